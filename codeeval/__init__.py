@@ -1,0 +1,1 @@
+"""Score generated code in a sandbox."""

@@ -1,0 +1,1 @@
+"""Runs code under limits and says what happened."""
