@@ -1,0 +1,68 @@
+"""The one client for OpenAI-compatible endpoints, and the parts of it that other kinds of endpoint share.
+
+    endpoint = Endpoint("http://127.0.0.1:11434/v1", "some-model", api_key=None, timeout=15)
+    async with ChatClient(endpoint, retry=RetryPolicy(retries=2), on_retry=print) as client:
+        reply = await client.chat([{"role": "user", "content": "你好"}], Options(max_tokens=200))
+    reply.choice.text, reply.choice.cut_off, reply.latency, reply.usage, reply.adjustments
+
+A client serves any number of concurrent calls on one event loop; the caller bounds them. It caches nothing.
+A failed call raises `EndpointError`, whose `kind` is an `ErrorKind`. A bad address or header raises
+`InputError` when the client is made. `client.complete(prompt, options)` is the plain completions endpoint.
+
+The parts, for adapters to other services:
+
+    connection = Connection(url, headers={...}, secrets=[...], timeout=15)    # async context manager
+    async def read(response: Response) -> str:                                # only a 2xx gets here
+        return [event.data async for event in response.events()]              # or .json(), .text(), .lines()
+    done = await with_retries(lambda: connection.request(read, json=body), RetryPolicy(), on_retry)
+    done.value, done.latency, done.retries
+
+`Connection.request` is one attempt, with the deadline, the size cap, the classification of failures and the
+removal of secrets. `with_retries` repeats anything that raises a retryable `EndpointError`, and `within`
+puts a deadline on any awaitable, so both serve commands and functions too. `status_error`, `body_error` and
+`transport_error` classify, `read_events` reads server-sent events from any bytes, and `split_reasoning`
+parts `<think>` text from an answer.
+"""
+
+from codeeval._chat.classify import body_error, status_error, transport_error
+from codeeval._chat.client import ChatClient
+from codeeval._chat.connection import Connection, Response
+from codeeval._chat.dialect import Adjustment
+from codeeval._chat.errors import EndpointError, ErrorKind
+from codeeval._chat.reasoning import split_reasoning
+from codeeval._chat.reply import Choice, Reply, Token, ToolCall, Usage, prompt_stopped_growing
+from codeeval._chat.request import Endpoint, Message, Options
+from codeeval._chat.retry import Attempted, Retry, RetryPolicy, with_retries, within
+from codeeval._chat.secrets import Secrets, public_url
+from codeeval._chat.sse import Event, read_events
+
+__all__ = [
+    "Adjustment",
+    "Attempted",
+    "ChatClient",
+    "Choice",
+    "Connection",
+    "Endpoint",
+    "EndpointError",
+    "ErrorKind",
+    "Event",
+    "Message",
+    "Options",
+    "Reply",
+    "Response",
+    "Retry",
+    "RetryPolicy",
+    "Secrets",
+    "Token",
+    "ToolCall",
+    "Usage",
+    "body_error",
+    "prompt_stopped_growing",
+    "public_url",
+    "read_events",
+    "split_reasoning",
+    "status_error",
+    "transport_error",
+    "with_retries",
+    "within",
+]

@@ -1,0 +1,94 @@
+"""What an endpoint answered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from codeeval._chat.dialect import Adjustment
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    data: bytes  # its UTF-8, which may be part of a character
+    logprob: float  # minus infinity where the server gave a placeholder
+    alternatives: tuple[Token, ...] = ()  # the likeliest tokens at this place, maybe fewer than asked
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # as the model wrote them, so not always JSON
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Token counts; None where the server gave none."""
+
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+    def __add__(self, other: Usage) -> Usage:
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Usage(*(None if a is None or b is None else a + b for a, b in pairs))
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str  # the answer alone; empty if the model only reasoned, refused or called tools
+    raw_text: str = ""  # the content as it came, with any inline reasoning
+    reasoning: str = ""
+    finish_reason: str | None = None  # the server's own word
+    refusal: str | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    tokens: tuple[Token, ...] = ()  # empty without logprobs; may cover the reasoning too
+
+    @property
+    def cut_off(self) -> bool:
+        """The cap on tokens, or the end of the context, stopped it."""
+        return self.finish_reason in ("length", "max_tokens", "model_length")
+
+    @property
+    def filtered(self) -> bool:
+        return self.finish_reason in ("content_filter", "sensitive")
+
+    def token_at(self, index: int) -> Token | None:
+        """The token in which `text[index]` starts, or None if the tokens do not spell the text."""
+        if not 0 <= index < len(self.text):
+            return None
+        # From the end, because the reasoning comes first and may hold a draft of the answer.
+        start = b"".join(token.data for token in self.tokens).rfind(self.text.encode())
+        if start < 0:
+            return None
+        remaining = start + len(self.text[:index].encode())
+        for token in self.tokens:
+            remaining -= len(token.data)
+            if remaining < 0:
+                return token
+        return None
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Exactly `n` choices. Where they took several requests, usage, latency and retries are sums."""
+
+    choices: tuple[Choice, ...]
+    usage: Usage = Usage()
+    model: str | None = None  # as the server names it
+    latency: float = 0.0  # seconds, without failed attempts and waits
+    first_token_latency: float | None = None  # seconds, if streamed
+    retries: int = 0
+    adjustments: tuple[Adjustment, ...] = ()  # how the request differed from what was asked
+
+    @property
+    def choice(self) -> Choice:
+        return self.choices[0]
+
+
+def prompt_stopped_growing(prompt_tokens: Iterable[int | None]) -> bool:
+    """Given `usage.prompt_tokens` for each turn of a dialog: is the server silently dropping old messages?"""
+    return any(later <= earlier for earlier, later in pairwise(filter(None, prompt_tokens)))

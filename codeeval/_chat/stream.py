@@ -1,0 +1,108 @@
+"""Join a streamed completion into the JSON that it would have been unstreamed."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterable
+from typing import Any
+
+from codeeval._chat.classify import body_error
+from codeeval._chat.connection import parse_json
+from codeeval._chat.errors import EndpointError, ErrorKind
+from codeeval._chat.parse import as_object, calls_of, content_of, objects_in
+from codeeval._chat.sse import Event
+
+
+async def join_stream(events: AsyncIterable[Event]) -> tuple[dict[str, Any], float | None]:
+    """The whole completion, and the `time.perf_counter()` at which its first token came."""
+    document: dict[str, Any] = {}
+    drafts: defaultdict[int, _Draft] = defaultdict(_Draft)
+    first_token_at = None
+    async for event in events:
+        if event.data.strip() == "[DONE]":
+            break
+        if event.name == "ping" or not event.data.strip():
+            continue
+        if event.name == "error":
+            raise _error_event(event.data)
+        chunk = as_object(parse_json(event.data))
+        if error := body_error(chunk):
+            raise error
+        document.update({name: chunk[name] for name in ("model", "usage") if chunk.get(name)})
+        for piece in objects_in(chunk.get("choices")):
+            index = piece.get("index")
+            draft = drafts[index if isinstance(index, int) else 0]
+            draft.add(piece)
+            if first_token_at is None and draft.has_output():
+                first_token_at = time.perf_counter()
+    if not drafts or not all(draft.finish_reason for draft in drafts.values()):
+        raise EndpointError(ErrorKind.MALFORMED, "the stream ended before the reply was finished")
+    document["choices"] = [drafts[index].joined() for index in sorted(drafts)]
+    return document, first_token_at
+
+
+def _error_event(data: str) -> EndpointError:
+    try:
+        said = json.loads(data)
+    except (ValueError, RecursionError):
+        said = data
+    error = body_error(said) or body_error({"error": said})
+    return error or EndpointError(ErrorKind.SERVER, "the stream reports an error")
+
+
+class _Draft:
+    """The pieces of one choice."""
+
+    def __init__(self) -> None:
+        self.finish_reason: object = None
+        self._texts: defaultdict[str, list[str]] = defaultdict(list)
+        self._calls: dict[int, dict[str, Any]] = {}
+        self._logprobs: defaultdict[str, list[object]] = defaultdict(list)
+
+    def add(self, piece: dict[str, Any]) -> None:
+        if error := body_error(piece):
+            raise error
+        self.finish_reason = piece.get("finish_reason") or self.finish_reason
+        delta = as_object(piece.get("delta"))
+        texts = {name: delta.get(name) for name in ("reasoning", "reasoning_content", "refusal")}
+        for name, text in {**texts, "content": content_of(delta), "text": piece.get("text")}.items():
+            if isinstance(text, str):
+                self._texts[name].append(text)
+        for call in calls_of(delta):
+            self._add_call(call)
+        for name, entries in as_object(piece.get("logprobs")).items():
+            if isinstance(entries, list):
+                self._logprobs[name] += entries
+
+    def has_output(self) -> bool:
+        return bool(self._calls) or any(pieces[-1] for pieces in self._texts.values())
+
+    def joined(self) -> dict[str, Any]:
+        message: dict[str, Any] = {name: "".join(pieces) for name, pieces in self._texts.items()}
+        text = message.pop("text", None)
+        for _, call in sorted(self._calls.items()):
+            function = {"name": call["name"], "arguments": "".join(call["arguments"])}
+            message.setdefault("tool_calls", []).append({"id": call["id"], "function": function})
+        return {
+            "message": message,
+            "text": text,
+            "finish_reason": self.finish_reason,
+            "logprobs": self._logprobs,
+        }
+
+    def _add_call(self, piece: dict[str, Any]) -> None:
+        index = piece.get("index")
+        if not isinstance(index, int):
+            # Without an index, a new id starts a new call.
+            index = max(self._calls, default=0)
+            if index in self._calls and piece.get("id") and piece["id"] != self._calls[index]["id"]:
+                index += 1
+        call = self._calls.setdefault(index, {"id": None, "name": None, "arguments": []})
+        function = as_object(piece.get("function"))
+        call["id"] = call["id"] or piece.get("id")
+        call["name"] = call["name"] or function.get("name")
+        if (arguments := function.get("arguments")) is not None:
+            is_text = isinstance(arguments, str)
+            call["arguments"].append(arguments if is_text else json.dumps(arguments, ensure_ascii=False))
