@@ -26,6 +26,7 @@ _KIND_OF_CODE = {
     **dict.fromkeys(("rate_limit_exceeded", "rate_limit_error", "overloaded_error"), ErrorKind.BUSY),
     **dict.fromkeys(("context_length_exceeded", "content_filter"), ErrorKind.REJECTED),
 }
+_OUT_OF_CREDIT = re.compile(r"insufficient (?:balance|credit)|余额不足|欠费", re.IGNORECASE)
 
 
 def status_error(status: int, headers: Mapping[str, str], body: str) -> EndpointError:
@@ -97,6 +98,8 @@ def _reported(document: object, kind: ErrorKind, heading: str) -> EndpointError:
     said = details.get("message", details.get("detail", details))
     text = said if isinstance(said, str) else json.dumps(said, ensure_ascii=False)
     code, parameter = details.get("code"), details.get("param")
+    if kind is ErrorKind.BUSY and _OUT_OF_CREDIT.search(text):
+        kind = ErrorKind.QUOTA
     return EndpointError(
         _KIND_OF_CODE.get(str(code)) or _KIND_OF_CODE.get(str(details.get("type"))) or kind,
         f"{heading}: {text}" if said else heading,

@@ -16,7 +16,7 @@ from codeeval._chat.parse import parse_reply
 from codeeval._chat.reply import Choice, Reply
 from codeeval._chat.request import Endpoint, Message, Options, request_body
 from codeeval._chat.retry import Retry, RetryPolicy, with_retries
-from codeeval._chat.stream import join_stream
+from codeeval._chat.stream import drain, join_stream
 
 
 class ChatClient:
@@ -118,9 +118,11 @@ class ChatClient:
         ):
             async with aclosing(response.events()) as events:
                 document, first_token_at = await join_stream(events)
+                latency = time.perf_counter() - started
+                await drain(events)
         else:
             document = await response.json()
-        latency = time.perf_counter() - started
+            latency = time.perf_counter() - started
         return replace(
             parse_reply(document, self._connection.secrets),
             latency=latency,

@@ -7,6 +7,7 @@ loopback too, and carry cookies from one dialog into the next.
 from __future__ import annotations
 
 import json as jsonlib
+import logging
 import re
 import ssl
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Mapping
@@ -31,6 +32,8 @@ T = TypeVar("T")
 MAX_RESPONSE_BYTES = 64 * 2**20
 _LONGEST_CONNECT = 10.0
 _LONGEST_MESSAGE = 600
+# At debug level these print a response's headers and a proxy's password.
+_TRANSPORT_LOGS = [logging.getLogger(f"httpcore.{name}") for name in ("http11", "proxy", "socks")]
 
 
 class Response:
@@ -105,11 +108,14 @@ class Connection:
         self._proxy = proxy_for(self._address)
         self._timeout = timeout
         self._max_bytes = max_bytes
-        self.secrets = Secrets([*secrets, *credentials(self._address, self._headers), *self._proxy_secrets()])
+        self._secret_values = [*secrets, *credentials(self._address, self._headers), *self._proxy_secrets()]
+        self.secrets = Secrets(self._secret_values)
         self._url = _httpx_url(self._address)
         # A transport for each request in flight: a shared one scans all its connections at every request.
         # Making the first now keeps imports and certificates out of the first latency.
         self._idle = [self._new_transport()]
+        for log in _TRANSPORT_LOGS:
+            log.addFilter(self.secrets)
 
     async def __aenter__(self) -> Connection:
         return self
@@ -120,6 +126,8 @@ class Connection:
     async def aclose(self) -> None:
         while self._idle:
             await self._idle.pop().aclose()
+        for log in _TRANSPORT_LOGS:
+            log.removeFilter(self.secrets)
 
     async def request(
         self,
@@ -159,7 +167,8 @@ class Connection:
         except (httpx.HTTPError, OSError) as fault:
             failure = transport_error(fault)
         # A new error, raised outside the handlers, so that no chained exception holds the server's words.
-        raise self._presentable(failure, str(target))
+        secrets = Secrets([*self._secret_values, *credentials(urlsplit(str(target)), sent)])
+        raise _presentable(failure, str(target), secrets)
 
     async def _exchange(self, request: httpx.Request, read: Callable[[Response], Awaitable[T]]) -> T:
         transport = self._idle.pop() if self._idle else self._new_transport()
@@ -204,20 +213,21 @@ class Connection:
         except ValueError:
             return []  # such a proxy is never used
 
-    def _presentable(self, error: EndpointError, url: str) -> EndpointError:
-        # Hide before cutting, or half a key could be left.
-        message = self.secrets.hide(error.message)
-        line = re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", message[:_LONGEST_MESSAGE]).strip()
-        place = self.secrets.hide_in_answer(public_url(url))
-        return EndpointError(
-            error.kind,
-            f"{place}: {line}{'...' if len(message) > _LONGEST_MESSAGE else ''}",
-            retryable=error.retryable,
-            retry_after=error.retry_after,
-            status=error.status,
-            code=error.code and self.secrets.hide(error.code),
-            parameter=error.parameter and self.secrets.hide(error.parameter),
-        )
+
+def _presentable(error: EndpointError, url: str, secrets: Secrets) -> EndpointError:
+    # Hide before cutting, or half a key could be left.
+    message = secrets.hide(error.message)
+    line = re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " ", message[:_LONGEST_MESSAGE]).strip()
+    place = secrets.hide_in_answer(public_url(url))
+    return EndpointError(
+        error.kind,
+        f"{place}: {line}{'...' if len(message) > _LONGEST_MESSAGE else ''}",
+        retryable=error.retryable,
+        retry_after=error.retry_after,
+        status=error.status,
+        code=error.code and secrets.hide(error.code),
+        parameter=error.parameter and secrets.hide(error.parameter),
+    )
 
 
 def _httpx_url(address: SplitResult) -> httpx.URL:

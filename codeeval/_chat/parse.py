@@ -68,6 +68,8 @@ def _choice(entry: dict[str, Any], secrets: Secrets) -> Choice | None:
     if message and (not reasoning or raw_text.lstrip().startswith("<think")):
         inline, text = split_reasoning(raw_text)
         reasoning = reasoning or inline
+    tokens = tuple(_tokens(as_object(entry.get("logprobs"))))
+    spelt = "".join(token.text for token in tokens)
     choice = Choice(
         text=text,
         raw_text=raw_text,
@@ -75,7 +77,7 @@ def _choice(entry: dict[str, Any], secrets: Secrets) -> Choice | None:
         finish_reason=finish_reason,
         refusal=_text(message.get("refusal"), secrets) or None,
         tool_calls=tuple(_tool_call(call, secrets) for call in calls_of(message)),
-        tokens=tuple(_tokens(as_object(entry.get("logprobs")))),
+        tokens=tokens if secrets.hide_in_answer(spelt) == spelt else (),
     )
     explained = choice.reasoning or choice.refusal or choice.tool_calls or choice.cut_off or choice.filtered
     return choice if content is not None or explained else None

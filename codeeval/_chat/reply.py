@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from codeeval._chat.dialect import Adjustment
+
+_NOT_ASCII = bytes(range(128, 256))
 
 
 @dataclass(frozen=True)
@@ -60,16 +63,20 @@ class Choice:
         """The token in which `text[index]` starts, or None if the tokens do not spell the text."""
         if not 0 <= index < len(self.text):
             return None
+        token = self._aligned(index, ignoring=b"")
+        # Ollama sends U+FFFD for each byte of a split character, even in `bytes`. The ASCII still lines up.
+        if token is None and self.text[index].isascii():
+            return self._aligned(index, ignoring=_NOT_ASCII)
+        return token
+
+    def _aligned(self, index: int, ignoring: bytes) -> Token | None:
+        spelt = [token.data.translate(None, ignoring) for token in self.tokens]
         # From the end, because the reasoning comes first and may hold a draft of the answer.
-        start = b"".join(token.data for token in self.tokens).rfind(self.text.encode())
+        start = b"".join(spelt).rfind(self.text.encode().translate(None, ignoring))
         if start < 0:
             return None
-        remaining = start + len(self.text[:index].encode())
-        for token in self.tokens:
-            remaining -= len(token.data)
-            if remaining < 0:
-                return token
-        return None
+        offset = start + len(self.text[:index].encode().translate(None, ignoring))
+        return self.tokens[bisect_right(list(accumulate(map(len, spelt))), offset)]
 
 
 @dataclass(frozen=True)

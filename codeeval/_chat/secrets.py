@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import re
 from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
@@ -43,15 +44,23 @@ class Secrets:
         """For text that will be scored: hide only what cannot be there by chance."""
         return self._unmistakable.sub(HIDDEN, text) if self._unmistakable else text
 
+    def filter(self, record: logging.LogRecord) -> bool:
+        """Serve as a logging filter."""
+        record.msg, record.args = self.hide(record.getMessage()), ()
+        return True
+
 
 def _pattern(values: Iterable[str]) -> re.Pattern[str] | None:
     forms = set()
     for value in values:
         escaped = json.dumps(value)[1:-1]
         forms |= {value, escaped, escaped.replace("/", r"\/"), quote(value), quote_plus(value)}
-    # A key of a letter or two must not eat the words of a message.
-    choices = [
-        re.escape(form) if len(form) > 3 else rf"(?<![A-Za-z0-9]){re.escape(form)}(?![A-Za-z0-9])"
-        for form in sorted(forms, key=len, reverse=True)
-    ]
+    choices = [_form_pattern(form) for form in sorted(forms, key=len, reverse=True)]
     return re.compile("|".join(choices)) if choices else None
+
+
+def _form_pattern(form: str) -> str:
+    # A key such as "x" or "token" must not eat the words of a message.
+    if len(form) <= 3 or (form.isalpha() and len(form) < 8):
+        return rf"(?:(?<![A-Za-z0-9])|(?<=%[0-9A-F]{{2}})){re.escape(form)}(?![A-Za-z0-9])"
+    return re.escape(form)

@@ -5,14 +5,18 @@ from __future__ import annotations
 import json
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterable
+from collections.abc import AsyncIterable, AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 from codeeval._chat.classify import body_error
 from codeeval._chat.connection import parse_json
 from codeeval._chat.errors import EndpointError, ErrorKind
 from codeeval._chat.parse import as_object, calls_of, content_of, objects_in
+from codeeval._chat.retry import within
 from codeeval._chat.sse import Event
+
+_LONGEST_DRAIN = 0.1
 
 
 async def join_stream(events: AsyncIterable[Event]) -> tuple[dict[str, Any], float | None]:
@@ -41,6 +45,12 @@ async def join_stream(events: AsyncIterable[Event]) -> tuple[dict[str, Any], flo
         raise EndpointError(ErrorKind.MALFORMED, "the stream ended before the reply was finished")
     document["choices"] = [drafts[index].joined() for index in sorted(drafts)]
     return document, first_token_at
+
+
+async def drain(events: AsyncIterator[Event]) -> None:
+    """Read what follows `[DONE]`, if it comes at once, so that the connection can be reused."""
+    with suppress(Exception):  # the reply is whole, whatever happens now
+        await within(_LONGEST_DRAIN, anext(events, None))
 
 
 def _error_event(data: str) -> EndpointError:
