@@ -32,7 +32,7 @@ def ollama(tmp_path_factory):
         unavailable("needs Ollama: run .ci/install-ollama")
     home = tmp_path_factory.mktemp("ollama")
     address = f"127.0.0.1:{_free_port()}"
-    # Only Ollama's desktop application looks for updates; the server has nothing of the kind to turn off.
+    # The server has no switch for update checks, which are the desktop application's.
     environment = {
         "HOME": str(home),
         "OLLAMA_HOST": address,
@@ -80,6 +80,8 @@ def _load_model(address):
     """Load it now, so that the first test's timeout does not have to cover that."""
     import httpx
 
-    response = httpx.post(f"http://{address}/api/generate", json={"model": MODEL}, timeout=300, trust_env=False)
+    response = httpx.post(
+        f"http://{address}/api/generate", json={"model": MODEL}, timeout=300, trust_env=False
+    )
     if not response.is_success:
         pytest.fail(f"Ollama did not load {MODEL}: {response.text}")
