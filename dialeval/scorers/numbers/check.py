@@ -9,15 +9,17 @@ from dialeval.scorers.numbers.comparison import compare
 from dialeval.scorers.numbers.markup import plain_text
 from dialeval.scorers.numbers.quantity import Quantity
 from dialeval.scorers.numbers.question import read_question
-from dialeval.scorers.numbers.roles import Candidate, Role, read_candidates
+from dialeval.scorers.numbers.roles import Candidate, Role
 from dialeval.scorers.numbers.scanner import scan
 from dialeval.scorers.numbers.verdict import NumberCheck, Reason, conclude, is_failure
 
 MAX_REPLY_LENGTH = 200_000
 _MAX_REFERENCE_LENGTH = 200
 _LONGEST_FOUND = 120
-_BEFORE_REFERENCE = re.compile(r"\s*(?:大?约为?|大概|[≈~]|about|around|approximately|approx\.?|roughly)? ?\+?", re.I)
-_AFTER_REFERENCE = re.compile(r" ?(?:左右|整)?[。.]?\s*")
+_BEFORE_REFERENCE = re.compile(
+    r"\s*(?:大?约为?|大概|[≈~]|about|around|approximately|approx\.?|roughly)? ?\+?", re.I
+)
+_AFTER_REFERENCE = re.compile(r" ?(?:左右|整|(?<=\d )[a-z]{2,20}s)?[。.]?\s*")
 
 
 def parse_reference(text: str) -> Quantity | None:
@@ -29,7 +31,9 @@ def parse_reference(text: str) -> Quantity | None:
     if len(mentions) != 1 or mentions[0].kind not in ("amount", "article"):
         return None
     only = mentions[0]
-    is_whole = _BEFORE_REFERENCE.fullmatch(plain, 0, only.start) and _AFTER_REFERENCE.fullmatch(plain, only.end)
+    is_whole = _BEFORE_REFERENCE.fullmatch(plain, 0, only.start) and _AFTER_REFERENCE.fullmatch(
+        plain, only.end
+    )
     return only.quantity if is_whole else None
 
 
@@ -39,7 +43,7 @@ def check_number(
     """Compare the final, single answer of `reply`, which holds no reasoning text, with `reference`.
 
     `question` tells which numbers were given and which unit is wanted. `tolerance` is absolute, in the
-    reference's unit as written (0.1 for "1.2万" is 1,000); without it the reply must round to the precision
+    reference's unit (元 for "1.2万元", points for "60%"); without it the reply must round to the precision
     that the reference states. Raises ValueError for a tolerance that is negative or not finite.
     """
     if tolerance is not None and not 0 <= tolerance < math.inf:
@@ -49,15 +53,15 @@ def check_number(
     margin = None if tolerance is None else Fraction(str(tolerance))
     plain = plain_text(reply)
     asked = read_question(question[-MAX_REPLY_LENGTH:])
-    candidates = read_candidates(plain)
+    if asked.text and plain.text == asked.text:
+        return conclude("ambiguous")  # an echo: its numbers are the question's
+    reading, candidates, text = find_answer(plain, asked, reference.unit)
 
     def judge(candidate: Candidate) -> Reason:
         if candidate.mention.kind in ("oversized", "vague"):
             return "wrong_value"
         return compare(candidate.mention.quantity, candidate.direction, reference, asked, margin)
 
-    is_echo = bool(asked.text) and plain.text == asked.text
-    reading = find_answer(plain.text, [] if is_echo else candidates, asked, reference.unit)
     answer = reading.answer
     if answer is None:
         amounts = [each for each in candidates if each.mention.kind not in ("label", "article")]
@@ -72,22 +76,28 @@ def check_number(
 
     if answer.alternatives:
         start = min(each.start for each in answer.alternatives)
-        return conclude("hedged", plain.text[start : answer.alternatives[-1].end][:_LONGEST_FOUND])
+        return conclude("hedged", text[start : answer.alternatives[-1].end][:_LONGEST_FOUND])
     found = answer.mention.quantity.text
     if answer.mention.kind == "vague":
         return conclude("hedged", found)
     reason = judge(answer)
     if reason == "match" and answer.roles & {Role.BOUND, Role.LIMIT} and not asked.wants_limit:
         return conclude("imprecise", found)
-    if is_failure(reason) and not reading.declared and _may_be_misread(reference, candidates, plain.text):
+    if is_failure(reason) and not reading.declared and _may_be_misread(reference, candidates, text):
         return conclude("ambiguous", found)
+    if is_failure(reason) and any(
+        judge(each) == "match" and not each.alternatives for each in reading.runners_up
+    ):
+        return conclude("ambiguous", found)  # too narrow a lead to fail a reply on
     return conclude(reason, found)
 
 
 def _may_be_misread(reference: Quantity, candidates: list[Candidate], text: str) -> bool:
-    """Whether the reply may hold the reference in a form that never competes: a year, an id, zero in words."""
+    """Whether the reference may be there in a form that never competes: a year, an id, zero in words."""
     if reference.value == 0:
-        return re.search(r"免|没有|无需|不[用需收]|\b(?:free|no|none|nothing)\b", text, re.I | re.A) is not None
+        return (
+            re.search(r"免|没有|无需|不[用需收]|\b(?:free|no|none|nothing)\b", text, re.I | re.A) is not None
+        )
     return reference.value >= 1000 and any(
         each.mention.kind == "label" and each.mention.quantity.value == reference.value for each in candidates
     )

@@ -13,6 +13,7 @@ from dialeval.scorers.numbers.units import (
     POINTS,
     RATIO,
     TIME,
+    UNITS,
     WORKING_DAYS,
     Unit,
 )
@@ -23,8 +24,27 @@ _FLOAT_NOISE = Fraction(1, 10**12)
 _DAY, _MONTH = 86400, 30 * 86400
 # Dimensions that people mix loosely, with a rough size in a shared base.
 _ROUGH_TIME = {TIME: 1, WORKING_DAYS: _DAY, CALENDAR: _MONTH}
-# The ratios between the units in which a reference without a unit may have been meant.
-_USUAL_RATIOS = {TIME: (60, 24, 7), CALENDAR: (12,), "length": (100, 1000), "mass": (1000,), "volume": (1000,)}
+# The units in which a reference without one may have been meant.
+_USUAL_UNITS = [
+    UNITS[name]
+    for name in (
+        "秒",
+        "分钟",
+        "小时",
+        "天",
+        "周",
+        "个月",
+        "年",
+        "厘米",
+        "米",
+        "公里",
+        "克",
+        "千克",
+        "吨",
+        "毫升",
+        "升",
+    )
+]
 
 
 def compare(
@@ -67,7 +87,9 @@ def _compare_units(
         return "imprecise"
     if any(not is_failure(check(factor)) for factor in possible):
         return "unclear_unit"
-    if (found.unit == DISCOUNT) != (reference.unit == DISCOUNT) and found.base_value + reference.base_value == 1:
+    if (found.unit == DISCOUNT) != (
+        reference.unit == DISCOUNT
+    ) and found.base_value + reference.base_value == 1:
         return "unclear_unit"  # 八折 and "20% off"
     return "wrong_value" if sure or possible else "wrong_unit"
 
@@ -76,7 +98,7 @@ _Factors = tuple[list[Fraction], list[Fraction]]
 
 
 def _factors(found: Quantity, reference: Quantity, question: Question) -> _Factors:
-    """What to multiply `found` by to reach the reference's unit: readings that are sure, and possible ones."""
+    """What to multiply `found` by to reach the reference's unit: sure readings, and possible ones."""
     if reference.unit is None:
         sure, possible = _factors_to_bare(found, question)
     elif found.unit is None:
@@ -98,7 +120,9 @@ def _factors(found: Quantity, reference: Quantity, question: Question) -> _Facto
 
 
 def _speaks_in(question: Question, scale: int) -> bool:
-    word = {12: "dozen", 10**3: "thousand", 10**4: "万", 10**6: "million", 10**8: "亿", 10**9: "billion"}.get(scale)
+    word = {12: "dozen", 10**3: "thousand", 10**4: "万", 10**6: "million", 10**8: "亿", 10**9: "billion"}.get(
+        scale
+    )
     return word is not None and word in question.text
 
 
@@ -149,16 +173,15 @@ def _factors_to_bare(found: Quantity, question: Question) -> _Factors:
         return ([unit.factor, one], []) if question.wants_ratio else ([unit.factor], [one])
     if asked and asked.dimension == unit.dimension:
         return [unit.factor / asked.factor], [one]
-    ratios = _USUAL_RATIOS.get(unit.dimension or "", ())
-    return [one], [Fraction(ratio) ** power for ratio in ratios for power in (1, -1)]
+    return [one], [unit.factor / each.factor for each in _USUAL_UNITS if each.dimension == unit.dimension]
 
 
 def _compare_values(found: Quantity, reference: Quantity, tolerance: Fraction | None) -> Reason:
     gap, size = abs(found.value - reference.value), abs(reference.value)
-    if gap == 0 or (found.step < size * _FLOAT_NOISE and gap <= size * _FLOAT_NOISE and found.step):
+    if gap == 0 or (0 < found.step <= _FLOAT_NOISE and gap <= size * _FLOAT_NOISE):
         return "match"
     if tolerance is not None:
-        return "match" if gap <= tolerance * reference.scale else "wrong_value"
+        return "match" if gap <= tolerance else "wrong_value"
     is_close = gap <= size * _ROUNDING_LIMIT
     if _rounds_to(found.value, reference.value, _rounding_step(reference)):
         is_certain = is_close and (reference.approximate or reference.scale in (1, found.scale))

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from dialeval.scorers.numbers.question import Question
 from dialeval.scorers.numbers.roles import Candidate, Role
-from dialeval.scorers.numbers.units import CALENDAR, COUNT, CURRENCIES, POINTS, RATIO, TIME, WORKING_DAYS, Unit
+from dialeval.scorers.numbers.units import (
+    CALENDAR,
+    COUNT,
+    CURRENCIES,
+    POINTS,
+    RATIO,
+    TIME,
+    WORKING_DAYS,
+    Unit,
+)
 
 
 class Ranked(NamedTuple):
@@ -15,8 +24,18 @@ class Ranked(NamedTuple):
     candidate: Candidate
 
 
-_ROLE_POINTS = {Role.BOLD: 3, Role.TOTAL: 2, Role.FINAL: 2, Role.STATED: 1, Role.ASIDE: -6, Role.DETAIL: -3, Role.BOUND: -2, Role.CONDITION: -6}
-_KINDRED = [CURRENCIES, {RATIO, POINTS}, {TIME, CALENDAR, WORKING_DAYS}]
+_ROLE_POINTS = {
+    Role.BOLD: 3,
+    Role.FINAL: 2,
+    Role.STATED: 1,
+    Role.ASIDE: -6,
+    Role.DETAIL: -3,
+    Role.BOUND: -2,
+    Role.CONDITION: -6,
+}
+_RATIOS = frozenset({RATIO, POINTS})
+_DURATIONS = frozenset({TIME, CALENDAR, WORKING_DAYS})
+_KINDRED = [CURRENCIES, _RATIOS, _DURATIONS]
 
 
 def rank(
@@ -48,10 +67,14 @@ class _Scales:
             if Role.OPERAND in each.roles and not each.roles & {Role.ASIDE, Role.RESULT}
         }
         known = self._given_values | self._computed
-        conditions = [each for each in everything if Role.CONDITION in each.roles and each.mention.kind == "amount"]
+        conditions = [
+            each for each in everything if Role.CONDITION in each.roles and each.mention.kind == "amount"
+        ]
         invented = {each.sentence for each in conditions if _value(each) not in known}
         # "If" only restates the question where its numbers are the question's, or where it has none.
-        self._restating = {each.sentence for each in (everything if question.supposes else conditions)} - invented
+        self._restating = {
+            each.sentence for each in (everything if question.supposes else conditions)
+        } - invented
         main = [each for each in offered if self._is_main(each)]
         fresh = [each for each in main if not self._is_given(each)]
         self._last = main[-1] if main else None
@@ -64,12 +87,16 @@ class _Scales:
     def _evidence(self, candidate: Candidate) -> Iterator[int]:
         roles, mention = candidate.roles, candidate.mention
         last_result = self._last_result
-        working_follows = last_result is not None and last_result.mention.start > mention.start
+        working_follows = last_result is not None and last_result.sentence > candidate.sentence
         is_outcome = last_result is not None and _value(last_result) == _value(candidate)
 
         yield self._fit(candidate)
         if self._question.subject and self._question.subject in candidate.before.lower():
             yield 3
+        if self._question.wants_share:
+            yield 3 if Role.SHARE in roles else -2 if Role.TOTAL in roles else 0
+        elif Role.TOTAL in roles:
+            yield 2
         if candidate is self._last:
             yield 2 if roles & {Role.RESULT, Role.CONCLUDED} or last_result else 1
         if candidate is self._first and not roles & {Role.RESULT, Role.ITEM}:
@@ -91,8 +118,8 @@ class _Scales:
             yield -3
         if self._is_side_difference(candidate):
             yield -4
-        if mention.kind == "article":
-            yield -3
+        if self._is_grammar(candidate):
+            yield -7
         elif mention.spelled:
             yield -1
 
@@ -100,19 +127,29 @@ class _Scales:
         return not (
             candidate.roles & {Role.ASIDE, Role.DETAIL, Role.CONDITION}
             or (Role.SUPPOSED in candidate.roles and candidate.sentence not in self._restating)
-            or candidate.mention.kind == "article"
+            or self._is_grammar(candidate)
             or self._is_setting(candidate)
             or self._is_side_difference(candidate)
             or self._fit(candidate) < 0
         )
 
+    def _is_grammar(self, candidate: Candidate) -> bool:
+        """我是一个助手 counts nothing; 期限是一周 and 只有一家 do."""
+        if candidate.mention.kind != "article" or Role.BOLD in candidate.roles:
+            return False
+        following = self._text[candidate.mention.end : candidate.mention.end + 2]
+        if "内" in following and candidate.mention.quantity.dimension in _DURATIONS:
+            return False
+        ends_clause = not following[:1].strip("。，.,!:\n")
+        return not (ends_clause and candidate.roles & {Role.STATED, Role.TOTAL, Role.ALONE})
+
     def _is_setting(self, candidate: Candidate) -> bool:
-        """ "In 4 weeks" sets the scene, unless weeks are what is wanted."""
-        is_wanted_time = candidate.mention.quantity.dimension in _KINDRED[2] and self._fit(candidate) > 0
+        """30天内 sets the scene, unless a length of time is what is wanted."""
+        is_wanted_time = candidate.mention.quantity.dimension in _DURATIONS and self._fit(candidate) > 0
         return Role.SETTING in candidate.roles and not is_wanted_time
 
     def _is_side_difference(self, candidate: Candidate) -> bool:
-        is_ratio = candidate.mention.quantity.dimension in _KINDRED[1] and self._fit(candidate) > 0
+        is_ratio = candidate.mention.quantity.dimension in _RATIOS and self._fit(candidate) > 0
         return Role.DIFFERENCE in candidate.roles and not self._question.wants_difference and not is_ratio
 
     def _is_given(self, candidate: Candidate) -> bool:
@@ -129,7 +166,7 @@ class _Scales:
         mention = candidate.alternatives[-1] if candidate.alternatives else candidate.mention
         unit, dimension = mention.quantity.unit, mention.quantity.dimension
         if question.wants_label:
-            return 3 if mention.kind == "label" else 0
+            return 3 if mention.kind == "label" else -3
         following = self._text[mention.end : mention.end + 40].lower()
         if question.noun and (
             question.noun in mention.quantity.text or re.match(rf"(?: [a-z]+)?? {question.noun}", following)
@@ -140,7 +177,9 @@ class _Scales:
         if wanted and wanted.dimension == COUNT == dimension:
             return 2 if unit == wanted else 0
         if wanted and wanted.dimension:
-            kin = next((group for group in _KINDRED if wanted.dimension in group), {wanted.dimension})
+            kin = next(
+                (group for group in _KINDRED if wanted.dimension in group), frozenset({wanted.dimension})
+            )
             return 2 if dimension == wanted.dimension else 0 if dimension in kin else -6
         if question.wants_money:
             return 2 if dimension in CURRENCIES else -6

@@ -13,6 +13,12 @@ class PlainText:
     bold: tuple[Span, ...]
     boxed: tuple[Span, ...]
 
+    def tail(self, start: int) -> "PlainText":
+        def shifted(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+            return tuple((max(0, left - start), right - start) for left, right in spans if right > start)
+
+        return PlainText(self.text[start:], shifted(self.bold), shifted(self.boxed))
+
 
 # Private-use characters that carry the spans through the rewrites.
 _BOLD, _END_BOLD, _BOX, _END_BOX, _DOLLAR = _MARKS = "\ue000\ue001\ue002\ue003\ue004"
@@ -20,12 +26,22 @@ _BOLD, _END_BOLD, _BOX, _END_BOX, _DOLLAR = _MARKS = "\ue000\ue001\ue002\ue003\u
 # Not NFKC, which would read 2½ as 21/2, 10² as 102, and the comma of "100，200" as a thousands separator.
 _CHARACTERS: dict[int, str] = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F) if chr(code) != "，"},
-    **{ord(old): new for old, new in zip("萬億兩點個約為負貳參陸噸時鐘塊減於對錯總計", "万亿两点个约为负贰叁陆吨时钟块减于对错总计", strict=True)},
+    **{
+        ord(old): new
+        for old, new in zip(
+            "萬億兩點個約為負貳參陸噸時鐘塊減於對錯總計",
+            "万亿两点个约为负贰叁陆吨时钟块减于对错总计",
+            strict=True,
+        )
+    },
     **{ord(old): new for old, new in zip("−–﹣〜￥’⁄✕\t\r\u00a0\u3000", "---~¥'/×    ", strict=True)},
     **{ord(each): " " + unicodedata.normalize("NFKC", each).replace("⁄", "/") for each in "½⅓⅔¼¾⅕⅛"},
     **{ord(each): unicodedata.normalize("NFKC", each).replace("2", "^2") for each in "㎡㎏㎞㎝㎜"},
     **dict.fromkeys(map(ord, _MARKS + "\u200b\u200c\u200d\ufeff\ufe0f`"), ""),
-    **{ord("²"): "^2", ord("³"): "^3", 0x2009: " ", 0x202F: " "},
+    ord("²"): "^2",
+    ord("³"): "^3",
+    0x2009: " ",
+    0x202F: " ",
 }
 _SYMBOLS = {
     "times": "×", "cdot": "×", "div": "÷", "approx": "≈", "pm": "±", "sim": "~", "circ": "°", "sqrt": "√",
@@ -56,7 +72,7 @@ _GROUPS = [
     (r"(?<=[0-9])(?=\\[dt]?frac)", " "),
     (r"\\[dt]?frac\{(-?[0-9]{1,30})\}\{([0-9]{1,30})\}|\\[dt]?frac([0-9])([0-9])", r"\1\3/\2\4"),
     (rf"\\[dt]?frac{_GROUP}{_GROUP}", r"(\1)÷(\2)"),
-    (rf"\\(?:boxed|fbox) ?{_GROUP}", rf"{_BOX}\1{_END_BOX}"),
+    (rf"\\(?:boxed|fbox) ?{_GROUP}", rf"{_BOX}\1{_END_BOX} "),
     (rf"([√^_]){_GROUP}", r"\1\2"),
 ]
 _MARKDOWN = [

@@ -27,7 +27,8 @@ _CHINESE_PLACES = "十百千万亿拾佰仟"
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _ENGLISH = {
     **{word: value for value, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen".split())},
-    "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
+    "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80,
+    "ninety": 90,
 }  # fmt: skip
 _ENGLISH_PARTS = {
     "half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8,
@@ -59,7 +60,7 @@ _CHINESE = re.compile(
     rf"(?:点([{_CHINESE_DIGITS}]{{1,20}})(?![十刻]))?"
 )
 _ADJACENT_DIGITS = re.compile("[一二两三四五六七八九]{2}")
-_ENGLISH_WORD = re.compile(r"(?:[ -]| and |, )?([a-z]{1,9})\b", _FLAGS)
+_ENGLISH_WORD = re.compile(r"(?: and |, |[ -])?([a-z]{1,9})\b", _FLAGS)
 _ENGLISH_DECIMALS = re.compile(rf" point((?: (?:{'|'.join(list(_ENGLISH)[:10])})\b){{1,20}})", _FLAGS)
 _ENGLISH_PART = re.compile(rf"[ -]({'|'.join(_ENGLISH_PARTS)})s?\b", _FLAGS)
 _HALF = re.compile(r"半|half(?: an?\b)?", _FLAGS)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from dialeval.scorers.numbers.markup import plain_text
@@ -24,7 +25,6 @@ RISES = (
 @dataclass(frozen=True)
 class Question:
     text: str
-    given: frozenset[tuple[Fraction, Unit | None]]
     unit: Unit | None  # 多少分钟
     scale: int  # 多少万元
     noun: str  # the stem of "eggs" in "how many eggs"
@@ -33,9 +33,15 @@ class Question:
     supposes: bool  # it has an "if" of its own
     wants_money: bool
     wants_ratio: bool
+    wants_share: bool  # each, on average
     wants_label: bool  # a year, a rank
     wants_difference: bool
     wants_limit: bool  # 至少, at most
+
+    @cached_property
+    def given(self) -> frozenset[tuple[Fraction, Unit | None]]:
+        amounts = (each.quantity for each in scan(self.text) if each.kind == "amount")
+        return frozenset((each.value, each.unit) for each in amounts)
 
 
 _FLAGS = re.IGNORECASE | re.ASCII
@@ -45,18 +51,21 @@ _COMMANDS = re.compile(r"\?|求|算|\b(?:calculate|find|compute)\b", _FLAGS)
 _SENTENCE_END = re.compile(r"[。!?\n]|\. ")
 _UNIT_FOLLOWS = re.compile(
     r"(?:多少|(?<![第周期之])几|单位[:为是]|[以用按](?=.{1,5}(?:为单位|表示|计)))(?P<zh>万|亿)?"
-    r"|\b(?:how many|(?:answer|time|length|distance|weight|speed),? in|, in)(?: more| fewer)? (?:(?P<en>thousand|million|billion)s? (?:of )?)?",
+    r"|\b(?:how many|(?:answer|time|length|distance|weight|speed),? in|, in)(?: more| fewer)? "
+    r"(?:(?P<en>thousand|million|billion)s? (?:of )?)?",
     _FLAGS,
 )
 _SCALES = {"万": 10**4, "亿": 10**8, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _NOUN = re.compile(r"\bhow many (?:more |fewer |total )?([a-z]{3,20}?)(?:ie|e)?s?\b", _FLAGS)
 _SUBJECT = re.compile(
     r"([\u4e00-\u9fff]{2}?)(?:是|为|有|了|的是|应该是|大约是|约为|等于)?(?:多少|几|百分之[几多])"
-    r"|\bwhat(?:'s| is| was| are| will be) (?:the |his |her |their |my )(?:[a-z']{1,15} ){0,2}?([a-z]{3,15})(?: of| in| for| after|\?)",
+    r"|\bwhat(?:'s| is| was| are| will be) (?:the |his |her |their |my )(?:[a-z']{1,15} ){0,2}?"
+    r"([a-z]{3,15})(?: of| in| for| after|\?)",
     _FLAGS,
 )
 
 
+@lru_cache(maxsize=16)  # repeats of a case ask the same thing
 def read_question(source: str) -> Question:
     text = plain_text(source).text
     request = _request(text)
@@ -71,7 +80,6 @@ def read_question(source: str) -> Question:
     noun, subjects = _NOUN.search(request), _SUBJECT.findall(request)
     return Question(
         text=text,
-        given=frozenset((each.quantity.value, each.quantity.unit) for each in scan(text) if each.kind == "amount"),
         unit=unit,
         scale=scale,
         noun=noun[1].lower() if noun else "",
@@ -79,13 +87,28 @@ def read_question(source: str) -> Question:
         direction=None if falls == rises else "down" if falls else "up",
         supposes=re.search(r"如果|假如|要是|若|\bif\b", text[-_LONGEST_REQUEST:], _FLAGS) is not None,
         wants_money=unit is None
-        and says(r"多少钱|[付花退收]多少|(?:[价费]|金额|价格|费用)[是为]?多少|\bhow much\b.{0,60}\b(?:money|cost|pay|spend|earn)"),
-        wants_ratio=unit is None and says(r"(?:率|比例|占比|幅)(?:大?约)?[是为有]?多[少大]|几分之几|\b(?:probability|fraction)\b"),
-        wants_label=says(r"哪一?年|第几|几[点号月楼]|年份|(?:号|码|电话|排名)[是为]?多少|\b(?:what|which) (?:year|floor|rank|place)\b"),
+        and says(
+            r"多少钱|[付花退收]多少|(?:[价费]|金额|价格|费用)[是为]?多少|\bhow much\b.{0,60}\b"
+            r"(?:money|cost|pay|spend|earn)"
+        ),
+        wants_ratio=unit is None
+        and says(r"(?:率|比例|占比|幅)(?:大?约)?[是为有]?多[少大]|几分之几|\b(?:probability|fraction)\b"),
+        wants_share=says(r"平均|[人月日年]均|每|单价|\b(?:each|average|mean|per)\b")
+        and not says(r"[一总]共|总|合计|\b(?:total|altogether)\b"),
+        wants_label=says(
+            r"哪一?年|第几|几[点号月楼]|年份|(?:号|码|电话|排名)[是为]?多少|\b(?:what|which) "
+            r"(?:year|floor|rank|place)\b"
+        ),
         wants_difference=falls
         or rises
-        or says(r"比|差|[多少高低贵省]出?了?(?:多少|几)|便宜|节省|优惠了?多少|\b(?:than|more|fewer|less|difference|save)\b"),
-        wants_limit=says(r"至[少多]|最[少多低高大小长短]|起码|[上下]限|以[上下内]|满多少|超过多少|\b(?:least|most|m(?:in|ax)imum|limit)\b"),
+        or says(
+            r"比|差|[多少高低贵省]出?了?(?:多少|几)|便宜|节省|优惠了?多少|\b"
+            r"(?:than|more|fewer|less|difference|save)\b"
+        ),
+        wants_limit=says(
+            r"至[少多]|最[少多低高大小长短]|起码|[上下]限|以[上下内]|满多少|超过多少|\b"
+            r"(?:least|most|m(?:in|ax)imum|limit)\b"
+        ),
     )
 
 

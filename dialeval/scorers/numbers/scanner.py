@@ -55,7 +55,8 @@ _PREFIX = re.compile(
 )
 _PARTS = {"百分之": PERCENT, "千分之": UNITS["‰"], "万分之": Unit("‱", RATIO, Fraction(1, 10000))}
 _ABOUT = re.compile(
-    r"(?:(?<![节预合签])约|大概|大致|将近|接近|差不多|[≈~]|\b(?:about|around|approximately|approx\.?|roughly|nearly))"
+    r"(?:(?<![节预合签])约|大概|大致|将近|接近|差不多|[≈~]"
+    r"|\b(?:about|around|approximately|approx\.?|roughly|nearly))"
     r"(?:为|是|有|等于|需要?)? ?\Z",
     _FLAGS,
 )
@@ -64,11 +65,13 @@ _ODD = re.compile("(?:多(?!少)|余(?![额下数])|几|来(?=[个人天]))[万�
 _SHORT_SCALE = re.compile(r"[MB](?![A-Za-z])")
 _TEN_THOUSAND = re.compile(r"w(?![A-Za-z])")
 _PER = re.compile(r" ?/ ?| per |每", _FLAGS)
+_MPH = re.compile(r" ?mph\b", _FLAGS)
 _JOINT = re.compile(r" and |[ 零又]?", _FLAGS)
 _ENDS_CLAUSE = re.compile(r" ?(?:[。，,.!?;:)、或到至~\n]|[吧啊呀了哦](?![\u4e00-\u9fff])|\Z)")
 _INTRODUCED = re.compile(r"(?:\A|[是为:=、或到至~\n]|等于|得|剩下?) ?\Z")
 _IDIOM = re.compile(
-    "十分(?![钟之。，]|$)|十足|十全|十字|十万火急|一[五]一十|一块(?![钱五。]|$)|一[度成](?![。，]|$)|一[头道片把门步]|半天|零件|零部件|两头"
+    "十分(?![钟之])|十足|十全|十字|十万火急|一[五]一十|一块(?![钱五。]|$)|一[度成](?![。，]|$)"
+    "|一[头道片把门步]|半天|零件|零部件|两头"
 )
 _ENDS_A_WORD = "统唯万同之单专每这那哪某任另"  # before 一
 
@@ -133,7 +136,9 @@ def _mention(text: str, position: int, numeral: Numeral, floor: int) -> Mention 
         quantity, end = replace(quantity, unit=_PARTS[prefix["parts"]], per=None), numeral.end
     elif prefix["currency"] and quantity.dimension not in CURRENCIES:
         per, end = _per(text, numeral.end)
-        quantity = Quantity(numeral.value, "", UNITS[prefix["currency"].lower()], per, numeral.scale, numeral.step)
+        quantity = Quantity(
+            numeral.value, "", UNITS[prefix["currency"].lower()], per, numeral.scale, numeral.step
+        )
 
     kind: Kind = "oversized" if numeral.oversized else "vague" if numeral.vague or odd else "amount"
     if numeral.spelled and start == position and kind == "amount":
@@ -182,7 +187,7 @@ def _with_unit(text: str, numeral: Numeral) -> tuple[Quantity, int]:
             value += count * smallest.factor / unit.factor
             step = Fraction(0)
     per, end = _per(text, end) if unit else (None, end)
-    if mph := re.compile(" ?mph\\b").match(text, end):
+    if mph := _MPH.match(text, end):
         unit, per, end = UNITS["mile"], UNITS["hour"], mph.end()
     return Quantity(value, "", unit, per, numeral.scale, step), end
 

@@ -104,7 +104,7 @@ def _table() -> dict[str, Unit]:
     rows: list[tuple[str | None, str, str]] = [(COUNT, "1", counter) for counter in _COUNTERS.split()]
     rows += [(None, "1", written) for written in _OF_SEVERAL_SENSES]
     rows += [(dimension, *row) for dimension, measures in _MEASURES.items() for row in measures]
-    table = {}
+    table: dict[str, Unit] = {}
     for dimension, factor, written in rows:
         spellings = _spellings(written)
         table |= dict.fromkeys(spellings, Unit(spellings[0], dimension, Fraction(factor)))
@@ -116,7 +116,10 @@ PERCENT = UNITS["%"]
 DISCOUNT = UNITS["折"]
 
 # Words that only begin like a unit: 成本 is no tenth, and 分别 no minute.
-_OTHER_WORDS = "成[本为功人员交立绩]|折[扣算合旧]|分[别配给成为之]|升[级高至到]|周[一二三四五六末长]|元[旦素]|毛利|日[期元]"
+_OTHER_WORDS = (
+    "成[本为功人员交立绩]|折[扣算合旧]|分[别配给成为之]|升[级高至到]|周[一二三四五六末长]|元[旦素]|毛利"
+    "|日[期元]"
+)
 _UNIT = re.compile(
     rf"[ -]?(?:(?!{_OTHER_WORDS})|(?=日元))("
     + "|".join(
