@@ -12,6 +12,7 @@ from dialeval.scorers.numbers.units import Unit
 
 _LEAD = 2  # points of evidence by which an answer must lead every other value
 _CLEAR_LEAD = 5
+_SINGLED_OUT = {Role.RESULT, Role.BOLD, Role.ALONE, Role.STATED, Role.TOTAL, Role.CONCLUDED, Role.FINAL}
 
 
 @dataclass(frozen=True)
@@ -93,14 +94,12 @@ def _leader(ranking: list[Ranked]) -> Reading:
     if not ranking:
         return Reading(None)
     top = ranking[0]
-    rivals = [
-        each
-        for each in ranking
-        if top.points - each.points < _CLEAR_LEAD and not _agree(top.candidate, each.candidate)
-    ]
+    rivals = [each for each in ranking if not _agree(top.candidate, each.candidate)]
     if rivals and top.points - rivals[0].points < _LEAD:
         return Reading(None)
-    return Reading(top.candidate, tuple(each.candidate for each in rivals if each.points > 0))
+    # A number that no word singles out leads only by default, however wide the gap.
+    floor = max(top.points - _CLEAR_LEAD, -2) if top.candidate.roles & _SINGLED_OUT else -2
+    return Reading(top.candidate, tuple(each.candidate for each in rivals if each.points > floor))
 
 
 def _breaks_off(text: str, live: list[Candidate]) -> bool:
@@ -129,7 +128,8 @@ def _agree(one: Candidate, other: Candidate) -> bool:
 def _declarations(text: str, start: int, live: list[Candidate]) -> list[list[Candidate]]:
     """For each place where the reply announces its answer, the candidates there. 最终答案 outranks 答案."""
     starts = [each.mention.start for each in live]
-    last_result = max((each.mention.start for each in live if Role.RESULT in each.roles), default=-1)
+    outcomes = {Role.RESULT, Role.CONCLUDED}
+    last_outcome = max((each.mention.start for each in live if each.roles & outcomes), default=-1)
     markers = list(_MARKER.finditer(text, start))
     final = [(each.mention.start, [each]) for each in live if Role.BOXED in each.roles]
     ordinary: list[tuple[int, list[Candidate]]] = []
@@ -142,7 +142,7 @@ def _declarations(text: str, start: int, live: list[Candidate]) -> list[list[Can
         among = live[bisect_left(starts, position) : bisect_left(starts, end)]
         if among and among[0].mention.start == position and _is_whole_answer(among):
             among = among[:1]
-        elif not among or last_result > end or not _INTRODUCES.match(text, marker.end()):
+        elif not among or last_outcome > end or not _INTRODUCES.match(text, marker.end()):
             continue  # a heading over the working, or the word "answer" in passing
         if among[0].roles & {Role.ASIDE, Role.SUPPOSED} and (final or ordinary):
             continue  # 如果不算运费，答案是…

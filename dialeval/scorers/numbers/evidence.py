@@ -26,7 +26,6 @@ class Ranked(NamedTuple):
 
 _ROLE_POINTS = {
     Role.BOLD: 3,
-    Role.FINAL: 2,
     Role.STATED: 1,
     Role.ASIDE: -6,
     Role.DETAIL: -3,
@@ -95,7 +94,12 @@ class _Scales:
             yield 3
         if self._question.wants_share:
             yield 3 if Role.SHARE in roles else -2 if Role.TOTAL in roles else 0
-        elif Role.TOTAL in roles:
+        else:
+            yield 2 if Role.TOTAL in roles else -1 if Role.SHARE in roles else 0
+        if roles & {Role.FORMER, Role.FINAL}:
+            is_wanted = (Role.FINAL not in roles) == self._question.wants_former
+            yield 2 if is_wanted else -3
+        if Role.DIFFERENCE in roles and self._question.wants_difference:
             yield 2
         if candidate is self._last:
             yield 2 if roles & {Role.RESULT, Role.CONCLUDED} or last_result else 1

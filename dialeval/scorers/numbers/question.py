@@ -33,6 +33,7 @@ class Question:
     supposes: bool  # it has an "if" of its own
     wants_money: bool
     wants_ratio: bool
+    wants_former: bool  # the value before a change
     wants_share: bool  # each, on average
     wants_label: bool  # a year, a rank
     wants_difference: bool
@@ -95,6 +96,7 @@ def read_question(source: str) -> Question:
         and says(r"(?:率|比例|占比|幅)(?:大?约)?[是为有]?多[少大]|几分之几|\b(?:probability|fraction)\b"),
         wants_share=says(r"平均|[人月日年]均|每|单价|\b(?:each|average|mean|per)\b")
         and not says(r"[一总]共|总|合计|\b(?:total|altogether)\b"),
+        wants_former=says(r"最[初早]|一开始|起初|原[来本先价]|改之?前|\b(?:original|initial|at first)"),
         wants_label=says(
             r"哪一?年|第几|几[点号月楼]|年份|(?:号|码|电话|排名)[是为]?多少|\b(?:what|which) "
             r"(?:year|floor|rank|place)\b"

@@ -22,6 +22,7 @@ class Role(Enum):
     STATED = auto()  # 是18, "is 18"
     TOTAL = auto()  # 合计18元
     SHARE = auto()  # 每人4个, 平均17万元
+    FORMER = auto()  # 最初是4人
     FINAL = auto()  # 实付18元, 改成6人: it replaces what came before
     CONCLUDED = auto()  # after 所以
     ASIDE = auto()  # in a note, a check or a question
@@ -71,7 +72,7 @@ _OPERATOR_AFTER = _cue(r"\){0,3} ?(?:[×÷*^√π]|\+ ?[^\s。，]|[-/] ?\(|乘�
 _EQUALS = _cue(r"\){0,3} ?[=≈] ?")
 _EQUATION_FOLLOWS = _cue(r"[^，,。;\n]{0,40}?(?:[=≈]|等于)")
 _BEFORE = {
-    Role.ASIDE: _cue(r"(?:是不是|是否[是为]?|\bwhether [a-z' ]{0,20}) ?\Z"),
+    Role.ASIDE: _cue(r"(?:是不是|是否[是为]?|[您你](?:说|提到|算)的|\bwhether [a-z' ]{0,20}) ?\Z"),
     Role.RESULT: _cue(
         rf"(?:[=≈→]|等于|得到?|得出|\bequals|\bequal to|\bwhich is|\bleaves|\bleaving|\bgives(?: us)?"
         rf"|\bto get) ?{_ABOUT}\Z"
@@ -79,7 +80,7 @@ _BEFORE = {
     Role.DENIED: _cue(
         r"(?:(?<!是)不是|并非|而非|不等于|不为|不(?:可能|应该?|会)[是为]|不用付?|≠|!=|\bnot(?: be)?"
         r"|n't(?: be| think it(?:'s| is))?"
-        r"|\brather than|\binstead of)(?:您?你?说的)? ?\Z|(?:[您你](?:说|提到|算)的|\byou said) ?\Z"
+        r"|\brather than|\binstead of)(?:您?你?说的)? ?\Z"
     ),
     Role.STATED: _cue(rf"(?:[是为:]|[只仅][有需要]|\b(?:is|are|was|were|be)|'s) ?{_ABOUT}\Z"),
     Role.TOTAL: _cue(
@@ -90,12 +91,15 @@ _BEFORE = {
     Role.SHARE: _cue(
         r"(?:平均|[人月日年]均|每|各|单价|\b(?:each|average|mean)\b)[^\d]{1,22}\Z|[平人月日年]均 ?\Z"
     ),
+    Role.FORMER: _cue(
+        r"(?:之前|最初|一开始|起初|原[来本先价]|\b(?:originally|initially|at first))[^\d]{0,12}\Z"
+    ),
     Role.FINAL: _cue(
-        r"(?:实[付际收]|应[付退缴收]|到手|最终|现在|目前|改[成为到]"
+        r"(?:实[付际收]|应[付退缴收]|到手|最终|现在|目前|(?:改|调整|变更|更新)[成为到]"
         r"|\b(?:now|final(?:ly)?|changed to)\b)[^\d]{0,10}\Z"
     ),
     Role.SETTING: _cue(
-        r"(?:每|是[^\d，]{1,6}的|这|那|从|由|满|原价[是为:]?|原[来本先][是为有]?|按照?|根据|以"
+        r"(?:每|是[^\d，]{1,6}的|这|那|从|由|满|按照?|根据|以"
         r"|(?:小计|商品(?:[总原]价|[合共总]计|总?金?额|[一总]?共))[是为:]?"
         r"|\b(?:per|every|each|for|in|after|over|within|from|during|the|these|those|all|at|on|with)) ?\Z"
     ),

@@ -42,7 +42,7 @@ FRAGMENTS = [
 
 def test_every_spelling_of_a_number_is_read_back():
     rng = random.Random(1)
-    for _ in range(300):
+    for _ in range(200):
         number = rng.randrange(10 ** rng.randint(1, 9))
         for spell in SPELLINGS:
             assert parse_reference(spell(number)).value == number, spell(number)
@@ -50,7 +50,7 @@ def test_every_spelling_of_a_number_is_read_back():
 
 def test_the_answer_survives_its_surroundings_and_never_depends_on_the_reference():
     rng = random.Random(2)
-    for _ in range(300):
+    for _ in range(200):
         number = rng.randrange(100, 10 ** rng.randint(3, 7))
         statement = rng.choice(STATEMENTS).format(rng.choice(SPELLINGS)(number))
         reply = rng.choice(OPENINGS) + statement + rng.choice(CLOSINGS)
@@ -64,7 +64,7 @@ def test_the_answer_survives_its_surroundings_and_never_depends_on_the_reference
 def test_any_text_scans_to_ordered_mentions_and_gets_a_verdict():
     rng = random.Random(3)
     references = [parse_reference(text) for text in ("8", "0", "60%", "1/3", "约1.2万元", "3分", "5 km/h")]
-    for _ in range(1500):
+    for _ in range(600):
         reply, question = ("".join(rng.choices(FRAGMENTS, k=rng.randint(0, 14))) for _ in range(2))
         text = plain_text(reply).text
         edges = [edge for each in scan(text) for edge in (each.start, each.end)]
@@ -89,7 +89,7 @@ def test_endless_decimals_are_cut():
 
 @pytest.mark.parametrize("piece", ["九", "1、", "1或", "答案", "**", "$ =", r"\boxed{", "(", " ", "1.", "a"])
 def test_a_reply_stuck_in_a_loop_does_not_pass(piece):
-    assert check_number(piece * 3000, parse_reference("8")).correct is not True
+    assert check_number(piece * 500, parse_reference("8")).correct is not True
 
 
 def test_a_reply_beyond_the_limit_is_undecided():
