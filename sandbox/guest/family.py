@@ -1,0 +1,129 @@
+"""The supervisor's handles on the confined processes that outlive a job: fork servers and the tester."""
+
+from __future__ import annotations
+
+import os
+import select
+import socket
+import time
+from typing import Any, Sequence
+
+from . import descriptors, fork_server, processes, tester
+from .gate import Gate
+from .wire import Channel, pack
+
+HOST = 0
+# Only our own code and the libraries run meanwhile, so only a broken host takes this long.
+_PATIENCE_SECONDS = 300
+
+
+class Fault(Exception):
+    """This worker cannot go on, through no fault of a program."""
+
+
+class Lost(Exception):
+    """A process of ours died during a job. The job may be to blame, or not."""
+
+
+class Server:
+    def __init__(self, pid: int, connection: socket.socket) -> None:
+        self.pid = pid
+        self.connection = connection
+        self.mapped_bytes = processes.mapped_bytes(pid)
+
+
+class Tester:
+    def __init__(self, pid: int, connection: socket.socket, key: object) -> None:
+        self.pid = pid
+        self.connection = connection
+        self.channel = Channel(connection.fileno())
+        self.key = key
+
+
+class Family:
+    def __init__(self, server_pid: int, connection: socket.socket) -> None:
+        label, listeners = descriptors.receive(connection)
+        if label != b"+":
+            cause = Channel(connection.fileno()).receive() if label else "the fork server died"
+            raise Fault(f"cannot confine: {cause}")
+        self.gate = Gate(listeners[0] if listeners else None)
+        self.gate.servers.add(server_pid)
+        self.tester: Tester | None = None
+        self._plain = Server(server_pid, connection)
+        self._with_numpy: Server | None = None
+
+    def server(self, imports: Sequence[str] = ()) -> Server:
+        if not any(name.partition(".")[0] == "numpy" for name in imports):
+            return self._plain
+        if self._with_numpy is None:
+            ours, theirs = socket.socketpair()
+            with theirs:
+                pid = self.spawn(self._plain, fork_server.NUMPY_SERVER, [theirs.fileno()])
+            self.gate.servers.add(pid)
+            self.next_number(ours)
+            self._with_numpy = Server(pid, ours)
+        return self._with_numpy
+
+    def spawn(self, server: Server, role: bytes, files: Sequence[int]) -> int:
+        descriptors.send(server.connection, role, files)
+        return self.next_number(server.connection)
+
+    def next_number(self, connection: socket.socket) -> int:
+        if not self.wait_for(connection.fileno(), _PATIENCE_SECONDS):
+            raise Fault("the fork server does not answer")
+        data = connection.recv(fork_server.NUMBER.size, socket.MSG_WAITALL)
+        if not data:
+            raise Lost("the fork server died")
+        return int(fork_server.NUMBER.unpack(data)[0])
+
+    def start_tester(self, server: Server, brief: dict[str, Any], key: object) -> Tester:
+        self.dismiss_tester()
+        ours, theirs = socket.socketpair()
+        brief_file = descriptors.memory_file(pack(brief))
+        with theirs:
+            pid = self.spawn(server, fork_server.TESTER, [brief_file, theirs.fileno()])
+        os.close(brief_file)
+        self.tester = Tester(pid, ours, key)
+        self.gate.tester = pid
+        if (
+            not self.wait_for(ours.fileno(), _PATIENCE_SECONDS)
+            or self.tester.channel.receive() != tester.READY
+        ):
+            raise Fault("the tester does not answer")
+        return self.tester
+
+    def dismiss_tester(self) -> None:
+        if self.tester is not None:
+            processes.kill(self.tester.pid)
+            # It must be past writing to the folder, which it is once its end of the socket closes.
+            while self.wait_for(self.tester.connection.fileno(), _PATIENCE_SECONDS):
+                if not _read_some(self.tester.connection):
+                    break
+            self.tester.connection.close()
+            self.tester = self.gate.tester = None
+
+    def wait_for(self, descriptor: int, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not self.poll([descriptor], deadline - time.monotonic()):
+            if time.monotonic() >= deadline:
+                return False
+        return True
+
+    def poll(self, waited: Sequence[int], seconds: float) -> list[int]:
+        """Those of `waited` that can be read. Meanwhile answer the gate, and leave if the host hangs up."""
+        listener = self.gate.listener
+        watched = [HOST, *waited] if listener is None else [HOST, listener, *waited]
+        ready = select.select(watched, [], [], max(seconds, 0))[0]
+        if HOST in ready:
+            raise SystemExit
+        if listener in ready:
+            ready.remove(listener)
+            self.gate.answer()
+        return ready
+
+
+def _read_some(connection: socket.socket) -> bytes:
+    try:
+        return connection.recv(2**16)
+    except ConnectionError:
+        return b""

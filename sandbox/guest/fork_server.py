@@ -1,0 +1,150 @@
+"""Confines itself once, then forks a child for each request. It never reads a job, so no child inherits one."""
+
+from __future__ import annotations
+
+import gc
+import os
+import resource
+import site
+import socket
+import struct
+import sys
+import types
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from . import child, descriptors, kernel, landlock, program, script, seccomp, tester
+from .wire import Channel
+
+PROGRAM, SCRIPT, TESTER, NUMPY_SERVER = b"p", b"s", b"t", b"n"
+# A server answers a request with the child's pid. A program's or script's end follows: its exit code, or
+# minus the signal that killed it.
+NUMBER = struct.Struct("i")
+
+# What most programs import. Each one more makes every fork slower.
+_PRELOADED = (
+    "bisect",
+    "collections",
+    "copy",
+    "functools",
+    "heapq",
+    "itertools",
+    "math",
+    "re",
+    "string",
+    "typing",
+)
+_MAX_OPEN_FILES = 256
+_STACK_BYTES = 64 * 2**20
+
+
+def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
+    """Become the first fork server. Tell the supervisor how confinement went, then serve."""
+    try:
+        _prepare_interpreter(config)
+        listener = None if config["isolation"] == "none" else _confine(config)
+        descriptors.send(connection, b"+", [] if listener is None else [listener])
+        if listener is not None:
+            os.close(listener)
+        if config["isolation"] != "none":
+            seccomp.forbid_sending_descriptors()
+    except BaseException as error:
+        connection.send(b"-")
+        Channel(connection.fileno()).send(str(error))
+        os._exit(1)
+    _serve(connection, needs_own_filter=config["isolation"] != "none" and listener is None)
+
+
+def _prepare_interpreter(config: dict[str, Any]) -> None:
+    child.die_with_parent()
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(null, descriptor)
+    os.close(null)
+    os.chdir(config["folder"])
+    os.environ.update(HOME=config["folder"], TMPDIR=config["folder"], PYTHONPATH=config["libraries"])
+    sys.path.append(config["libraries"])
+    sys.argv = [""]
+    sys.modules["__main__"] = types.ModuleType("__main__")
+    sys.modules["__main__"].__dict__["__builtins__"] = sys.modules["builtins"]
+    site.setquit()
+    child.import_libraries(_PRELOADED)
+    # 1, unlike 0, also keeps a crash from starting the host's crash reporter.
+    kernel.lower_limit(resource.RLIMIT_CORE, 1)
+    kernel.lower_limit(resource.RLIMIT_NOFILE, _MAX_OPEN_FILES)
+    stack = kernel.within_hard_limit(resource.RLIMIT_STACK, _STACK_BYTES)
+    resource.setrlimit(resource.RLIMIT_STACK, (stack, resource.getrlimit(resource.RLIMIT_STACK)[1]))
+    # If the host runs out of memory, a program should die before its caller does.
+    with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
+        score.write("1000")
+    # Orphans stay in this family, where the supervisor finds them.
+    kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+
+
+def _confine(config: dict[str, Any]) -> int | None:
+    kernel.leave_namespaces()
+    kernel.drop_privileges()
+    # A program shares our user and our Landlock domain. This keeps it out of our descriptors in /proc, and
+    # out of the tester's, which inherits it.
+    kernel.prctl(kernel.SET_DUMPABLE, 0)
+    if config["isolation"] == "bubblewrap":
+        return seccomp.restrict(truncation_is_confined=True)
+    landlock.restrict(
+        readable=[*config["readable"], config["libraries"]],
+        listable=config["listable"],
+        writable=[config["folder"], os.devnull],
+    )
+    return seccomp.restrict(truncation_is_confined=landlock.version() >= landlock.TRUNCATION_VERSION)
+
+
+def _serve(connection: socket.socket, needs_own_filter: bool) -> NoReturn:
+    # Frozen objects are never visited by a child's collector, so their pages stay shared.
+    gc.collect()
+    gc.freeze()
+    while True:
+        role, files = descriptors.receive(connection)
+        if not role:
+            os._exit(0)
+        _reap()
+        pid = os.fork()
+        if pid == 0:
+            os.close(connection.detach())
+            _become(role, files, needs_own_filter)
+        for descriptor in files:
+            os.close(descriptor)
+        connection.send(NUMBER.pack(pid))
+        if role in (PROGRAM, SCRIPT):
+            # Left unreaped until the next request, so that its pid and its clock stay the supervisor's to use.
+            end = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+            assert end is not None
+            connection.send(NUMBER.pack(end.si_status if end.si_code == os.CLD_EXITED else -end.si_status))
+
+
+def _become(role: bytes, files: tuple[int, ...], needs_own_filter: bool) -> NoReturn:
+    child.die_with_parent()
+    if role == NUMPY_SERVER:
+        child.import_libraries(["numpy", "numpy.random"])
+        connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, files[0])
+        connection.send(NUMBER.pack(0))
+        _serve(connection, needs_own_filter)
+    if needs_own_filter:
+        seccomp.restrict_without_gate()
+    brief_file, channel, *streams = files
+    if role == TESTER:
+        tester.serve(child.begin(brief_file), channel)
+    for standard, descriptor in enumerate(streams):
+        os.dup2(descriptor, standard)
+        os.close(descriptor)
+    # So that the supervisor can measure the files that it holds open.
+    kernel.prctl(kernel.SET_DUMPABLE, 1)
+    if role == SCRIPT:
+        script.run(child.begin(brief_file), channel)
+    program.serve(child.begin(brief_file), channel)
+
+
+def _reap() -> None:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        pass

@@ -1,0 +1,90 @@
+"""Measures a running program's time from outside it."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import Sequence
+
+from . import child, processes
+from .remote import CALLS_PER_CREDIT
+
+TICK_SECONDS = 0.02
+
+_IMPORT_CPU_SECONDS = 60
+# A call through the wall costs each side about this much more than a plain call.
+_CROSSING_SECONDS = 50e-6
+# Credit is capped, or tests that call for ever would never be stopped.
+_MAX_CREDIT_IN_LIMITS = 10
+
+
+class Meter:
+    """CPU time, and a wall clock that stands still while the program is waiting for a busy host."""
+
+    def __init__(
+        self, pid: int, tester: int | None, notes: tuple[int, int], cpu_limit: float, wall_limit: float
+    ):
+        self._pid = pid
+        self._tester = tester
+        self._notes = notes
+        self._cpu_limit = cpu_limit
+        self._wall_limit = wall_limit
+        self._tester_start = 0.0 if tester is None else processes.cpu_seconds(tester)
+        self._start: float | None = None
+        self._total = 0.0
+        self._tester_total = 0.0
+        self._asleep = 0.0
+        self._credit = 0.0
+        self._last_tick = time.monotonic()
+
+    @property
+    def cpu_seconds(self) -> float:
+        return 0.0 if self._start is None else max(self._total - self._start, 0.0)
+
+    @property
+    def is_over(self) -> bool:
+        if self._start is None:
+            return self._total + self._asleep > _IMPORT_CPU_SECONDS
+        wall = self.cpu_seconds + self._tester_total + self._asleep
+        return self.cpu_seconds > self._cpu_limit + self._credit or wall > self._wall_limit + 2 * self._credit
+
+    def until_tick(self) -> float:
+        remaining = max(self._cpu_limit + self._credit - self.cpu_seconds, 0.001)
+        return self._last_tick + min(TICK_SECONDS, remaining) - time.monotonic()
+
+    def was_confined(self) -> bool:
+        """Whether the child got through our own set-up, after which all that happens is the program's doing."""
+        return self._start is not None or self._read_notes().startswith(child.CONFINED)
+
+    def credit_calls(self) -> None:
+        most = self._cpu_limit * _MAX_CREDIT_IN_LIMITS
+        self._credit = min(self._credit + CALLS_PER_CREDIT * _CROSSING_SECONDS, most)
+
+    def read(self, offspring: Sequence[int] | None) -> None:
+        """`offspring` is None if the program cannot have started a process."""
+        total = processes.cpu_seconds(self._pid)
+        if self._start is None:
+            note = self._read_notes()[len(child.CONFINED) :]
+            if len(note) == child.READY.size:
+                self._start, self._asleep = child.READY.unpack(note)[0], 0.0
+        if offspring is not None:
+            total += sum(map(processes.cpu_seconds, offspring))
+            total += sum(map(processes.reaped_cpu_seconds, [self._pid, *offspring]))
+        self._total = max(self._total, total)
+        if self._tester is not None:
+            self._tester_total = max(processes.cpu_seconds(self._tester) - self._tester_start, 0.0)
+
+    def tick(self, offspring: Sequence[int] | None) -> None:
+        worked = self._total + self._tester_total
+        self.read(offspring)
+        worked = self._total + self._tester_total - worked
+        now = time.monotonic()
+        everyone = [self._pid, *(offspring or ()), *([] if self._tester is None else [self._tester])]
+        if not any(map(processes.is_working, everyone)):
+            # A late tick means that we were the ones kept waiting, perhaps with the program blocked on us.
+            self._asleep += max(min(now - self._last_tick, 2 * TICK_SECONDS) - worked, 0.0)
+        self._last_tick = now
+
+    def _read_notes(self) -> bytes:
+        descriptor, offset = self._notes
+        return os.pread(descriptor, len(child.CONFINED) + child.READY.size, offset)

@@ -1,0 +1,210 @@
+"""One program from its fork to its empty folder, as the supervisor sees it."""
+
+from __future__ import annotations
+
+import os
+import signal
+import socket
+from contextlib import ExitStack
+from typing import Any
+
+from . import descriptors, failures, folder, fork_server, processes, tester, wire
+from .family import Family, Fault, Lost, Server
+from .meter import Meter
+from .status import Status
+
+_READ_BYTES = 2**16
+_MAX_REPORT_BYTES = 2**14
+# How long a tester gets to name the call during which its program was stopped.
+_LAST_WORDS_SECONDS = 0.5
+
+
+class Run:
+    def __init__(self, family: Family, server: Server, job: dict[str, Any], work_folder: str, confined: bool):
+        self._family = family
+        self._server = server
+        self._job = job
+        self._limits = job["limits"]
+        self._folder = work_folder
+        self._is_ungated = not confined
+        self._tester = None if job["stdin"] is not None else family.tester
+        self._outputs: dict[int, bytearray] = {}
+        self._open_outputs: list[int] = []
+        self._output_bytes = 0
+        self._exit_code: int | None = None
+        self._verdict: dict[str, Any] | None = None
+
+    def complete(self, brief: dict[str, Any]) -> dict[str, Any]:
+        with ExitStack() as files:
+            self._start(brief, files)
+            limit = self._watch()
+            self._stop()
+            limit = limit or self._limit_passed_at_the_end()
+            result = self._result(limit)
+        folder.empty(self._folder)
+        if result["status"] in (Status.RUNTIME_ERROR, Status.WRONG_ANSWER) and folder.disk_is_full(
+            self._folder
+        ):
+            raise Fault(f"the disk that holds {self._folder} is full")
+        return result
+
+    def _start(self, brief: dict[str, Any], files: ExitStack) -> None:
+        frame = wire.pack(brief)
+        brief_file = descriptors.memory_file(frame)
+        files.callback(os.close, brief_file)
+        self._channel, theirs = socket.socketpair()
+        files.enter_context(self._channel)
+        given = [theirs.detach()]
+        if self._tester is None:
+            given.append(descriptors.memory_file(self._job["stdin"].encode("latin-1"), read_only=True))
+        else:
+            given.append(os.open(os.devnull, os.O_RDONLY))
+        for _ in ("stdout", "stderr"):
+            output, written = os.pipe()
+            files.callback(os.close, output)
+            self._outputs[output] = bytearray()
+            given.append(written)
+        self._open_outputs = list(self._outputs)
+        self._family.gate.admit(self._limits["processes"])
+        role = fork_server.SCRIPT if self._tester is None else fork_server.PROGRAM
+        self._pid = self._family.spawn(self._server, role, [brief_file, *given])
+        for descriptor in given:
+            os.close(descriptor)
+        self._meter = Meter(
+            self._pid,
+            None if self._tester is None else self._tester.pid,
+            (brief_file, len(frame)),
+            self._limits["cpu_seconds"],
+            self._limits["wall_seconds"],
+        )
+        if self._tester is not None:
+            descriptors.send(self._tester.connection, b"j", [self._channel.fileno()])
+            self._channel.close()
+
+    def _watch(self) -> Status | None:
+        """Wait for the end, or for a limit, which is returned."""
+        exits = self._server.connection.fileno()
+        while not self._has_ended():
+            waited = list(self._open_outputs)
+            if self._exit_code is None:
+                waited.append(exits)
+            if self._tester is not None and self._verdict is None:
+                waited.append(self._tester.channel.descriptor)
+            for descriptor in self._family.poll(waited, self._meter.until_tick()):
+                if descriptor in self._outputs:
+                    self._read_output(descriptor)
+                elif descriptor == exits:
+                    self._exit_code = self._family.next_number(self._server.connection)
+                    self._meter.read(self._offspring())
+                    self._kill_offspring()
+                else:
+                    self._hear_tester()
+            if self._output_bytes > self._limits["output_bytes"]:
+                return Status.OUTPUT_LIMIT
+            if self._meter.until_tick() <= 0 and not self._has_ended():
+                offspring = self._offspring()
+                self._meter.tick(offspring)
+                if self._meter.is_over:
+                    return Status.TIMEOUT
+                if folder.exceeds(self._folder, self._limits["file_bytes"], [self._pid, *(offspring or ())]):
+                    return Status.FILE_LIMIT
+        return None
+
+    def _has_ended(self) -> bool:
+        if self._tester is not None and self._verdict is None:
+            return False
+        return self._exit_code is not None or (self._verdict is not None and not self._verdict.get("gone"))
+
+    def _stop(self) -> None:
+        if self._exit_code is None:
+            # Read before the kill, since giving back memory takes time that is not the program's.
+            self._meter.read(self._offspring())
+            processes.kill(self._pid)
+            self._family.next_number(self._server.connection)
+            self._kill_offspring()
+        if self._tester is not None:
+            if self._verdict is None and self._family.wait_for(
+                self._tester.channel.descriptor, _LAST_WORDS_SECONDS
+            ):
+                self._hear_tester()
+            if self._verdict is None or self._verdict["status"] == Status.MEMORY_LIMIT:
+                self._family.dismiss_tester()
+        while self._open_outputs and self._output_bytes <= self._limits["output_bytes"]:
+            ready = self._family.poll(self._open_outputs, 0)
+            if not ready:
+                break
+            for descriptor in ready:
+                self._read_output(descriptor)
+
+    def _limit_passed_at_the_end(self) -> Status | None:
+        """The verdict must not depend on whether a tick came before the end."""
+        if self._meter.is_over:
+            return Status.TIMEOUT
+        if self._output_bytes > self._limits["output_bytes"]:
+            return Status.OUTPUT_LIMIT
+        return Status.FILE_LIMIT if folder.exceeds(self._folder, self._limits["file_bytes"]) else None
+
+    def _result(self, limit: Status | None) -> dict[str, Any]:
+        if not self._meter.was_confined():
+            raise Lost("the program's process did not start")
+        result = self._script_result() if self._tester is None else self._verdict or {}
+        if limit is not None:
+            result.update(status=limit, exception=None, message="", missing_module=None, results=None)
+        elif result.get("gone"):
+            result.update(self._ending(Status.EARLY_EXIT))
+        if result["status"] == Status.RUNTIME_ERROR and self._family.gate.refused:
+            result["status"] = Status.PROCESS_LIMIT
+        # We send this signal only after the end is known. The kernel sends it when the host runs out of memory.
+        result["killed"] = limit is None and self._exit_code == -signal.SIGKILL
+        ended_by_itself = limit is None and (self._tester is None or result.get("gone"))
+        exit_code = self._exit_code if ended_by_itself else None
+        return {**result, "exit_code": exit_code, "cpu_seconds": self._meter.cpu_seconds}
+
+    def _script_result(self) -> dict[str, Any]:
+        stdout, stderr = (output.decode("latin-1") for output in self._outputs.values())
+        result: dict[str, Any] = {"stdout": stdout, "stderr": stderr, "status": Status.PASSED}
+        if self._exit_code:
+            try:
+                report = self._channel.recv(_MAX_REPORT_BYTES, socket.MSG_DONTWAIT)
+                result.update(failures.claimed(wire.unpack(report))._asdict())
+            except Exception:
+                result.update(self._ending(Status.RUNTIME_ERROR))
+        return result
+
+    def _ending(self, on_exit: Status) -> dict[str, Any]:
+        code = self._exit_code or 0
+        if code < 0:
+            return {
+                "status": Status.CRASHED,
+                "message": f"killed by signal {-code} ({signal.strsignal(-code)})",
+            }
+        return {"status": on_exit, "message": f"exited with code {code}"}
+
+    def _hear_tester(self) -> None:
+        assert self._tester is not None
+        while True:
+            message = self._tester.channel.receive()
+            if message == tester.CREDIT:
+                self._meter.credit_calls()
+            else:
+                self._verdict = message
+            if not self._tester.channel.has_unread:
+                return
+
+    def _read_output(self, descriptor: int) -> None:
+        data = os.read(descriptor, _READ_BYTES)
+        if not data:
+            self._open_outputs.remove(descriptor)
+        elif self._tester is None:
+            self._outputs[descriptor] += data[: max(self._limits["output_bytes"] - self._output_bytes, 0)]
+        self._output_bytes += len(data)
+
+    def _offspring(self) -> list[int] | None:
+        gate = self._family.gate
+        if not gate.started and not self._is_ungated:
+            return None
+        return processes.session_members(excluding={self._pid, *gate.harness})
+
+    def _kill_offspring(self) -> None:
+        if self._family.gate.started or self._is_ungated:
+            processes.kill_session_members(excluding=self._family.gate.harness)

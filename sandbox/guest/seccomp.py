@@ -1,0 +1,136 @@
+"""Which system calls a confined process can make, as classic BPF filters."""
+
+from __future__ import annotations
+
+import ctypes
+import errno
+import fcntl
+import os
+import signal
+import socket
+import struct
+import termios
+from typing import Iterable, List, Tuple
+
+from . import kernel
+from .syscalls import HARMLESS, MACHINE, NUMBERS, REFUSED
+
+# A rule is the instructions that decide one system call; every path through it returns.
+Rule = List[Tuple[int, int, int, int]]
+
+_LOAD, _AND, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_NUMBER_OFFSET, _ARCHITECTURE_OFFSET, _ARGUMENTS_OFFSET = 0, 4, 16
+_ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
+_SET_FILTER, _WITH_LISTENER = 1, 8
+
+ALLOW: Rule = [(_RETURN, 0, 0, 0x7FFF0000)]
+ASK_GATE: Rule = [(_RETURN, 0, 0, 0x7FC00000)]
+REFUSE: Rule = [(_RETURN, 0, 0, 0x00050000 | errno.EPERM)]
+# The answer that makes the C library fall back from a new call, such as clone3, to the old one.
+UNKNOWN: Rule = [(_RETURN, 0, 0, 0x00050000 | errno.ENOSYS)]
+_KILL: Rule = [(_RETURN, 0, 0, 0x80000000)]
+
+CLONE_THREAD = 0x00010000
+_CLONE_INTO_NAMESPACE_OR_PARENT = 0x7E020000 | 0x00008000
+STARTS = ("clone", "fork", "vfork")
+SIGNALS = ("kill", "tkill", "tgkill")
+
+_TCGETS2 = 0x802C542A
+_IOCTLS = (termios.TCGETS, _TCGETS2, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX,
+           termios.FIONCLEX)  # fmt: skip
+# Not F_SETOWN, which signals any process, nor F_SETLEASE, which stalls others who open the file.
+_FCNTLS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL,
+           fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)  # fmt: skip
+_SET_NAME, _GET_NAME = 15, 16
+
+
+def restrict(*, truncation_is_confined: bool) -> int | None:
+    """Confine this process and all it starts, and return the descriptor on which the gate is asked.
+
+    A process can have only one such listener, and some hosts (WSL, LXD) have taken it. Then this returns
+    None, and each child must call `restrict_without_gate`.
+    """
+    try:
+        return install(_rules(ASK_GATE, truncation_is_confined), UNKNOWN, _WITH_LISTENER)
+    except OSError as error:
+        if error.errno not in (errno.EBUSY, errno.EINVAL):
+            raise
+    install(_rules(ALLOW, truncation_is_confined), UNKNOWN)
+    return None
+
+
+def forbid_sending_descriptors() -> None:
+    """`restrict` leaves this open so that the listener can be handed over."""
+    install({"sendmsg": REFUSE}, ALLOW)
+
+
+def restrict_without_gate() -> None:
+    """Allow threads but no processes, and signals to this process alone."""
+    rules = dict.fromkeys(STARTS, REFUSE)
+    rules["clone"] = _when(0, [CLONE_THREAD], ALLOW, mask=CLONE_THREAD)
+    rules.update(dict.fromkeys(SIGNALS, _when(0, [os.getpid()], ALLOW)))
+    install(rules, ALLOW)
+
+
+def install(rules: dict[str, Rule], default: Rule, flags: int = 0) -> int:
+    program = [
+        (_LOAD, 0, 0, _ARCHITECTURE_OFFSET),
+        (_JUMP_IF_EQUAL, 1, 0, _ARCHITECTURES[MACHINE]),
+        *_KILL,
+        (_LOAD, 0, 0, _NUMBER_OFFSET),
+    ]
+    for name, rule in rules.items():
+        if name in NUMBERS:
+            program += [(_JUMP_IF_EQUAL, 0, len(rule), NUMBERS[name]), *rule]
+    program += default
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in program))
+    return kernel.syscall(
+        "seccomp", _SET_FILTER, flags, struct.pack("HP", len(program), ctypes.addressof(code))
+    )
+
+
+def _rules(gated: Rule, truncation_is_confined: bool) -> dict[str, Rule]:
+    # The kernel remembers the calls that are always allowed, so the others come first.
+    return {
+        "openat": _opening(flags_argument=2),
+        "open": _opening(flags_argument=1),
+        "ioctl": _when(1, _IOCTLS, ALLOW),
+        "fcntl": _when(1, _FCNTLS, ALLOW),
+        "prlimit64": _when(0, [0], ALLOW),
+        "prctl": _prctl(),
+        **dict.fromkeys(STARTS + SIGNALS, gated),
+        "clone": _when(0, [0], gated, mask=_CLONE_INTO_NAMESPACE_OR_PARENT),
+        # A datagram pair could still send to any address.
+        "socketpair": _when(0, [socket.AF_UNIX], _when(1, [socket.SOCK_STREAM], ALLOW, mask=0xF)),
+        "truncate": ALLOW if truncation_is_confined else REFUSE,
+        # A further filter can only take away, but one with a listener would answer in the gate's place.
+        "seccomp": _when(1, [0], ALLOW),
+        "sendmsg": ALLOW,
+        **dict.fromkeys(HARMLESS, ALLOW),
+        **dict.fromkeys(REFUSED, REFUSE),
+    }
+
+
+def _opening(flags_argument: int) -> Rule:
+    """Refuse the modes that get past Landlock: truncating while reading, and neither reading nor writing."""
+    unchecked = [os.O_RDONLY | os.O_TRUNC, 3, 3 | os.O_TRUNC]
+    return _when(flags_argument, unchecked, REFUSE, ALLOW, mask=3 | os.O_TRUNC)
+
+
+def _prctl() -> Rule:
+    """A child may tie its life to its parent's and show itself to the supervisor, but undo neither."""
+    naming = _when(0, [_SET_NAME, _GET_NAME], ALLOW)
+    showing = _when(0, [kernel.SET_DUMPABLE], _when(1, [1], ALLOW), naming)
+    return _when(0, [kernel.SET_PARENT_DEATH_SIGNAL], _when(1, [signal.SIGKILL], ALLOW), showing)
+
+
+def _when(
+    argument: int, values: Iterable[int], then: Rule, otherwise: Rule = REFUSE, mask: int = 0xFFFFFFFF
+) -> Rule:
+    """Branch on the low 32 bits of an argument, which are all that the kernel reads of those filtered here."""
+    wanted = list(values)
+    tests = [
+        (_JUMP_IF_EQUAL, len(wanted) - place - 1 + len(otherwise), 0, value)
+        for place, value in enumerate(wanted)
+    ]
+    return [(_LOAD, 0, 0, _ARGUMENTS_OFFSET + 8 * argument), (_AND, 0, 0, mask), *tests, *otherwise, *then]

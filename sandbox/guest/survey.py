@@ -1,0 +1,134 @@
+"""Finds what of an interpreter a program may read: the standard library, and the chosen packages.
+
+This file stands alone, so that `python -c` can run it under any interpreter.
+"""
+
+from __future__ import annotations
+
+import importlib.metadata
+import importlib.util
+import json
+import os
+import re
+import sys
+import sysconfig
+from typing import Any, Iterator
+
+# These hold reference solutions or cases.
+ANSWER_KEYS = frozenset({"human_eval", "evalplus", "codeeval", "dialeval", "problems"})
+
+_THIRD_PARTY_FOLDERS = ("site-packages", "dist-packages")
+_SYSTEM_FILES = (
+    "/dev/random", "/dev/urandom", "/dev/zero", "/etc/ld.so.cache", "/etc/mime.types", "/usr/lib/locale",
+    "/usr/share/zoneinfo",
+)  # fmt: skip
+_CORE_LIBRARY = re.compile(r"/(ld-|libc[.-]|libpython)[^/]*$")
+_SHARED_OBJECT = re.compile(r"\.so(\.|$)")
+_REQUIREMENT_NAME = re.compile(r"[\w.-]+")
+
+
+def survey(packages: list[str]) -> dict[str, Any]:
+    links: dict[str, str] = {}
+    versions: dict[str, str] = {}
+    missing = [name for name in packages if not _add_package(name, links, versions)]
+    standard = os.path.dirname(os.__file__)
+    prefix = os.path.dirname(os.path.dirname(sys.executable))
+    readable = [
+        *(entry.path for entry in os.scandir(standard) if entry.name not in _THIRD_PARTY_FOLDERS),
+        *(path for path in sys.path if os.path.basename(path) == "lib-dynload"),
+        *_shared_libraries(),
+        *_SYSTEM_FILES,
+        *links.values(),
+        sys.executable,
+        os.path.join(prefix, "pyvenv.cfg"),
+    ]
+    return {
+        "executable": sys.executable,
+        "version": f"{sys.implementation.name} {sys.version.split()[0]}",
+        "readable": sorted({path for path in readable if os.path.exists(path)}),
+        "listable": [standard],
+        "links": links,
+        "packages": dict(sorted(versions.items())),
+        "missing": missing,
+        "answer_keys": sorted(ANSWER_KEYS.intersection(links)),
+    }
+
+
+def _add_package(name: str, links: dict[str, str], versions: dict[str, str]) -> bool:
+    """Take a package by the name it is installed or imported under, with all that it requires."""
+    if _add_distribution(name, links, versions):
+        return True
+    providers = (
+        importlib.metadata.packages_distributions().get(name, []) if sys.version_info >= (3, 10) else []
+    )
+    if [provider for provider in providers if _add_distribution(provider, links, versions)]:
+        return True
+    if not _add_module(name, links):
+        return False
+    versions[name] = "unknown"
+    return True
+
+
+def _add_distribution(name: str, links: dict[str, str], versions: dict[str, str]) -> bool:
+    try:
+        distribution = importlib.metadata.distribution(name)
+    except (importlib.metadata.PackageNotFoundError, ValueError):
+        return False
+    key = re.sub(r"[-_.]+", "-", name).lower()
+    if key in versions:
+        return True
+    metadata = distribution.metadata
+    versions[key] = metadata["Version"]
+    record = distribution.read_text("RECORD") or ""
+    tops = {line.partition(",")[0].partition("/")[0] for line in record.splitlines()}
+    for top in tops - {"", ".", "..", "__pycache__"}:
+        path = os.path.abspath(str(distribution.locate_file(top)))
+        if os.path.exists(path) and not top.endswith(".pth"):
+            links.setdefault(top, path)
+    # Editable and system installations keep no record of their files.
+    for module in (distribution.read_text("top_level.txt") or key.replace("-", "_")).split():
+        if module not in links:
+            _add_module(module, links)
+    for requirement in metadata.get_all("Requires-Dist") or ():
+        required = _REQUIREMENT_NAME.match(requirement)
+        if required and "extra" not in requirement.partition(";")[2]:
+            _add_distribution(required.group(), links, versions)
+    return True
+
+
+def _add_module(name: str, links: dict[str, str]) -> bool:
+    try:
+        spec = importlib.util.find_spec(name) if name.isidentifier() else None
+    except ValueError:
+        spec = None
+    if spec is None or not spec.has_location or spec.origin is None:
+        return False
+    path = os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin
+    links.setdefault(os.path.basename(path), os.path.abspath(path))
+    return True
+
+
+def _shared_libraries() -> Iterator[str]:
+    with open("/proc/self/maps") as maps:
+        loaded = {line[line.index("/") :].rstrip("\n") for line in maps if _CORE_LIBRARY.search(line)}
+    folders = {os.path.dirname(path) for path in loaded}
+    folders.update(["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib"])
+    folders.update([os.path.join(sys.base_prefix, "lib"), sysconfig.get_config_var("LIBDIR") or ""])
+    folders.update(os.environ.get("LD_LIBRARY_PATH", "").split(":"))
+    for folder in filter(os.path.isabs, folders):
+        try:
+            names = os.listdir(folder)
+        except OSError:
+            continue
+        is_for_one_architecture = "-linux-" in os.path.basename(folder) and folder.startswith(
+            ("/lib", "/usr/lib")
+        )
+        if is_for_one_architecture and not any(re.match(r"python\d", name) for name in names):
+            yield folder
+        else:
+            # Python's packages may lie below, so only the libraries themselves are opened up.
+            yield from (os.path.join(folder, name) for name in names if _SHARED_OBJECT.search(name))
+
+
+if __name__ == "__main__":
+    print(json.dumps(survey(sys.argv[1:])))

@@ -1,0 +1,141 @@
+"""The process that holds one problem's tests and judges one program after another with them."""
+
+from __future__ import annotations
+
+import os
+import socket
+import sys
+import types
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from . import child, descriptors, failures, values
+from .failures import Failure
+from .remote import GONE, Ended, RemoteProgram
+from .status import Status
+from .wire import Channel
+
+READY, CREDIT = "ready", "credit"
+
+_TESTS_FILE = "<tests>"
+_TESTS_MODULE = "__tests__"
+
+
+def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
+    """Each descriptor that the supervisor sends leads to a new program, and is answered with a verdict."""
+    try:
+        connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
+        supervisor = Channel(descriptor)
+        tester = _Tester(brief["tests"], supervisor)
+        supervisor.send(READY)
+        while True:
+            _, (program,) = descriptors.receive(connection)
+            os.chdir(brief["folder"])
+            supervisor.send(tester.judge(Channel(program)))
+            os.close(program)
+    finally:
+        os._exit(1)
+
+
+class _Tester:
+    def __init__(self, tests: dict[str, Any], supervisor: Channel) -> None:
+        self._tests = tests
+        self._supervisor = supervisor
+        self._compiled: tuple[types.CodeType, types.CodeType] | None = None
+
+    def judge(self, channel: Channel) -> dict[str, Any]:
+        module = sys.modules[_TESTS_MODULE] = types.ModuleType(_TESTS_MODULE)
+        namespace = module.__dict__
+        program = RemoteProgram(channel, namespace, lambda: self._supervisor.send(CREDIT))
+        verdict: dict[str, Any] = {}
+        failure, is_influenced, line = None, False, None
+        try:
+            child.seed()
+            setup, tests = self._compile()
+            exec(setup, namespace)
+            found = program.load()
+            entry_point = self._tests["entry_point"]
+            is_influenced = self._adopt(found, namespace)
+            if not self._tests["sealed"]:
+                program.run_beside(self._tests["source"])
+            elif self._tests["calls"] is not None:
+                verdict["results"] = self._call_each(namespace[entry_point])
+            else:
+                exec(tests, namespace)
+        except Ended as error:
+            line = self._failing_line(error)
+        except BaseException as error:
+            failure = program.failure_behind(error) or self._blame(error, is_influenced or program.calls > 0)
+            line = self._failing_line(error)
+        failure = program.ending or failure
+        if failure is None:
+            return {"status": Status.PASSED, **verdict}
+        call, returned = program.last_call()
+        return {
+            **failure._asdict(),
+            "gone": failure is GONE,
+            "call": call,
+            "returned": returned,
+            "test": line,
+        }
+
+    def _compile(self) -> tuple[types.CodeType, types.CodeType]:
+        if self._compiled is None:
+            self._compiled = (
+                compile(self._tests["setup"], "<setup>", "exec", dont_inherit=True),
+                compile(self._tests["source"], _TESTS_FILE, "exec", dont_inherit=True),
+            )
+        return self._compiled
+
+    def _adopt(self, found: dict[str, Any], namespace: dict[str, Any]) -> bool:
+        """Take the names that the tests asked for, and no others. Say whether any is data or is missing."""
+        entry_point = self._tests["entry_point"]
+        asked = [*self._tests["wanted"], *([] if entry_point is None else [entry_point])]
+        usable = {name: found[name] for name in asked if name in found and not isinstance(found[name], type)}
+        if entry_point is not None and not callable(usable.get(entry_point)):
+            raise _NoEntryPoint(f"name {entry_point!r} is not defined")
+        namespace.update(usable)
+        namespace[self._tests["alias"]] = usable.get(entry_point)
+        return len(usable) < len(set(asked)) or not all(map(callable, usable.values()))
+
+    def _call_each(self, function: Any) -> list[Any]:
+        def encoded(result: Any) -> Any:
+            if isinstance(result, types.GeneratorType):
+                result = list(result)
+            return values.Encoder(_describe_opaque).encode(result)
+
+        return [
+            encoded(function(*values.Decoder(values.Opaque).decode(call))) for call in self._tests["calls"]
+        ]
+
+    def _blame(self, error: BaseException, is_influenced: bool) -> Failure:
+        """Whose fault is an exception that the tests themselves raised?"""
+        failure = failures.describe(error)
+        is_unmet = isinstance(error, NameError) and any(
+            failure.message == f"name {name!r} is not defined" for name in self._tests["wanted"]
+        )
+        if is_unmet or isinstance(error, _NoEntryPoint):
+            return Failure(Status.MISSING_ENTRY_POINT, "NameError", failure.message)
+        if not is_influenced or failure.status is Status.MISSING_MODULE:
+            return failure._replace(status=Status.HARNESS_ERROR)
+        return (
+            failure if failure.status is Status.MEMORY_LIMIT else failure._replace(status=Status.WRONG_ANSWER)
+        )
+
+    def _failing_line(self, error: BaseException) -> str | None:
+        number, frames = None, error.__traceback__
+        while frames is not None:
+            if frames.tb_frame.f_code.co_filename == _TESTS_FILE:
+                number = frames.tb_lineno
+            frames = frames.tb_next
+        with suppress(IndexError):
+            return self._tests["source"].split("\n")[number - 1].strip()[:300] if number else None
+        return None
+
+
+class _NoEntryPoint(Exception):
+    pass
+
+
+def _describe_opaque(value: Any) -> list[Any]:
+    return [value.type_name if isinstance(value, values.Opaque) else type(value).__name__, bool(value)]

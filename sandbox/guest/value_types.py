@@ -1,0 +1,181 @@
+"""The standard types that cross between processes by value, each as a list of simpler values.
+
+Building is the side that matters for safety: whatever parts a program sends, the result is an instance of
+one of these types and runs none of the program's code.
+"""
+
+from __future__ import annotations
+
+import collections
+import functools
+import importlib
+import itertools
+import sys
+import types
+from typing import Any, Callable, Iterable, Mapping, NamedTuple
+
+_NAMED_TYPES = {
+    kind.__name__: kind
+    for kind in (bool, bytes, complex, dict, float, frozenset, int, list, set, str, tuple, type(None))
+}
+_NUMPY_KINDS = "biufcmMSU"
+
+
+class ValueType(NamedTuple):
+    parts: Callable[[Any], Iterable[Any]]
+    build: Callable[[Any], Any]
+    # Only mutable types have this: it makes the first value hold what the second does.
+    refill: Callable[[Any, Any], None] | None = None
+
+
+def tag_of(value: object) -> str | None:
+    """The name of the standard type that `value` is, or is derived from."""
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return "namedtuple"
+    if isinstance(value, type) and value not in _NAMED_TYPES.values():
+        return None
+    for kind in type(value).__mro__:
+        tag = kind.__name__ if kind.__module__ == "builtins" else f"{kind.__module__}.{kind.__name__}"
+        if tag in VALUE_TYPES:
+            return tag
+    return None
+
+
+def _flat(mapping: Mapping[Any, Any]) -> list[Any]:
+    return list(itertools.chain.from_iterable(mapping.items()))
+
+
+def _paired(parts: list[Any]) -> dict[Any, Any]:
+    return dict(zip(parts[::2], parts[1::2]))
+
+
+def _refill_sequence(target: Any, source: Any) -> None:
+    target[:] = source
+
+
+def _refill_array(target: Any, source: Any) -> None:
+    if target.flags.writeable:
+        target[...] = source
+
+
+def _refill_with(method: str) -> Callable[[Any, Any], None]:
+    def refill(target: Any, source: Any) -> None:
+        target.clear()
+        getattr(target, method)(source)
+
+    return refill
+
+
+_refill_collection = _refill_with("update")
+
+
+def _mapping(build: Callable[[dict[Any, Any]], Any]) -> ValueType:
+    return ValueType(_flat, lambda parts: build(_paired(parts)), _refill_collection)
+
+
+def _constructed(name: str, parts: Callable[[Any], Iterable[Any]]) -> dict[str, ValueType]:
+    """A type whose parts are its constructor's arguments. Its module is imported only when one arrives."""
+    module, _, kind = name.rpartition(".")
+    return {name: ValueType(parts, lambda got: getattr(importlib.import_module(module), kind)(*got))}
+
+
+def _attributes(names: str) -> Callable[[Any], list[Any]]:
+    return lambda value: [getattr(value, name) for name in names.split()]
+
+
+def _clock_parts(value: Any) -> list[Any]:
+    offset = value.utcoffset()
+    zone = None if offset is None else sys.modules["datetime"].timezone(offset)
+    return [value.hour, value.minute, value.second, value.microsecond, zone]
+
+
+def _default_dict_parts(value: Any) -> list[Any]:
+    factory = value.default_factory
+    return [factory if factory in _NAMED_TYPES.values() else None, *_flat(value)]
+
+
+def _build_default_dict(parts: list[Any]) -> Any:
+    return collections.defaultdict(parts[0] if isinstance(parts[0], type) else None, _paired(parts[1:]))
+
+
+@functools.lru_cache(maxsize=64)
+def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    return collections.namedtuple(name, fields, rename=True)
+
+
+def _numpy_parts(value: Any) -> list[Any]:
+    array = sys.modules["numpy"].asarray(value)
+    if array.dtype.kind in _NUMPY_KINDS and array.dtype.itemsize:
+        return [array.dtype.str, array.shape, array.tobytes()]
+    return [None, array.shape, tuple(array.ravel().tolist())]
+
+
+def _build_numpy(parts: list[Any]) -> Any:
+    numpy = importlib.import_module("numpy")
+    name, shape, content = parts
+    if name is None:
+        array = numpy.empty(len(content), dtype=object)
+        for place, item in enumerate(content):
+            array[place] = item
+        return array.reshape(shape)
+    if numpy.dtype(str(name)).kind not in _NUMPY_KINDS:
+        raise ValueError("not a plain array")
+    return numpy.frombuffer(content, dtype=str(name)).reshape(shape).copy()
+
+
+def _latin(value: Any) -> list[str]:
+    return [str(value, "latin-1")]
+
+
+VALUE_TYPES: dict[str, ValueType] = {
+    # Hexadecimal takes linear time and is exempt from Python's cap on digits.
+    "int": ValueType(lambda value: [hex(value)], lambda parts: int(parts[0], 16)),
+    "float": ValueType(lambda value: [float.__float__(value)], lambda parts: float(parts[0])),
+    "str": ValueType(lambda value: ["".join([value, ""])], lambda parts: str(parts[0])),
+    "complex": ValueType(_attributes("real imag"), lambda parts: complex(*parts)),
+    "bytes": ValueType(_latin, lambda parts: bytes(parts[0], "latin-1")),
+    "bytearray": ValueType(_latin, lambda parts: bytearray(parts[0], "latin-1"), _refill_sequence),
+    "list": ValueType(list, list, _refill_sequence),
+    "tuple": ValueType(list, tuple),
+    "set": ValueType(list, set, _refill_collection),
+    "frozenset": ValueType(list, frozenset),
+    "dict": _mapping(dict),
+    "dict_keys": ValueType(list, lambda parts: dict.fromkeys(parts).keys()),
+    "dict_values": ValueType(list, lambda parts: dict(enumerate(parts)).values()),
+    "dict_items": ValueType(list, lambda parts: dict(parts).items()),
+    "mappingproxy": ValueType(_flat, lambda parts: types.MappingProxyType(_paired(parts))),
+    "range": ValueType(_attributes("start stop step"), lambda parts: range(*parts)),
+    "slice": ValueType(_attributes("start stop step"), lambda parts: slice(*parts)),
+    "type": ValueType(_attributes("__name__"), lambda parts: _NAMED_TYPES[parts[0]]),
+    "namedtuple": ValueType(
+        lambda value: [type(value).__name__, value._fields, *value],
+        lambda parts: _named_tuple(parts[0], parts[1])(*parts[2:]),
+    ),
+    "collections.Counter": _mapping(collections.Counter),
+    "collections.OrderedDict": _mapping(collections.OrderedDict),
+    "collections.ChainMap": _mapping(collections.ChainMap),
+    "collections.UserDict": _mapping(collections.UserDict),
+    "collections.UserList": ValueType(list, collections.UserList, _refill_sequence),
+    "collections.defaultdict": ValueType(_default_dict_parts, _build_default_dict, _refill_collection),
+    "collections.deque": ValueType(
+        lambda value: [value.maxlen, *value],
+        lambda parts: collections.deque(parts[1:], parts[0]),
+        _refill_with("extend"),
+    ),
+    "array.array": ValueType(
+        lambda value: [value.typecode, value.tobytes()],
+        lambda parts: importlib.import_module("array").array(*parts),
+        _refill_sequence,
+    ),
+    **_constructed("fractions.Fraction", _attributes("numerator denominator")),
+    **_constructed("decimal.Decimal", lambda value: [str(value)]),
+    **_constructed("datetime.date", _attributes("year month day")),
+    **_constructed("datetime.time", _clock_parts),
+    **_constructed(
+        "datetime.datetime", lambda value: [value.year, value.month, value.day, *_clock_parts(value)]
+    ),
+    **_constructed("datetime.timedelta", _attributes("days seconds microseconds")),
+    **_constructed("datetime.timezone", lambda value: [value.utcoffset(None)]),
+    "numpy.ndarray": ValueType(_numpy_parts, _build_numpy, _refill_array),
+    "numpy.generic": ValueType(_numpy_parts, lambda parts: _build_numpy(parts)[()]),
+}

@@ -1,0 +1,81 @@
+"""What this machine offers: cores, and a way to confine."""
+
+from __future__ import annotations
+
+import math
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import Enum
+from pathlib import Path
+
+from sandbox import bubblewrap
+from sandbox.errors import HarnessError, SettingError
+
+
+class Isolation(str, Enum):
+    AUTO = "auto"
+    LANDLOCK = "landlock"
+    BUBBLEWRAP = "bubblewrap"
+    NONE = "none"
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+def choose_isolation(wanted: str) -> Isolation:
+    """Never weaker than what was asked for: `auto` does not come down to `none`."""
+    try:
+        isolation = Isolation(wanted.lower())
+    except ValueError:
+        raise SettingError(f"--isolation must be one of {', '.join(Isolation)}, not {wanted!r}") from None
+    if sys.platform != "linux":
+        raise HarnessError(
+            "the sandbox needs Linux; run codeeval in a Linux container, a virtual machine or WSL 2"
+        )
+    from sandbox.guest import landlock
+
+    if isolation is Isolation.NONE:
+        return isolation
+    if isolation is not Isolation.BUBBLEWRAP and landlock.version():
+        return Isolation.LANDLOCK
+    if isolation is not Isolation.LANDLOCK and bubblewrap.works():
+        return Isolation.BUBBLEWRAP
+    lacking = "Landlock or a working bubblewrap" if isolation is Isolation.AUTO else f"a working {isolation}"
+    raise HarnessError(
+        f"programs cannot be confined: this host does not have {lacking}. Use Linux 5.13 or newer with Landlock "
+        "enabled, or install bubblewrap, or pass --isolation none to run with resource limits only"
+    )
+
+
+def usable_cores(proc: Path = Path("/proc/self")) -> int:
+    """The cores that this process may run on, or fewer if its control groups' CPU quota is less."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError):
+        for group in _control_groups(proc):
+            with suppress(OSError, ValueError):
+                quota, period = map(int, _quota(group))
+                if quota > 0:
+                    cores = min(cores, math.ceil(quota / period))
+    return cores
+
+
+def _control_groups(proc: Path) -> Iterator[Path]:
+    """The folder of each group that rules this process's CPU, in both versions of cgroups."""
+    memberships = [line.split(":", 2) for line in (proc / "cgroup").read_text().splitlines()]
+    for line in (proc / "mountinfo").read_text().splitlines():
+        mount, _, filesystem = (part.split() for part in line.partition(" - "))
+        controller = {"cgroup2": "", "cgroup": "cpu"}.get(filesystem[0])
+        if controller is None or (controller and controller not in filesystem[-1].split(",")):
+            continue
+        for _, controllers, path in memberships:
+            if controller in controllers.split(","):
+                inner = Path(path).relative_to(mount[3]) if Path(path).is_relative_to(mount[3]) else Path()
+                yield from (mount[4] / folder for folder in (inner, *inner.parents))
+
+
+def _quota(group: Path) -> list[str]:
+    if (group / "cpu.max").exists():
+        return (group / "cpu.max").read_text().split()
+    return [(group / name).read_text() for name in ("cpu.cfs_quota_us", "cpu.cfs_period_us")]

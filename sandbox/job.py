@@ -1,0 +1,90 @@
+"""What a worker is asked to do."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sandbox.guest import values
+from sandbox.limits import Limits, limits_as_dict
+
+ENTRY_POINT_ALIAS = "__entry_point__"
+
+_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +\(?([\w ,]*)|import +([\w. ,]+))", re.MULTILINE)
+# Importing these does more than define names.
+_ACTIVE_MODULES = re.compile(r"(this|antigravity|idlelib|test|turtledemo|__hello__|__phello__)\b|.*__main__")
+_MAX_IMPORTS = 100
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tests:
+    """Code that judges a program: it passes if this runs to its end."""
+
+    source: str = ""
+    setup: str = ""
+    """Runs before the program's names are bound, so that the tests' helpers are not the program's."""
+    entry_point: str | None = None
+    """A name or expression for the function under test. The tests have it as `ENTRY_POINT_ALIAS` too."""
+    wanted: tuple[str, ...] = ()
+    """Other names that the tests take from the program, if it has them."""
+    sealed: bool = True
+    """False runs `source` in the program's own process, where the program can tamper with it."""
+    calls: tuple[Any, ...] | None = None
+    """Encoded arguments. If given, the entry point is called with each in place of running `source`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    source: str
+    limits: Limits
+    against: Tests | bytes
+    """Tests, or the standard input of a script."""
+
+
+def encode_calls(calls: Iterable[Sequence[Any]]) -> tuple[Any, ...]:
+    def refuse(value: Any) -> list[Any]:
+        raise TypeError(f"a {type(value).__name__} object is not plain data, so it cannot enter the sandbox")
+
+    return tuple(values.Encoder(refuse).encode(tuple(arguments)) for arguments in calls)
+
+
+def to_request(job: Job, tests_held: Tests | None) -> dict[str, Any]:
+    """The message for a worker that still holds `tests_held` from an earlier job."""
+    against = job.against
+    return {
+        "source": job.source,
+        "imports": _imports(job.source),
+        "limits": limits_as_dict(job.limits),
+        "stdin": against.decode("latin-1") if isinstance(against, bytes) else None,
+        "tests": None if isinstance(against, bytes) or _is_held(against, tests_held) else _describe(against),
+    }
+
+
+def _is_held(tests: Tests, held: Tests | None) -> bool:
+    # Encoded calls may be equal and yet differ, as 1 and True do.
+    return tests is held or (tests.calls is None and tests == held)
+
+
+def _describe(tests: Tests) -> dict[str, Any]:
+    return {
+        "source": tests.source,
+        "setup": tests.setup,
+        "entry_point": tests.entry_point,
+        "alias": ENTRY_POINT_ALIAS,
+        "wanted": tests.wanted,
+        "sealed": tests.sealed,
+        "calls": tests.calls,
+        "imports": _imports(f"{tests.setup}\n{tests.source}"),
+    }
+
+
+def _imports(source: str) -> list[str]:
+    """Modules that the source seems to import, to be loaded before its clock starts. A wrong guess is harmless."""
+    names: list[str] = []
+    for package, members, modules in _IMPORT.findall(source):
+        listed = [item.split()[0] for item in (members or modules).split(",") if item.strip()]
+        # A capital marks a class; anything else might be a module of the package.
+        names += [package, *(f"{package}.{name}" for name in listed if name.islower())] if package else listed
+    return [name for name in dict.fromkeys(names) if not _ACTIVE_MODULES.match(name)][:_MAX_IMPORTS]

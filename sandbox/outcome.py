@@ -1,0 +1,54 @@
+"""What happened to one program."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from sandbox.guest import values
+from sandbox.guest.status import Status
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outcome:
+    status: Status
+    cpu_seconds: float = 0.0
+    exception: str | None = None
+    """The name of the exception's class."""
+    message: str = ""
+    """The exception's text, or how the process ended."""
+    missing_module: str | None = None
+    failing_call: str | None = None
+    """The last call that the tests made before the failure, abridged."""
+    returned: str | None = None
+    """What that call returned, abridged; None if it did not return."""
+    failing_test: str | None = None
+    """The line of the tests that failed."""
+    results: tuple[Any, ...] = ()
+    """From `run_calls`, if every call returned: their values."""
+    exit_code: int | None = None
+    """None if the process did not end by itself; minus the signal if one killed it."""
+    stdout: bytes = b""
+    """From `run_script` only, as is `stderr`."""
+    stderr: bytes = b""
+
+    @property
+    def passed(self) -> bool:
+        return self.status is Status.PASSED
+
+
+def outcome_from_reply(reply: dict[str, Any]) -> Outcome:
+    return Outcome(
+        status=Status(reply["status"]),
+        cpu_seconds=reply["cpu_seconds"],
+        exception=reply.get("exception"),
+        message=reply.get("message", ""),
+        missing_module=reply.get("missing_module"),
+        failing_call=reply.get("call"),
+        returned=reply.get("returned"),
+        failing_test=reply.get("test"),
+        results=tuple(values.Decoder(values.Opaque).decode(tree) for tree in reply.get("results") or ()),
+        exit_code=reply["exit_code"],
+        stdout=reply.get("stdout", "").encode("latin-1"),
+        stderr=reply.get("stderr", "").encode("latin-1"),
+    )

@@ -1,0 +1,155 @@
+"""Shares workers between threads, replaces those that die, and decides whose fault a death was."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from sandbox.errors import HarnessError
+from sandbox.guest.status import Status
+from sandbox.job import Job, Tests, to_request
+from sandbox.limits import Limits
+from sandbox.outcome import Outcome, outcome_from_reply
+
+KNOWN_GOOD = Job(
+    "def twice(x):\n    return [x, x]\n",
+    Limits(cpu_seconds=10),
+    Tests(source="assert twice(1) == [1, 1]", entry_point="twice"),
+)
+
+_ATTEMPTS = 3
+
+
+class WorkerLost(Exception):
+    """The worker died. The job that it was running may be to blame, or not."""
+
+
+class Worker(Protocol):
+    """A connection to a supervisor. Backends differ only in where that lives."""
+
+    def exchange(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Send a job and wait for its reply. Raises WorkerLost."""
+
+    def hang_up(self) -> None:
+        """From any thread: make the worker stop its program and leave, as the caller's death would."""
+
+    def close(self) -> object:
+        """Leave nothing behind, however the worker ended. May be called again."""
+
+
+@dataclass(eq=False)
+class _Seat:
+    worker: Worker | None = None
+    tests: Tests | None = None
+    thread: int = 0
+
+
+class Pool:
+    """Workers start when they are first needed. Threads get them in the order they asked."""
+
+    def __init__(self, start_worker: Callable[[], Worker], size: int) -> None:
+        self.owner = os.getpid()
+        self._start_worker = start_worker
+        self._seats = [_Seat() for _ in range(size)]
+        self._idle = list(self._seats)
+        self._line: deque[object] = deque()
+        self._changed = threading.Condition()
+        self._is_closed = False
+
+    def run(self, job: Job) -> Outcome:
+        """Anything may kill a process once. Only a program that gets killed every time is blamed for it."""
+        with self._seat() as seat:
+            for _ in range(_ATTEMPTS):
+                if seat.worker is None:
+                    self._fill(seat)
+                try:
+                    reply = self._exchange(seat, job)
+                except WorkerLost as error:
+                    outcome = Outcome(status=Status.CRASHED, message=str(error))
+                    continue
+                outcome = outcome_from_reply(reply)
+                if not reply["killed"]:
+                    return outcome
+            if seat.worker is None:
+                self._fill(seat)  # which raises if the host, not the program, is what broke
+            return outcome
+
+    def close(self) -> None:
+        if self.owner != os.getpid():
+            return
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+            for seat in self._seats:
+                if (worker := seat.worker) is not None:
+                    worker.hang_up()
+            self._changed.wait_for(lambda: len(self._idle) == len(self._seats))
+        for seat in self._seats:
+            _vacate(seat)
+
+    @contextmanager
+    def _seat(self) -> Iterator[_Seat]:
+        ticket, thread = object(), threading.get_ident()
+        with self._changed:
+            self._line.append(ticket)
+            try:
+                self._changed.wait_for(lambda: self._is_closed or (self._idle and self._line[0] is ticket))
+            finally:
+                self._line.remove(ticket)
+                self._changed.notify_all()
+            self._require_open()
+            # The worker that this thread used last is likely to hold the tests that it needs.
+            seat = next((seat for seat in reversed(self._idle) if seat.thread == thread), self._idle[-1])
+            self._idle.remove(seat)
+            seat.thread = thread
+        try:
+            yield seat
+        finally:
+            with self._changed:
+                self._idle.append(seat)
+                self._changed.notify_all()
+
+    def _fill(self, seat: _Seat) -> None:
+        """A new worker must pass a known-good program, so that a broken one never reads as a score of 0."""
+        for _ in range(_ATTEMPTS):
+            self._require_open()
+            try:
+                seat.worker = self._start_worker()
+                outcome = outcome_from_reply(self._exchange(seat, KNOWN_GOOD))
+            except (WorkerLost, OSError) as error:
+                cause = str(error)
+                continue
+            if outcome.passed:
+                return
+            cause = f"a known-good program ended as {outcome.status}: {outcome.message}"
+            _vacate(seat)
+        raise HarnessError(f"the sandbox does not work: {cause}")
+
+    def _exchange(self, seat: _Seat, job: Job) -> dict[str, Any]:
+        assert seat.worker is not None
+        try:
+            self._require_open()
+            reply = seat.worker.exchange(to_request(job, seat.tests))
+            if "fault" in reply:
+                raise HarnessError(f"the sandbox failed: {reply['fault']}")
+        except BaseException:
+            _vacate(seat)
+            raise
+        if isinstance(job.against, Tests):
+            seat.tests = job.against
+        return reply
+
+    def _require_open(self) -> None:
+        if self._is_closed:
+            raise HarnessError("the sandbox is closed")
+
+
+def _vacate(seat: _Seat) -> None:
+    worker, seat.worker, seat.tests = seat.worker, None, None
+    if worker is not None:
+        worker.close()
