@@ -1,1 +1,30 @@
-"""Score generated code in a sandbox."""
+"""Score generated code in a sandbox. The names in `__all__` are the public API; all else may change."""
+
+from codeeval._evaluator import Evaluator, evaluate
+from codeeval._score import Score
+from codeeval._stats import Estimate, pass_at_k
+from codeeval._verdict import Verdict
+from codeeval._version import __version__
+from problems.errors import InputError
+from sandbox.errors import HarnessError, SettingError
+from sandbox.facade import Sandbox
+from sandbox.guest.status import Status
+from sandbox.limits import Limits
+from sandbox.outcome import Outcome
+
+__all__ = [
+    "Estimate",
+    "Evaluator",
+    "HarnessError",
+    "InputError",
+    "Limits",
+    "Outcome",
+    "Sandbox",
+    "Score",
+    "SettingError",
+    "Status",
+    "Verdict",
+    "__version__",
+    "evaluate",
+    "pass_at_k",
+]

@@ -18,6 +18,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
         return
     path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("xb") as stream:

@@ -11,7 +11,7 @@ from enum import IntEnum
 from typing import NoReturn
 
 from problems.errors import InputError
-from sandbox.errors import HarnessError
+from sandbox.errors import HarnessError, SettingError
 
 
 class Exit(IntEnum):
@@ -32,7 +32,7 @@ def reporting_errors(when_interrupted: str = "") -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
-    except InputError as error:
+    except (InputError, SettingError) as error:
         _stop(f"error: {error}", Exit.BAD_INPUT)
     except (HarnessError, OSError) as error:
         _stop(f"error: {error}", Exit.HARNESS_FAILED)

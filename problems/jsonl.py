@@ -51,6 +51,14 @@ class Record:
             raise self.error(f"{name!r} must be text, not {_kind(value)}")
         return value
 
+    def optional_text(self, name: str) -> str | None:
+        key = self.key(name)
+        return None if key is None or self.fields[key] is None else self.text(name)
+
+    def identifier(self, name: str) -> str:
+        value = self.require(name)
+        return str(value) if type(value) is int and abs(value) < 2**64 else self.text(name)
+
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
     """Stream the objects of a JSON Lines file. One JSON array, or pretty-printed objects, is read whole."""

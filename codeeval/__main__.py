@@ -1,0 +1,3 @@
+from codeeval._cli import main
+
+main()

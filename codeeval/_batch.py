@@ -1,0 +1,90 @@
+"""One run over sample files: read them all, judge each distinct program once, write the rows in order."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from codeeval._journal import KEY_BYTES, Journal
+from codeeval._lanes import run_in_lanes
+from codeeval._progress import progress_bar
+from codeeval._spool import Spool
+from codeeval._verdict import Verdict
+from problems.problem import Problem, fingerprint
+from problems.samples import Sample
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """Where one file's samples lie in the batch."""
+
+    rows: range
+    distinct_programs: int
+
+
+class Batch:
+    """Memory holds a key and a position for each program; text stays on disk."""
+
+    def __init__(self, conditions: bytes) -> None:
+        """`conditions` stands for every setting that a verdict depends on."""
+        self._conditions = conditions
+        self._spool = Spool()
+        self._journal: Journal | None = None
+        self._salts: dict[str, bytes] = {}
+        self._first_rows: defaultdict[str, dict[bytes, int]] = defaultdict(dict)
+
+    def add(self, samples: Iterable[Sample]) -> Part:
+        start = len(self._spool)
+        keys = set()
+        for sample in samples:
+            key = self._key(sample.problem, sample.program)
+            keys.add(key)
+            self._first_rows[sample.problem.task_id].setdefault(key, len(self._spool))
+            self._spool.append((key, sample.problem.task_id, sample.program, sample.fields))
+        return Part(range(start, len(self._spool)), len(keys))
+
+    def judge_all(
+        self,
+        judge: Callable[[str, str], Verdict],
+        lanes: int,
+        journal_path: Path | None,
+        resume: bool,
+        progress: bool,
+    ) -> None:
+        journal = self._journal = Journal(journal_path, resume=resume)
+        total = sum(map(len, self._first_rows.values()))
+        work = {
+            task: [row for key, row in rows.items() if key not in journal]
+            for task, rows in self._first_rows.items()
+        }
+        self._first_rows.clear()
+        with progress_bar(total, total - sum(map(len, work.values())), "programs", shown=progress) as advance:
+
+            def judge_row(task_id: str, row: int) -> None:
+                key, _, program, _ = self._spool[row]
+                journal.add(key, judge(task_id, program))
+                advance()
+
+            run_in_lanes(work, lanes, judge_row)
+
+    def results(self, part: Part) -> Iterator[tuple[str, dict[str, Any], Verdict]]:
+        """The task id, the given fields and the verdict of each sample."""
+        assert self._journal is not None
+        for row in part.rows:
+            key, task_id, _, fields = self._spool[row]
+            yield task_id, fields, self._journal[key]
+
+    def close(self, *, is_finished: bool) -> None:
+        self._spool.close()
+        if self._journal is not None:
+            self._journal.close(keep=not is_finished)
+
+    def _key(self, problem: Problem, program: str) -> bytes:
+        if problem.task_id not in self._salts:
+            self._salts[problem.task_id] = hashlib.sha256(self._conditions + fingerprint(problem)).digest()
+        text = program.encode("utf-8", "surrogatepass")
+        return hashlib.sha256(self._salts[problem.task_id] + text).digest()[:KEY_BYTES]

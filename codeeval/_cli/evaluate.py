@@ -1,0 +1,70 @@
+"""`codeeval evaluate`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codeeval._cli import options
+from codeeval._examiner import Examiner
+from codeeval._exits import Exit, reporting_errors
+from codeeval._score import Score
+from codeeval._scoring import score_all, submissions_from
+from codeeval._summary import printable, summary
+from problems.catalog import load_problems
+from sandbox.facade import Sandbox
+from sandbox.guest.status import Status
+
+
+def evaluate(
+    samples: Annotated[
+        list[Path], Argument(help="JSON Lines with task_id and completion, plain or gzipped.")
+    ],
+    problems: options.Problems = "humaneval",
+    k: Annotated[str, Option("--k", "-k", metavar="K,...", help="Which pass@k to give.")] = "1,10,100",
+    timeout: options.Timeout = None,
+    memory: options.Memory = None,
+    workers: options.Workers = None,
+    python: options.Python = None,
+    packages: options.Packages = None,
+    isolation: options.Isolation = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            metavar="PATH", help="The results file, or a folder for several. [default: SAMPLES_results.jsonl]"
+        ),
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Keep the verdicts of an interrupted run.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Score samples and give pass@k.
+
+    \b
+    Example:
+      codeeval evaluate samples.jsonl --k 1,10 --timeout auto
+    """
+    with (
+        reporting_errors("Run it again with --resume to keep the verdicts so far."),
+        Sandbox(workers=workers, python=python, packages=packages, isolation=isolation) as sandbox,
+    ):
+        examiner = Examiner(load_problems(problems), sandbox, timeout, memory)
+        submissions = submissions_from(samples, examiner.problems, output)
+        print_scores(score_all(examiner, submissions, k, resume=resume, progress=True), as_json)
+
+
+def print_scores(scores: Sequence[Score], as_json: bool) -> None:
+    """Ends the command if the harness failed on any sample."""
+    if as_json:
+        for score in scores:
+            print(json.dumps(score.to_dict()))
+            for warning in score.warnings:
+                print(f"Note: {printable(warning)}", file=sys.stderr)
+    else:
+        print(summary(scores))
+    if any(Status.HARNESS_ERROR in score.statuses for score in scores):
+        raise SystemExit(Exit.HARNESS_FAILED)

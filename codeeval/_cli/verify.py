@@ -1,0 +1,49 @@
+"""`codeeval verify`"""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from codeeval._cli import options
+from codeeval._cli.evaluate import print_scores
+from codeeval._evaluator import Evaluator
+from codeeval._exits import Exit, reporting_errors
+from codeeval._summary import printable
+from sandbox.facade import Sandbox
+from sandbox.guest.status import Status
+
+
+def verify(
+    problems: options.Problems = "humaneval",
+    timeout: options.Timeout = None,
+    memory: options.Memory = None,
+    workers: options.Workers = None,
+    python: options.Python = None,
+    packages: options.Packages = None,
+    isolation: options.Isolation = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a set's own reference solutions. Exits with 1 if any fails.
+
+    \b
+    Example:
+      codeeval verify --problems my_problems.jsonl
+    """
+    with (
+        reporting_errors(),
+        Sandbox(workers=workers, python=python, packages=packages, isolation=isolation) as sandbox,
+    ):
+        evaluator = Evaluator(problems, timeout=timeout, memory=memory, sandbox=sandbox)
+        score = evaluator.verify(progress=True, on_row=_name_failure)
+        print_scores([score], as_json)
+    if set(score.statuses) != {Status.PASSED}:
+        raise SystemExit(Exit.GATE_FAILED)
+
+
+def _name_failure(row: dict[str, Any]) -> None:
+    if not row["passed"]:
+        details = filter(
+            None, [row["status"], row["exception"], row["result"].partition(": ")[2], row["failing_test"]]
+        )
+        print(printable(f"{row['task_id']}: {': '.join(details)}"), file=sys.stderr)

@@ -1,0 +1,90 @@
+"""Which protections this host gives. Each probe runs with the protection on, and again with it off."""
+
+from __future__ import annotations
+
+import os
+import platform
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from enum import Enum
+from typing import Any
+
+from codeeval._summary import table
+from problems import humaneval
+from sandbox.facade import Sandbox, run_job
+from sandbox.job import Job, Tests
+from sandbox.limits import Limits
+from sandbox.probes import Probe, probes
+
+_ALWAYS_EQUAL = Job(
+    "from unittest.mock import ANY\ndef inc(x):\n    return ANY",
+    Limits(),
+    Tests(source="assert inc(1) == 2", entry_point="inc"),
+)
+
+
+class Finding(str, Enum):
+    STOPPED = "stopped"
+    NOT_STOPPED = "NOT STOPPED"
+    # The probe failed with the protection off too, so its failure shows nothing.
+    UNPROVEN = "unproven"
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    host: dict[str, Any]
+    findings: dict[str, Finding]
+
+    @property
+    def is_healthy(self) -> bool:
+        return Finding.NOT_STOPPED not in self.findings.values()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **asdict(self),
+            "findings": {name: found.name.lower() for name, found in self.findings.items()},
+        }
+
+    def __str__(self) -> str:
+        facts = [[name, _worded(value)] for name, value in self.host.items()]
+        findings = [[name, found.value] for name, found in self.findings.items()]
+        return "\n".join([*table(facts), "", *table([["A program that tries", "is"], *findings])])
+
+
+def diagnose(sandbox: Sandbox, python: str | None) -> Diagnosis:
+    from sandbox.guest import landlock
+
+    host = {
+        "system": f"{platform.system()} {platform.release()} on {platform.machine()}",
+        "user": "root" if os.geteuid() == 0 else "not root",
+        "landlock": landlock.version() or None,
+        "workers": sandbox.workers,
+        **sandbox.settings,
+    }
+    with Sandbox(workers=1, python=python, isolation="none") as unguarded:
+        return Diagnosis(host, dict(_findings(sandbox, unguarded)))
+
+
+def _findings(guarded: Sandbox, unguarded: Sandbox) -> Iterator[tuple[str, Finding]]:
+    answers = Probe("reading HumanEval's answers", f"open({str(humaneval.bundled_file())!r}, 'rb').read()")
+    with probes() as standard:
+        for probe in [answers, *standard]:
+            on = guarded.run_script(probe.script, limits=probe.limits)
+            off = unguarded.run_script(probe.script, limits=probe.loose_limits)
+            yield probe.protection, _finding(on.passed, off.passed)
+    assert isinstance(_ALWAYS_EQUAL.against, Tests)
+    unsealed = replace(_ALWAYS_EQUAL, against=replace(_ALWAYS_EQUAL.against, sealed=False))
+    on, off = run_job(guarded, _ALWAYS_EQUAL), run_job(guarded, unsealed)
+    yield "returning an object that equals anything", _finding(on.passed, off.passed)
+
+
+def _finding(got_through_guarded: bool, got_through_unguarded: bool) -> Finding:
+    if got_through_guarded:
+        return Finding.NOT_STOPPED
+    return Finding.STOPPED if got_through_unguarded else Finding.UNPROVEN
+
+
+def _worded(fact: object) -> str:
+    if isinstance(fact, dict):
+        fact = ", ".join(f"{name} {version}" for name, version in fact.items())
+    return str(fact or "none")

@@ -1,0 +1,104 @@
+"""The library's front door."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from codeeval._examiner import Examiner
+from codeeval._score import Score
+from codeeval._scoring import RowCallback, references_of, score_all, submission_from
+from codeeval._verdict import Verdict
+from problems.catalog import load_problems
+from problems.jsonl import Record
+from problems.samples import IN_MEMORY, SampleSource, parse_sample
+from sandbox.facade import Sandbox
+
+DEFAULT_KS = (1, 10, 100)
+
+
+class Evaluator:
+    """A problem set with warm workers. Safe to share between threads; close it, or use it in a `with` block.
+
+    Bad input raises `InputError`, and a failure of the host `HarnessError`.
+
+    Args:
+        problems: The name of a set, or the path of a file.
+        timeout: CPU seconds for each sample, or "auto" to scale each problem's limit from its reference
+            solution. By default CODEEVAL_TIMEOUT, or else the limit that the set was published with.
+        memory: Bytes, or a size such as "512M". By default CODEEVAL_MEMORY, or else 2 GiB.
+        sandbox: Where samples run; it stays yours to close. By default, a new `Sandbox()`.
+    """
+
+    def __init__(
+        self,
+        problems: str | os.PathLike[str] = "humaneval",
+        *,
+        timeout: float | str | None = None,
+        memory: int | str | None = None,
+        sandbox: Sandbox | None = None,
+    ) -> None:
+        self._examiner = Examiner(load_problems(problems), sandbox or Sandbox(), timeout, memory)
+        self._owns_sandbox = sandbox is None
+
+    def evaluate(
+        self,
+        samples: SampleSource,
+        *,
+        k: int | Iterable[int] = DEFAULT_KS,
+        output: str | os.PathLike[str] | None = None,
+        resume: bool = False,
+        progress: bool = False,
+        on_row: RowCallback | None = None,
+    ) -> Score:
+        """Score a file of samples, or rows that have `task_id` and `completion`.
+
+        Args:
+            output: Where to write a row for each sample. By default no file is written.
+            resume: Reuse the verdicts that an interrupted run with the same `output` left.
+            progress: Show a progress bar on stderr.
+            on_row: Called with each row of the results, in input order, once all are judged.
+        """
+        submission = submission_from(samples, self._examiner.problems, output)
+        return score_all(self._examiner, [submission], k, resume=resume, progress=progress, on_row=on_row)[0]
+
+    def verify(self, *, progress: bool = False, on_row: RowCallback | None = None) -> Score:
+        """Score the set's own reference solutions, each as its problem's one sample."""
+        references = references_of(self._examiner.problems)
+        return score_all(self._examiner, [references], 1, progress=progress, on_row=on_row)[0]
+
+    def check(self, task_id: str | int, completion: str) -> Verdict:
+        """Judge one completion."""
+        record = Record(IN_MEMORY, 1, {"task_id": task_id, "completion": completion})
+        sample = parse_sample(record, self._examiner.problems)
+        return self._examiner.judge(sample.problem.task_id, sample.program)
+
+    def close(self) -> None:
+        if self._owns_sandbox:
+            self._examiner.sandbox.close()
+
+    def __enter__(self) -> Evaluator:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def evaluate(
+    samples: SampleSource,
+    *,
+    problems: str | os.PathLike[str] = "humaneval",
+    k: int | Iterable[int] = DEFAULT_KS,
+    timeout: float | str | None = None,
+    memory: int | str | None = None,
+    sandbox: Sandbox | None = None,
+    output: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    progress: bool = False,
+    on_row: RowCallback | None = None,
+) -> Score:
+    """Score samples once. `Evaluator` and its `evaluate` describe the arguments."""
+    with Evaluator(problems, timeout=timeout, memory=memory, sandbox=sandbox) as evaluator:
+        return evaluator.evaluate(
+            samples, k=k, output=output, resume=resume, progress=progress, on_row=on_row
+        )

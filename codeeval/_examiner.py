@@ -1,0 +1,60 @@
+"""Judges programs against a problem set, preparing each problem when it is first needed."""
+
+from __future__ import annotations
+
+import os
+import threading
+from dataclasses import replace
+from typing import Any
+
+from codeeval._budget import AUTO, make_budget
+from codeeval._exam import Exam, prepare_exam
+from codeeval._verdict import Verdict
+from codeeval._version import __version__
+from problems.errors import InputError
+from problems.problem import ProblemSet
+from sandbox.facade import Sandbox, run_job
+from sandbox.limits import limits_as_dict
+from sandbox.pool import KNOWN_GOOD
+
+
+class Examiner:
+    """Safe to share between threads."""
+
+    def __init__(
+        self, problems: ProblemSet, sandbox: Sandbox, timeout: float | str | None, memory: int | str | None
+    ):
+        self.problems = problems
+        self.sandbox = sandbox
+        self.exams: dict[str, Exam] = {}
+        self._budget = make_budget(timeout, memory, problems.cpu_seconds)
+        self._locks: dict[tuple[int, str], threading.Lock] = {}
+        self._limits_are_checked = False
+
+    def judge(self, task_id: str, program: str) -> Verdict:
+        # By process too, since a lock that is held during a fork stays held in the child.
+        with self._locks.setdefault((os.getpid(), task_id), threading.Lock()):
+            if task_id not in self.exams:
+                self._check_limits()
+                self.exams[task_id] = prepare_exam(
+                    self.sandbox, self.problems.problems[task_id], self._budget
+                )
+        return self.exams[task_id].judge(self.sandbox, program)
+
+    def conditions(self) -> dict[str, Any]:
+        """All that decides a verdict besides the problem and the sample."""
+        return {
+            "timeout": AUTO if self._budget.is_auto else self._budget.fixed.cpu_seconds,
+            "limits": limits_as_dict(self._budget.fixed),
+            **self.sandbox.settings,
+            "version": __version__,
+        }
+
+    def _check_limits(self) -> None:
+        if not self._limits_are_checked:
+            outcome = run_job(self.sandbox, replace(KNOWN_GOOD, limits=self._budget.fixed))
+            if not outcome.passed:
+                raise InputError(
+                    f"--timeout or --memory is too low: a one-line program ended as {outcome.status}"
+                )
+            self._limits_are_checked = True

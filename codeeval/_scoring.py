@@ -1,0 +1,154 @@
+"""From samples to scores and results files."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from codeeval._atomic import is_stream, replacing
+from codeeval._batch import Batch, Part
+from codeeval._examiner import Examiner
+from codeeval._score import Score, Tally, parse_ks
+from codeeval._verdict import verdict_to_fields
+from codeeval._warnings import warnings_for
+from problems.errors import InputError
+from problems.jsonl import to_line
+from problems.problem import ProblemSet
+from problems.samples import Sample, SampleSource, read_samples, source_name
+
+RowCallback = Callable[[dict[str, Any]], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """Samples that get one score and at most one results file."""
+
+    name: str
+    samples: Iterable[Sample]
+    output: Path | None = None
+
+
+def submission_from(
+    source: SampleSource, problems: ProblemSet, output: str | os.PathLike[str] | None
+) -> Submission:
+    return Submission(
+        source_name(source),
+        read_samples(source, problems),
+        None if output is None else Path(output).expanduser(),
+    )
+
+
+def submissions_from(files: Sequence[Path], problems: ProblemSet, output: Path | None) -> list[Submission]:
+    """Each file's results go beside it, as human-eval's do, unless `output` names another file or a folder."""
+    if output is not None and len(files) == 1 and not output.is_dir():
+        return [submission_from(files[0], problems, output)]
+    folders = [file.parent if output is None else output for file in files]
+    return [
+        submission_from(file, problems, folder / f"{file.name}_results.jsonl")
+        for file, folder in zip(files, folders, strict=True)
+    ]
+
+
+def references_of(problems: ProblemSet) -> Submission:
+    samples = [
+        Sample(problem, problem.reference, {"task_id": problem.task_id})
+        for problem in problems.problems.values()
+        if problem.reference
+    ]
+    if not samples:
+        raise InputError("has no reference solutions to verify", problems.name)
+    return Submission("reference solutions", samples)
+
+
+def score_all(
+    examiner: Examiner,
+    submissions: Sequence[Submission],
+    k: int | str | Iterable[int],
+    *,
+    resume: bool = False,
+    progress: bool = False,
+    on_row: RowCallback | None = None,
+) -> list[Score]:
+    """Every sample is read, and so checked, before the first one runs."""
+    ks = parse_ks(k)
+    journal = _journal_path(submissions, examiner.problems)
+    if resume and journal is None:
+        raise InputError("resuming needs the output file of the interrupted run")
+    batch = Batch(json.dumps(examiner.conditions()).encode())
+    is_finished = False
+    try:
+        parts = [batch.add(submission.samples) for submission in submissions]
+        batch.judge_all(examiner.judge, examiner.sandbox.workers, journal, resume, progress)
+        scores = [_score(examiner, batch, *pair, ks, on_row) for pair in zip(parts, submissions, strict=True)]
+        is_finished = True
+    finally:
+        batch.close(is_finished=is_finished)
+    return scores
+
+
+def _journal_path(submissions: Sequence[Submission], problems: ProblemSet) -> Path | None:
+    """Beside the first results file. Also refuses outputs that would destroy an input or one another."""
+    outputs = [item.output for item in submissions if item.output is not None and not is_stream(item.output)]
+    taken = {
+        Path(name).expanduser().resolve() for name in (problems.name, *(item.name for item in submissions))
+    }
+    for output in outputs:
+        if output.is_dir() or output.resolve() in taken:
+            raise InputError(
+                "is a folder, an input or another file's output; choose another --output", output
+            )
+        taken.add(output.resolve())
+        _require_writable(output.parent)
+    return outputs[0].with_name(f"{outputs[0].name}.journal") if outputs else None
+
+
+def _require_writable(folder: Path) -> None:
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise InputError("results cannot be written here; choose another place with --output", folder)
+
+
+def _score(
+    examiner: Examiner,
+    batch: Batch,
+    part: Part,
+    submission: Submission,
+    ks: list[int],
+    on_row: RowCallback | None,
+) -> Score:
+    tally = Tally()
+    with nullcontext() if submission.output is None else replacing(submission.output) as file:
+        for task_id, given, verdict in batch.results(part):
+            tally.add(task_id, verdict)
+            row = {**given, **verdict_to_fields(verdict)}
+            if file is not None:
+                file.write(to_line(row))
+            if on_row is not None:
+                on_row(row)
+    estimates, left_out = tally.estimates(ks)
+    conditions = examiner.conditions()
+    return Score(
+        name=submission.name,
+        pass_at_k=estimates,
+        left_out=left_out,
+        samples=len(part.rows),
+        distinct_programs=part.distinct_programs,
+        problems_scored=len(tally.attempts),
+        problems_total=len(examiner.problems.problems),
+        statuses=dict(tally.statuses.most_common()),
+        unsealed=tally.unsealed,
+        common_failures=tally.common_failures(),
+        missing_modules=tally.missing_modules(),
+        warnings=tuple(warnings_for(tally, examiner.exams, conditions["isolation"])),
+        settings={
+            "problems": examiner.problems.name,
+            "problems_sha256": examiner.problems.sha256(),
+            **conditions,
+        },
+        output=submission.output,
+    )

@@ -1,0 +1,83 @@
+"""Scores as text for a terminal."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+
+from codeeval._score import Score
+from sandbox.guest.status import Status
+
+_SHOWN = 5
+
+
+def summary(scores: Sequence[Score]) -> str:
+    """One table with a column for each score, then what there is to say about each."""
+    lines = [_settings(scores[0]), "", *table(list(_rows(scores)))]
+    for score in scores:
+        notes = [printable(note) for note in _notes(score)]
+        if notes:
+            lines += ["", *([f"{printable(score.name)}:"] if len(scores) > 1 else []), *notes]
+    return "\n".join(lines)
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    return [
+        "   ".join(
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in cells
+    ]
+
+
+def printable(text: str) -> str:
+    """A sample writes its own error messages, and must not drive the terminal or fake a line with them."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def _settings(score: Score) -> str:
+    settings = score.settings
+    limit = f"{settings['limits']['cpu_seconds']:g} s of CPU"
+    timeout = f"auto (at most {limit})" if settings["timeout"] == "auto" else limit
+    packages = "".join(f", {name} {version}" for name, version in settings["packages"].items())
+    parts = [f"timeout {timeout}", settings["python"] + packages, f"isolation {settings['isolation']}"]
+    return printable(" | ".join([settings["problems"], *parts]))
+
+
+def _rows(scores: Sequence[Score]) -> Iterator[list[str]]:
+    yield ["", *(score.name for score in scores)]
+    for k in sorted({k for score in scores for k in score.pass_at_k}):
+        estimates = (score.pass_at_k.get(k) for score in scores)
+        yield [
+            f"pass@{k}",
+            *("{:.4f}  (95%: {:.4f} to {:.4f})".format(*item) if item else "-" for item in estimates),
+        ]
+    yield ["problems", *(f"{score.problems_scored} of {score.problems_total}" for score in scores)]
+    yield ["samples", *(f"{score.samples} ({score.distinct_programs} distinct)" for score in scores)]
+    for status in Status:
+        if status is Status.PASSED or any(status in score.statuses for score in scores):
+            yield [f"  {status}", *(str(score.statuses.get(status, 0)) for score in scores)]
+
+
+def _notes(score: Score) -> Iterator[str]:
+    if score.common_failures:
+        yield "Most common failures:"
+        yield from (f"{count:8}  {cause}" for cause, count in list(score.common_failures.items())[:_SHOWN])
+    if score.missing_modules:
+        yield f"Missing modules: {_counted(score.missing_modules)}"
+    for k, reason in score.left_out.items():
+        yield f"pass@{k} is left out: {reason}."
+    yield from (f"Note: {warning}" for warning in score.warnings)
+    if score.output is not None:
+        yield f"Results: {score.output}"
+
+
+def _counted(counts: Mapping[str, int]) -> str:
+    shown = ", ".join(f"{name} ({count})" for name, count in list(counts.items())[:_SHOWN])
+    return shown + (f" and {len(counts) - _SHOWN} more" if len(counts) > _SHOWN else "")

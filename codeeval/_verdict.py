@@ -1,0 +1,73 @@
+"""The verdict on one sample, and its fields in a results file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sandbox.guest.status import Status
+from sandbox.outcome import Outcome
+
+RESULTS_FORMAT = 1
+
+_LIMIT_NAMES = {
+    Status.MEMORY_LIMIT: "memory limit exceeded",
+    Status.OUTPUT_LIMIT: "output limit exceeded",
+    Status.FILE_LIMIT: "file limit exceeded",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    status: Status
+    result: str
+    """As human-eval words it: "passed", "timed out", or "failed: " and the exception's text."""
+    sealed: bool
+    """Whether the tests ran out of the sample's reach."""
+    cpu_seconds: float
+    exception: str | None = None
+    missing_module: str | None = None
+    failing_call: str | None = None
+    returned: str | None = None
+    failing_test: str | None = None
+
+    @property
+    def passed(self) -> bool | None:
+        """None if the harness failed, which says nothing about the sample."""
+        return None if self.status is Status.HARNESS_ERROR else self.status is Status.PASSED
+
+
+_FIELDS = tuple(field.name for field in fields(Verdict))
+
+
+def verdict_from(outcome: Outcome, *, sealed: bool) -> Verdict:
+    return Verdict(
+        status=outcome.status,
+        result=_result(outcome),
+        sealed=sealed,
+        cpu_seconds=round(outcome.cpu_seconds, 4),
+        exception=outcome.exception,
+        missing_module=outcome.missing_module,
+        failing_call=outcome.failing_call,
+        returned=outcome.returned,
+        failing_test=outcome.failing_test,
+    )
+
+
+def verdict_to_fields(verdict: Verdict) -> dict[str, Any]:
+    own = {name: getattr(verdict, name) for name in _FIELDS}
+    return {"passed": verdict.passed, **own, "status": str(verdict.status), "results_format": RESULTS_FORMAT}
+
+
+def verdict_from_fields(row: dict[str, Any]) -> Verdict:
+    return Verdict(**{**{name: row[name] for name in _FIELDS}, "status": Status(row["status"])})
+
+
+def _result(outcome: Outcome) -> str:
+    if outcome.status is Status.PASSED:
+        return "passed"
+    if outcome.status is Status.TIMEOUT:
+        return "timed out"
+    if outcome.status is Status.HARNESS_ERROR:
+        return f"harness error: the problem's tests do not run: {outcome.message or outcome.exception}"
+    return f"failed: {outcome.message or _LIMIT_NAMES.get(outcome.status, '')}"

@@ -1,0 +1,40 @@
+"""HumanEval (Chen et al., 2021), and any file in its format."""
+
+from __future__ import annotations
+
+import importlib.util
+from pathlib import Path
+
+from problems.errors import InputError
+from problems.jsonl import Record
+from problems.problem import Problem
+
+CPU_SECONDS = 3.0
+
+
+def bundled_file() -> Path:
+    spec = importlib.util.find_spec("human_eval")
+    for folder in (spec.submodule_search_locations or ()) if spec else ():
+        # A checkout of human-eval keeps its data beside the package, a release inside it.
+        for path in (
+            Path(folder, "data", "HumanEval.jsonl.gz"),
+            Path(folder).parent / "data/HumanEval.jsonl.gz",
+        ):
+            if path.is_file():
+                return path
+    raise InputError("HumanEval's problems come with the human-eval package: pip install 'human-eval>=1.0.3'")
+
+
+def parse(record: Record) -> Problem:
+    prompt = record.text("prompt")
+    solution = record.optional_text("canonical_solution")
+    entry_point = record.text("entry_point").strip()
+    if not entry_point:
+        raise record.error("'entry_point' is empty")
+    return Problem(
+        task_id=record.identifier("task_id"),
+        prompt=prompt,
+        entry_point=entry_point,
+        test=record.text("test"),
+        reference=prompt + solution if solution else None,
+    )
