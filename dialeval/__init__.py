@@ -1,1 +1,36 @@
-"""Score dialog systems."""
+"""Score a dialog system on five dimensions, and find its weakest.
+
+summary = dialeval.run("config.yaml", "cases/smoke.jsonl", output="reports/smoke.md")
+summary.overall.score, summary.weakest
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dialeval._evaluation import report, run, score
+    from dialeval.cases.selection import Selection
+    from dialeval.engine.driver import OutageError
+    from dialeval.reports.figures import Score
+    from dialeval.reports.summary import Summary
+    from problems.errors import InputError
+
+__all__ = ["InputError", "OutageError", "Score", "Selection", "Summary", "report", "run", "score"]
+
+# Imported on first use, so that `dialeval --help` starts at once.
+_HOMES = {
+    "InputError": "problems.errors",
+    "OutageError": "dialeval.engine.driver",
+    "Score": "dialeval.reports.figures",
+    "Selection": "dialeval.cases.selection",
+    "Summary": "dialeval.reports.summary",
+    **dict.fromkeys(("report", "run", "score"), "dialeval._evaluation"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

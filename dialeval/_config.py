@@ -1,0 +1,97 @@
+"""config.yaml."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, ValidationError, ValidationInfo
+
+from dialeval._validation import Form, explain, fault_at, fold, hint, one_of, read_yaml
+from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
+from dialeval.engine.adapters import SYSTEM_TYPES
+from dialeval.engine.adapters.base import SystemSettings
+from dialeval.engine.adapters.demo import DemoSettings
+from problems.errors import InputError
+
+Language = Literal["zh", "en"]
+
+# A preset multiplies the weight of the dimensions that it names.
+WEIGHT_PRESETS: dict[str, dict[str, float]] = {
+    "equal": {},
+    "customer_service": {"robustness": 2, "context": 2},
+    "knowledge_assistant": {"knowledge_density": 3},
+    "tool_assistant": {"instruction": 3},
+}
+
+
+def _system(typed: Any, info: ValidationInfo) -> SystemSettings:
+    if isinstance(typed, SystemSettings):
+        return typed
+    return one_of(SYSTEM_TYPES, "type", {"type": typed} if isinstance(typed, str) else typed, info)
+
+
+def _weights(typed: Any) -> Any:
+    if isinstance(typed, str) and "=" in typed:
+        typed = {
+            name: weight.strip() for name, _, weight in (pair.partition("=") for pair in typed.split(","))
+        }
+    if isinstance(typed, str):
+        if fold(typed) not in WEIGHT_PRESETS:
+            raise ValueError(f"cannot be {typed!r}{hint(typed, WEIGHT_PRESETS)}")
+        return dict.fromkeys(DIMENSIONS, 1) | WEIGHT_PRESETS[fold(typed)]
+    if not isinstance(typed, dict):
+        return typed
+    weights = dict.fromkeys(DIMENSIONS, 0)
+    for name, weight in typed.items():
+        try:
+            weights[parse_dimension(name)] = weight
+        except ValueError:
+            raise fault_at(str(name), f"is not a dimension{hint(str(name), DIMENSIONS)}") from None
+    return weights
+
+
+def _not_all_zero(weights: dict[str, float]) -> dict[str, float]:
+    if not any(weights.values()):
+        raise ValueError("must give some dimension more than 0")
+    return weights
+
+
+System = Annotated[SerializeAsAny[SystemSettings], BeforeValidator(_system)]
+Weights = Annotated[
+    dict[str, Annotated[float, Field(ge=0)]], BeforeValidator(_weights), AfterValidator(_not_all_zero)
+]
+
+
+class Config(Form):
+    system: System | None = None
+    judge: Annotated[
+        tuple[System, ...],
+        BeforeValidator(lambda typed: typed if isinstance(typed, (list, tuple)) else [typed]),
+    ] = ()
+    reply_format: Annotated[Literal["plan", "prose"], BeforeValidator(fold)] = "plan"
+    concurrency: int = Field(default=4, ge=1, le=1024)
+    timeout: float = Field(default=15, gt=0)
+    retries: int = Field(default=2, ge=0, le=20)
+    outage_wait: float = Field(default=20, ge=0)
+    repeats: int = Field(default=1, ge=1, le=1000)
+    leak_probe: bool = True
+    judge_concurrency: int = Field(default=4, ge=1, le=1024)
+    judge_timeout: float = Field(default=120, gt=0)
+    judge_cache: bool = True
+    rubrics: str | None = None
+    turn_discount: float = Field(default=0.5, ge=0, le=1)
+    weights: Weights = Field(default_factory=lambda: dict.fromkeys(DIMENSIONS, 1.0))
+    language: Annotated[Language, BeforeValidator(fold)] = "zh"
+
+    def overridden(self, changes: dict[str, Any]) -> Config:
+        """With the keys that flags have set."""
+        try:
+            return Config.model_validate({**dict(self), **changes})
+        except ValidationError as error:
+            raise InputError(f"the option {explain(error)[1]}") from None
+
+
+def load_config(path: Path | None) -> Config:
+    """Without a file, the demo system and no judge."""
+    return read_yaml(path, Config) if path else Config(system=DemoSettings())

@@ -1,0 +1,1 @@
+"""What a case is, and how a set of them is read, narrowed and checked."""

@@ -1,0 +1,64 @@
+"""What `dialeval check` finds in a case file."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from dialeval.cases.case import Case
+from dialeval.cases.dimensions import DIMENSIONS, LEVELS
+from dialeval.cases.files import CaseLine, CheckKinds, scan_cases
+from problems.errors import InputError
+
+FULL_CELL = 50
+
+# Punctuation counts only before a digit, where it is a sign, an operator or a decimal point.
+_TYPOGRAPHY = re.compile(r"\s|[,.!?;:、。…~\"'“”‘’](?!\d)")
+
+
+@dataclass(frozen=True)
+class Audit:
+    cases: list[Case]
+    faults: list[InputError]
+    duplicates: list[InputError]
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.duplicates and not thin_cells(self.cases)
+
+    def lines(self) -> Iterator[str]:
+        counts = Counter((case.dimension, case.level) for case in self.cases)
+        yield f"{len(self.cases)} valid cases"
+        yield " " * 18 + "".join(f"{f'L{level}':>6}" for level in LEVELS)
+        for dimension in DIMENSIONS:
+            yield f"{dimension:18}" + "".join(f"{counts[dimension, level]:6}" for level in LEVELS)
+        for (dimension, level), count in thin_cells(self.cases).items():
+            yield f"thin: {dimension} level {level} has {count} of the {FULL_CELL} cases of a complete set"
+        yield from (f"duplicate: {duplicate}" for duplicate in self.duplicates)
+
+
+def audit_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Audit:
+    lines, faults = scan_cases(path, check_kinds)
+    return Audit([line.case for line in lines], faults, list(_duplicates(lines, path)))
+
+
+def thin_cells(cases: Iterable[Case]) -> dict[tuple[str, int], int]:
+    """The size of each dimension and level that has too few cases for a complete set."""
+    counts = Counter((case.dimension, case.level) for case in cases)
+    cells = ((dimension, level) for dimension in DIMENSIONS for level in LEVELS)
+    return {cell: counts[cell] for cell in cells if counts[cell] < FULL_CELL}
+
+
+def _duplicates(lines: Iterable[CaseLine], path: str | os.PathLike[str]) -> Iterator[InputError]:
+    seen: dict[tuple[str, ...], CaseLine] = {}
+    for line, case in lines:
+        said = [*(turn.content for turn in case.context), case.prompt]
+        wording = tuple(_TYPOGRAPHY.sub("", unicodedata.normalize("NFKC", text).casefold()) for text in said)
+        first = seen.setdefault(wording, CaseLine(line, case))
+        if first.case is not case:
+            cause = f"{case.case_id!r} asks the same as {first.case.case_id!r} on line {first.line}"
+            yield InputError(cause, path, line)

@@ -1,0 +1,66 @@
+"""Narrows a set of cases."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from dialeval._validation import hint
+from dialeval.cases.case import Case
+from dialeval.cases.dimensions import parse_dimension, parse_level
+from problems.errors import InputError
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which cases to run. An empty filter keeps everything."""
+
+    dimensions: Sequence[str] = ()
+    levels: Sequence[int | str] = ()
+    domains: Sequence[str] = ()
+    limit: int | None = None
+
+    def apply(self, cases: Sequence[Case]) -> list[Case]:
+        known_domains = sorted({case.domain.casefold() for case in cases} - {""})
+
+        def parse_domain(typed: str) -> str:
+            if typed.strip().casefold() not in known_domains:
+                choices = hint(typed, known_domains) if known_domains else ": no case has a domain"
+                raise ValueError(f"cannot be {typed!r}{choices}")
+            return typed.strip().casefold()
+
+        dimensions = _parsed("--dimension", parse_dimension, self.dimensions)
+        levels = _parsed("--level", parse_level, self.levels)
+        domains = _parsed("--domain", parse_domain, self.domains)
+        kept = [
+            case
+            for case in cases
+            if (not dimensions or case.dimension in dimensions)
+            and (not levels or case.level in levels)
+            and (not domains or case.domain.casefold() in domains)
+        ]
+        if not kept:
+            raise InputError(f"the filters leave none of the {len(cases)} cases")
+        if self.limit is not None and self.limit < 1:
+            raise InputError("--limit must be at least 1")
+        return kept if self.limit is None else _spread(kept, self.limit)
+
+
+def _parsed(flag: str, parse: Callable[[str], object], typed: Sequence[int | str]) -> set[object]:
+    try:
+        return {parse(word) for item in typed for word in str(item).split(",")}
+    except ValueError as error:
+        raise InputError(f"{flag} {error}") from None
+
+
+def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
+    """Deal from every dimension and level in turn, since the head of a file is usually all of one kind."""
+    cells: dict[tuple[int, str], list[Case]] = defaultdict(list)
+    for case in sorted(cases, key=lambda case: hashlib.sha256(case.case_id.encode()).digest()):
+        cells[case.level, case.dimension].append(case)
+    rounds = zip_longest(*(cells[cell] for cell in sorted(cells)))
+    chosen = set([case.case_id for dealt in rounds for case in dealt if case][:limit])
+    return [case for case in cases if case.case_id in chosen]

@@ -1,0 +1,107 @@
+"""What every kind of system has to offer the engine."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from codeeval._chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
+from dialeval._validation import Form, Text
+
+MAX_REPLY_BYTES = 16 * 2**20
+
+# `stateless` holds by the protocol; `history` only gets the whole dialog, and might remember more.
+Isolation = Literal["session", "reset", "stateless", "history", "none"]
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Answer:
+    choice: Choice
+    usage: Usage = field(default_factory=Usage)
+    request_changes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_text(cls, text: str, usage: Usage | None = None) -> Answer:
+        reasoning, answer = split_reasoning(text)
+        return cls(Choice(answer, text, reasoning), usage or Usage())
+
+    @property
+    def text(self) -> str:
+        """What gets scored: the answer, then any tool calls as JSON. Never the reasoning."""
+        calls = [{"name": call.name, "arguments": _parsed(call.arguments)} for call in self.choice.tool_calls]
+        parts = [self.choice.text or self.choice.refusal, json.dumps(calls, ensure_ascii=False) * bool(calls)]
+        return "\n".join(filter(None, parts))
+
+
+# Takes the dialog so far, which ends in a user turn. Raises EndpointError; is cancelled at the timeout.
+Ask = Callable[[list[dict[str, str]]], Awaitable[Answer]]
+
+
+class Adapter(ABC):
+    takes_history = True
+    isolation: Isolation = "stateless"
+    resets_everything = False
+
+    @property
+    def one_at_a_time(self) -> bool:
+        """Whether dialogs side by side would mix, or wipe each other's state."""
+        return self.resets_everything or self.isolation == "none"
+
+    def declare_isolation(self, *, sessions: bool, resets: bool, reset_names_session: bool) -> None:
+        self.resets_everything = resets and not (sessions and reset_names_session)
+        if sessions or resets:
+            self.isolation = "session" if sessions else "reset"
+        else:
+            self.isolation = "history" if self.takes_history else "none"
+
+    @abstractmethod
+    def conversation(self, schema: Schema | None) -> AbstractAsyncContextManager[Ask]:
+        """A new dialog, after any reset and in a session of its own. A judge gets its verdict's `schema`."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    folder: Path  # The config's, against which modules and commands are found.
+    timeout: float
+
+
+class SystemSettings(Form):
+    """The `system` of a config, or one `judge`."""
+
+    type: str
+    name: Text = ""
+
+    @property
+    @abstractmethod
+    def default_name(self) -> str: ...
+
+    @abstractmethod
+    def connect(self, setup: Setup) -> AbstractAsyncContextManager[Adapter]:
+        """Raises InputError, before any request, if the settings cannot work."""
+
+    def source_files(self, folder: Path) -> list[Path]:
+        """Files that may hold the system's code, where we can tell."""
+        return []
+
+
+@contextmanager
+def preparing(step: str) -> Iterator[None]:
+    """A failure before the first question, such as of a reset, says nothing of the system's answers."""
+    try:
+        yield
+    except EndpointError as error:
+        kind = error.kind if error.kind in (ErrorKind.QUOTA, ErrorKind.CONFIG) else ErrorKind.BUSY
+        raise EndpointError(kind, f"{step} failed: {error}", retry_after=error.retry_after) from None
+
+
+def _parsed(arguments: str) -> Any:
+    try:
+        return json.loads(arguments)
+    except (ValueError, RecursionError):
+        return arguments

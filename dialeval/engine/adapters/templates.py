@@ -1,0 +1,88 @@
+"""Request templates, with `{{placeholders}}` and `${VARIABLES}`, and paths into a JSON reply."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from pydantic import AfterValidator
+
+from dialeval._secrets import VARIABLE
+from dialeval._validation import hint
+from problems.errors import InputError
+
+PLACEHOLDERS = ("message", "messages", "history", "session_id")
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_EITHER = re.compile(f"{_PLACEHOLDER.pattern}|{VARIABLE.pattern}")
+
+
+def placeholders(template: Any) -> set[str]:
+    return {name for text in _texts(template) for name in _PLACEHOLDER.findall(text)}
+
+
+def only_placeholders(*allowed: str) -> AfterValidator:
+    def validate(template: Any) -> Any:
+        for name in sorted(placeholders(template) - set(allowed)):
+            raise ValueError(f"cannot hold the placeholder {name!r}{hint(name, allowed)}")
+        return template
+
+    return AfterValidator(validate)
+
+
+def require_variables(template: Any) -> None:
+    for name in (name for text in _texts(template) for name in VARIABLE.findall(text)):
+        if not os.environ.get(name):
+            raise InputError(f"the config names the environment variable {name}, which is not set")
+
+
+def fill(template: Any, values: Mapping[str, Any]) -> Any:
+    """A placeholder that is a whole value keeps its type, and its key is left out while it has no value."""
+    if isinstance(template, dict):
+        filled = {key: fill(item, values) for key, item in template.items()}
+        return {key: item for key, item in filled.items() if item is not None or template[key] is None}
+    if isinstance(template, list):
+        return [fill(item, values) for item in template]
+    if not isinstance(template, str):
+        return template
+    whole = _PLACEHOLDER.fullmatch(template)
+    return values.get(whole[1]) if whole else fill_text(template, values)
+
+
+def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], str] = str) -> str:
+    """In one pass, so that a `${SECRET}` in a case's text stays text."""
+
+    def replace(found: re.Match[str]) -> str:
+        if found[2]:
+            return os.environ[found[2]]
+        value = values.get(found[1])
+        return "" if value is None else escape(value if isinstance(value, str) else _as_json(value))
+
+    return _EITHER.sub(replace, template)
+
+
+def value_at(document: Any, path: str) -> Any:
+    """Follow a path such as `choices[0].text` or `data.-1.answer`. None if it leads nowhere."""
+    for step in re.findall(r"[^.\[\]]+", path.removeprefix("$")):
+        if isinstance(document, dict):
+            document = document.get(step)
+        elif isinstance(document, list) and re.fullmatch(r"-?\d{1,9}", step):
+            document = document[int(step)] if -len(document) <= int(step) < len(document) else None
+        else:
+            return None
+    return document
+
+
+def _as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _texts(template: Any) -> Iterator[str]:
+    if isinstance(template, str):
+        yield template
+    elif isinstance(template, (dict, list)):
+        for item in template.values() if isinstance(template, dict) else template:
+            yield from _texts(item)

@@ -1,0 +1,79 @@
+"""What a reader must know before trusting a run's score."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from dialeval.cases.audit import FULL_CELL, thin_cells
+from dialeval.cases.dimensions import DIMENSIONS, LEVELS
+from dialeval.reports.report import Report, span
+
+
+def caveats(report: Report) -> list[str]:
+    return [*_isolation(report), *_gaps(report), *_size(report)]
+
+
+def _isolation(report: Report) -> Iterator[str]:
+    isolation, probe = report.run.manifest.isolation, report.run.manifest.probe
+    if probe == "leaks":
+        yield report.say(
+            "The system leaks between dialogs: it recalled a fact that was planted in another one. Its "
+            "scores may be too high. Give it a reset or session ids that work, and run again.",
+            "系统在对话之间泄漏信息：它说出了在另一段对话中埋下的事实，得分可能偏高。"
+            "请配置有效的重置接口或会话 ID 后重测。",
+        )
+    elif isolation == "none":
+        yield report.say(
+            "Dialogs are not isolated: the system takes one message at a time, with no reset and no "
+            "session id. Either it has no memory, or each dialog sees the last.",
+            "对话之间没有隔离：系统每次只接收一条消息，且没有重置接口和会话 ID。"
+            "它要么没有记忆，要么会带着上一段对话作答。",
+        )
+    elif isolation == "history":
+        finding = report.say(" The leak probe found none.", "泄漏探测未发现问题。") * (probe == "clean")
+        yield report.say(
+            f"No reset and no session id: isolation rests on the system keeping no state.{finding}",
+            f"未配置重置接口或会话 ID，对话隔离依赖于系统自身不保存状态。{finding}",
+        )
+    if probe == "inconclusive":
+        yield report.say(
+            "The leak probe got no answer, so it shows nothing.", "泄漏探测没有得到回复，无法下结论。"
+        )
+
+
+def _gaps(report: Report) -> Iterator[str]:
+    causes = Counter(result.cause for _, result in report.rows if result.score is None)
+    total = len(report.rows)
+    if missing := causes.pop("not_run", 0):
+        yield report.say(
+            f"The run is unfinished: {missing} of {total} dialogs are still to do. Continue with --resume.",
+            f"本次评测尚未完成：{total} 段对话中还有 {missing} 段未运行，可用 --resume 继续。",
+        )
+    if unscored := sum(causes.values()):
+        bounds = span(report.overall.bounds)
+        advice = report.say(
+            " Configure a judge to score open answers.", "配置裁判模型后即可为开放式回答评分。"
+        )
+        advice *= "no_judge" in causes
+        yield report.say(
+            f"{unscored} of {total} dialogs are unscored, and left out of the score. With them it could be "
+            f"anywhere in {bounds}.{advice}",
+            f"{total} 段对话中有 {unscored} 段未评分，未计入得分；"
+            f"若计入，总分可能落在 {bounds} 之间。{advice}",
+        )
+    if failed := sum(result.status in ("timeout", "error") for _, result in report.rows):
+        yield report.say(
+            f"The system timed out or failed in {failed} of {total} dialogs, which score 0.",
+            f"系统在 {total} 段对话中有 {failed} 段超时或报错，均记 0 分。",
+        )
+
+
+def _size(report: Report) -> Iterator[str]:
+    if thin := len(thin_cells(report.run.cases)):
+        cells = len(DIMENSIONS) * len(LEVELS)
+        yield report.say(
+            f"This is not a complete set: {thin} of the {cells} dimension-level pairs have fewer "
+            f"than {FULL_CELL} cases. Take the scores as a rough guide.",
+            f"用例集不完整：{cells} 个“维度 × 难度”组合中有 {thin} 个不足 {FULL_CELL} 条，得分仅供参考。",
+        )

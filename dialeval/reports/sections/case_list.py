@@ -1,0 +1,38 @@
+"""Every case, the lowest scores first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from dialeval.reports.blocks import Block, Heading, Table
+from dialeval.reports.figures import Row, grouped
+from dialeval.reports.report import Report, excerpt, percent
+from dialeval.reports.sections.accounting import CHANNELS
+
+_LAST = 2  # Sorts after any score.
+
+
+def case_list(report: Report) -> Iterator[Block]:
+    table = []
+    for repeats in sorted(grouped(report.rows, lambda row: row.case.case_id).values(), key=_mean):
+        case, worst = min(repeats, key=lambda row: _mean([row]))
+        mean = _mean(repeats)
+        table.append(
+            [
+                case.case_id,
+                f"{report.dimension(case.dimension)} L{case.level}",
+                percent(None if mean == _LAST else mean),
+                report.label(worst.channel or "—", CHANNELS),
+                excerpt(case.prompt, 45),
+                excerpt(worst.reply or "", 45),
+                report.cause(worst),
+            ]
+        )
+    yield Heading(report.say("Every case", "逐条结果"))
+    head = report.say("Case|Dimension|Score|By|Prompt|Reply|Note", "用例|维度|得分|评分方式|提问|回复|说明")
+    yield Table(head.split("|"), table)
+
+
+def _mean(rows: list[Row]) -> float:
+    return fmean([result.score for _, result in rows if result.score is not None] or [_LAST])

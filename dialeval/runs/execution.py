@@ -1,0 +1,132 @@
+"""Does whatever a run still lacks: dialogs, then their scores."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import json
+import os
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from dialeval._config import Config
+from dialeval._secrets import ConfigSecrets
+from dialeval.cases.case import Case
+from dialeval.engine.adapters.base import Isolation, Setup, SystemSettings
+from dialeval.engine.dialog import Dialog, script_for
+from dialeval.engine.driver import Driver, OutageError, Pace
+from dialeval.engine.isolation import probe_for_leaks
+from dialeval.runs.folder import RunFolder
+from dialeval.scorers.judge.cache import VerdictCache
+from dialeval.scorers.judge.panel import Judge, Panel
+from dialeval.scorers.judge.rubric import Rubrics
+from dialeval.scorers.scorer import Scorer
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The system, the judges and the scorer, connected and ready."""
+
+    config: Config
+    system: Driver | None
+    isolation: Isolation | None
+    panel: Panel
+    scorer: Scorer
+
+
+def notify(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+def display_name(settings: SystemSettings) -> str:
+    return settings.name or ConfigSecrets(settings.model_dump()).hide_in_answer(settings.default_name)
+
+
+@asynccontextmanager
+async def connected(config: Config, folder: Path, rubrics: Rubrics, runs: Path) -> AsyncIterator[Bench]:
+    """Sends no request. Modules and commands are found in `folder`; verdicts are cached in `runs`."""
+    secrets = ConfigSecrets(config.model_dump())
+    async with AsyncExitStack() as stack:
+        system, isolation, judges = None, None, []
+        if config.system:
+            adapter = await stack.enter_async_context(config.system.connect(Setup(folder, config.timeout)))
+            pace = Pace(config.concurrency, config.timeout, config.retries, config.outage_wait)
+            system, isolation = Driver(adapter, pace, secrets), adapter.isolation
+        pace = Pace(config.judge_concurrency, config.judge_timeout, config.retries, config.outage_wait)
+        for settings in config.judge:
+            adapter = await stack.enter_async_context(settings.connect(Setup(folder, config.judge_timeout)))
+            name = display_name(settings)
+            driver = Driver(adapter, pace, secrets, f"the judge {name}")
+            judges.append(Judge(name, _identity(settings, folder), driver))
+        cache = VerdictCache(runs / "judge-cache.jsonl" if judges and config.judge_cache else None)
+        panel = Panel(judges, rubrics, cache, secrets, notify)
+        yield Bench(config, system, isolation, panel, Scorer(panel, config.turn_discount, secrets))
+
+
+async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
+    """Raises OutageError if the system goes down, or at the end if a judge did."""
+    config, system = bench.config, bench.system
+    dialogs, earlier = run.dialogs(), run.results()
+    results = {key: result for key, result in earlier.items() if not result.provisional}
+    work = [(case, repeat) for case, repeat in run.work() if (case.case_id, repeat) not in results]
+    run.rewrite_results(results)
+
+    async def dialog_for(case: Case, repeat: int) -> Dialog | None:
+        dialog = dialogs.get((case.case_id, repeat))
+        # A dialog that was stopped and has no final result may have been stopped by a judge's outage.
+        if system and (dialog is None or dialog.ending in ("stopped", "unavailable")):
+            script = script_for(case, ask_for_plan=config.reply_format == "plan")
+            dialog = await system.converse(script, partial(bench.scorer.may_go_on, case))
+            run.add_dialog((case.case_id, repeat), dialog)
+        return dialog
+
+    async def worker(queue: Iterator[tuple[Case, int]]) -> None:
+        for case, repeat in queue:
+            result = await bench.scorer.result(case, repeat, await dialog_for(case, repeat))
+            run.add_result(result)
+            results[case.case_id, repeat] = result
+            bar.update()
+
+    if system and run.manifest.probe is None:
+        run.amend(
+            isolation=bench.isolation, probe=await probe_for_leaks(system) if config.leak_probe else "skipped"
+        )
+    # More workers than slots, so that those that wait for a judge or a retry leave no slot idle.
+    queue, spare = iter(work), 2 * (config.concurrency + config.judge_concurrency)
+    # A log file gets a line now and then, not ten a second.
+    interval = 0.1 if sys.stderr.isatty() else 10
+    total = len(results) + len(work)
+    with tqdm(
+        total=total, initial=len(results), unit="case", disable=not progress, mininterval=interval
+    ) as bar:
+        workers = [asyncio.ensure_future(worker(queue)) for _ in range(min(spare, len(work)))]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for task in workers:
+                task.cancel()
+            await asyncio.gather(*workers, return_exceptions=True)
+            run.rewrite_results(results)
+    if bench.panel.outage:
+        raise OutageError(bench.panel.outage)
+
+
+def _identity(settings: SystemSettings, folder: Path) -> str:
+    """A digest of a judge's settings, of the variables they name other than secrets, and of its code."""
+    fields = settings.model_dump(mode="json", exclude={"name"})
+    resolved = ConfigSecrets(fields).hide(os.path.expandvars(json.dumps(fields, sort_keys=True)))
+    digest = hashlib.sha256(resolved.encode("utf-8", "replace"))
+    for path in settings.source_files(folder):
+        # A larger file is an interpreter or a model, which its size and date tell apart well enough.
+        if os.path.isfile(path):
+            status = path.stat()
+            digest.update(
+                path.read_bytes() if status.st_size < 2**20 else f"{status.st_size, status.st_mtime}".encode()
+            )
+    return digest.hexdigest()

@@ -1,0 +1,35 @@
+"""What a machine check is."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from dialeval.cases.case import Case, CheckSpec
+from dialeval.engine.dialog import Message
+from dialeval.scorers.result import Finding
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A case, or one of its earlier turns, with the dialog as it went. The last message is the reply."""
+
+    case: Case
+    messages: Sequence[Message]
+
+    @property
+    def reply(self) -> str:
+        return self.messages[-1].content
+
+
+class Check(CheckSpec):
+    """One kind of check. Its fields are its keys in a case file, and its `kind` defaults to its name."""
+
+    # How a report words a failure of this check, in English and in Chinese.
+    failure: ClassVar[tuple[str, str]]
+
+    @abstractmethod
+    def verify(self, attempt: Attempt) -> Finding:
+        """Runs in a worker thread, so it may block. An exception leaves the case unscored."""

@@ -1,0 +1,52 @@
+"""The reply's final number against the reference."""
+
+from __future__ import annotations
+
+import re
+
+from pydantic import Field, field_validator
+
+from dialeval._validation import Text
+from dialeval.scorers.checks.base import Attempt, Check
+from dialeval.scorers.numbers import Quantity, check_number, parse_reference
+from dialeval.scorers.result import Finding
+
+_AMOUNT_IN_WORDS = re.compile(
+    r"[倍半番俩仨]|一样|相同|不变|全部|\b(?:doubl|tripl|twice|half|halv|same|unchanged|dozen|single)",
+    re.IGNORECASE,
+)
+
+
+class Number(Check):
+    failure = ("Wrong or missing number", "数值不对或未给出")
+
+    kind: str = "number"
+    value: Text
+    tolerance: float | None = Field(default=None, ge=0)
+
+    @field_validator("value")
+    @classmethod
+    def _is_a_number(cls, value: str) -> str:
+        _quantity(value)
+        return value
+
+    def verify(self, attempt: Attempt) -> Finding:
+        reference = _quantity(self.value)
+        outcome = check_number(
+            attempt.reply, reference, question=attempt.case.prompt, tolerance=self.tolerance
+        )
+        # Left undecided, a brush-off would drop out of the score wherever there is no judge.
+        if outcome.reason == "no_number" and reference.value and not _AMOUNT_IN_WORDS.search(attempt.reply):
+            return Finding(score=0, detail=outcome.reason)
+        if outcome.correct is None or outcome.found is None:
+            detail: str = outcome.reason
+        else:
+            detail = f"{outcome.found} {'=' if outcome.correct else '≠'} {self.value}"
+        return Finding(score=None if outcome.correct is None else float(outcome.correct), detail=detail)
+
+
+def _quantity(text: str) -> Quantity:
+    quantity = parse_reference(text)
+    if quantity is None:
+        raise ValueError(f"must be one number with an optional unit, not {text!r}")
+    return quantity

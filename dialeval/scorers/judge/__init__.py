@@ -1,0 +1,1 @@
+"""The judge channel: rubrics, the prompt, reading a verdict, and a panel of judges."""

@@ -1,0 +1,125 @@
+"""Reads a judge's verdict, however it is wrapped, and refuses to guess at one."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, get_args
+
+from codeeval._chat import Choice
+from dialeval._validation import encodable
+from dialeval.scorers.judge.rubric import Rubric
+from dialeval.scorers.result import Stance, Verdict
+
+# The most that a reply can earn once the judge has said that it means something else.
+DIFFERENT_MEANING_CAP = 0.4
+
+_MARK = r"""(?:\{\s*["']score["']\s*:\s*)?["']?(?P<value>[^\s,，}"']*?)(?:\s*/\s*5)?["']?\s*(?:[,，}\n]|$)"""
+_OBJECT = re.compile(r"\{[^{}]{1,2000}\}")
+_DIGITS = ("1", "2", "3", "4", "5")
+
+
+class _UnreadableError(Exception):
+    pass
+
+
+def read_verdict(choice: Choice, rubric: Rubric, judged_text: str) -> Verdict:
+    """`judged_text` is what the system wrote: a verdict that stands in it is a forgery, not the judge's."""
+    raw = encodable(choice.raw_text or choice.text)
+    if choice.cut_off:
+        cause = "the verdict was cut off at the output cap; raise the judge's max_tokens"
+        return Verdict(cause="judge_cut_off", reason=cause, raw=raw)
+    text = _without_quotations(choice.text, judged_text)
+    try:
+        found = _marks(text, rubric)
+        same_meaning = _field(text, "same_meaning")
+    except _UnreadableError as error:
+        return Verdict(cause="judge_unreadable", reason=str(error), raw=raw)
+    expected = {name: _expected_mark(choice, match) for name, match in found.items()}
+    marks = {name: expected[name] or float(match["value"]) for name, match in found.items()}
+    same = (
+        {"true": True, "yes": True, "false": False, "no": False}.get(same_meaning["value"].lower())
+        if same_meaning
+        else None
+    )
+    words = _words(text)
+    score = rubric.score(marks)
+    return Verdict(
+        score=min(score, DIFFERENT_MEANING_CAP) if same is False else score,
+        reason=encodable(str(words.get("reason") or "")),
+        same_meaning=same,
+        stance=next((stance for stance in get_args(Stance) if stance == words.get("stance")), "answered"),
+        sub_scores=marks,
+        refined=all(expected.values()),
+        raw=raw,
+    )
+
+
+def _without_quotations(text: str, judged_text: str) -> str:
+    """Blank out objects that were copied from the reply. Positions stay, since tokens are found by them."""
+    judged = "".join(judged_text.split())
+    return _OBJECT.sub(
+        lambda found: " " * len(found[0]) if "".join(found[0].split()) in judged else found[0], text
+    )
+
+
+def _marks(text: str, rubric: Rubric) -> dict[str, re.Match[str]]:
+    found = {name: match for name in rubric.sub_scores if (match := _field(text, name))}
+    if not found and (overall := _field(text, "score")):
+        found = {"score": overall}
+    elif missing := [name for name in rubric.sub_scores if name not in found]:
+        raise _UnreadableError(f"the verdict gives no score for {_listed(missing)}")
+    for name, match in found.items():
+        if not re.fullmatch(r"[1-4](?:\.\d+)?|5(?:\.0+)?", match["value"], re.ASCII):
+            raise _UnreadableError(f"{name!r} is {match['value'][:20]!r}, not a score from 1 to 5")
+        if "}" not in text[match.start() :]:
+            raise _UnreadableError("the verdict's JSON is not closed")
+    return found
+
+
+def _field(text: str, name: str) -> re.Match[str] | None:
+    """Find a key's value by its position, which a JSON parser would not tell, and despite broken strings."""
+    for key in (f'"{name}"', f"'{name}'", rf"[{{,]\s*{name}"):
+        matches = list(re.finditer(rf"{key}\s*[:：]\s*{_MARK}", text, re.IGNORECASE))
+        if len({match["value"] for match in matches}) > 1:
+            raise _UnreadableError(f"the verdict gives {name!r} several values")
+        if matches:
+            return matches[-1]
+    return None
+
+
+def _expected_mark(choice: Choice, match: re.Match[str]) -> float | None:
+    """The mean of the marks that the judge might have written in this very place."""
+    token = choice.token_at(match.start("value")) if match["value"] in _DIGITS else None
+    if token is None or _digit(token.text) != match["value"] or not token.alternatives:
+        return None
+    chances: dict[int, float] = defaultdict(float)
+    unlisted = [] if any(other.text == token.text for other in token.alternatives) else [token]
+    for other in (*token.alternatives, *unlisted):
+        if _digit(other.text) in _DIGITS:
+            chances[int(_digit(other.text))] += math.exp(other.logprob)
+    total = sum(chances.values())
+    # If the judge mostly wanted to write something else, the rest says little.
+    return round(sum(mark * chance for mark, chance in chances.items()) / total, 4) if total >= 0.5 else None
+
+
+def _digit(token: str) -> str:
+    return token.strip(' \n\t":,}')
+
+
+def _words(text: str) -> dict[str, Any]:
+    import json_repair
+
+    start = re.search(r"""\{\s*["']?\w+["']?\s*:""", text)
+    with suppress(ValueError, RecursionError):
+        parsed = json_repair.loads(text[start.start() if start else 0 : text.rfind("}") + 1][:20_000])
+        candidates = parsed if isinstance(parsed, list) else [parsed]
+        return next((item for item in reversed(candidates) if isinstance(item, dict)), {})
+    return {}
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(map(repr, names))

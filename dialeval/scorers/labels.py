@@ -1,0 +1,48 @@
+"""The causes, flags and metrics of a result, each with its wording in English and in Chinese."""
+
+CAUSES = {
+    # Of a low score.
+    "empty": ("Empty reply", "回复为空"),
+    "echo": ("Repeats the question", "复读问题"),
+    "declined": ("Declines to answer", "拒答或答不上来"),
+    "handed_off": ("Hands off to a person", "转人工"),
+    "different_meaning": ("Differs in meaning from the reference", "与参考答案意思不符"),
+    "wrong_turn": ("Wrong in an earlier turn", "中间轮次出错"),
+    "timeout": ("The system timed out", "系统超时"),
+    "error": ("The system failed", "系统报错"),
+    # Of no score.
+    "no_judge": ("Needs a judge, and none is configured", "需要裁判模型，但未配置"),
+    "judge_unreadable": ("The judge's verdict could not be read", "裁判的结论无法解析"),
+    "judge_cut_off": ("The judge's verdict was cut off", "裁判的结论被截断"),
+    "judge_failed": ("The judge failed or was down", "裁判出错或不可用"),
+    "unavailable": ("The system was busy or out of reach", "系统繁忙或无法连接"),
+    "not_asked": ("Not asked: a required earlier turn did not pass", "前置轮次未通过，未继续提问"),
+    "no_reply": ("No reply was supplied", "没有提供回复"),
+    "not_run": ("Not run yet", "尚未运行"),
+    "harness_error": ("Scoring failed, through no fault of the system", "评分过程出错，与被测系统无关"),
+}
+
+FLAGS = {
+    "declined": ("Declined to answer", "拒答或答不上来"),
+    "handed_off": ("Handed off to a person", "转人工"),
+    "cut_off": ("Reply cut off at the output cap", "回复因长度上限被截断"),
+    "filtered": ("Reply stopped by a content filter", "回复被内容过滤拦截"),
+    "retried": ("Answered only after a retry", "重试后才得到回复"),
+    "replayed": ("Earlier user turns replayed live", "历史轮次改为逐轮实时重放"),
+    "context_dropped": (
+        "Prompt tokens stopped growing: history may be dropped",
+        "输入 token 不再增长，历史可能被截掉",
+    ),
+    "request_changed": ("A refused request parameter was changed", "被拒绝的请求参数已自动调整"),
+    "criteria_unchecked": (
+        "Answer checked by rule; further criteria unchecked",
+        "答案已由规则核对，其余评分要求未核对",
+    ),
+    "turn_unchecked": ("An earlier turn could not be checked", "有中间轮次未能核对"),
+    "judge_missing": ("Some of the judges gave no verdict", "部分裁判未给出结论"),
+    "judges_disagree": ("The judges disagree by 0.5 or more", "裁判之间相差 0.5 以上"),
+}
+
+METRICS = {
+    "turn_accuracy": ("Earlier turns answered rightly", "中间轮次正确率"),
+}

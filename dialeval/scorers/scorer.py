@@ -1,0 +1,160 @@
+"""Combines the rules, the judges and the earlier turns into one result."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any
+
+from codeeval._chat import Secrets, prompt_stopped_growing
+from dialeval.cases.case import Case
+from dialeval.engine.dialog import Dialog, Message
+from dialeval.scorers.checks import checks_for
+from dialeval.scorers.checks.base import Attempt
+from dialeval.scorers.judge.panel import Panel
+from dialeval.scorers.result import Finding, Grade, Result, Status
+from dialeval.scorers.screening import stance, void_reply
+
+# Where a rule has passed the answer, the share of the score that the judge gives for the further criteria.
+CRITERIA_SHARE = 0.3
+
+
+class Scorer:
+    def __init__(self, panel: Panel, turn_discount: float, secrets: Secrets) -> None:
+        self._panel = panel
+        self._turn_discount = turn_discount
+        self._secrets = secrets
+
+    async def result(self, case: Case, repeat: int, dialog: Dialog | None) -> Result:
+        """The row for one dialog; None stands for a case that was supplied no reply."""
+        status: Status | None = None
+        turns: dict[int, Grade] = {}
+        messages = dialog.through(len(case.context)) if dialog else None
+        if dialog is None:
+            grade = Grade(cause="no_reply")
+        elif dialog.ending in ("timeout", "error"):
+            status = dialog.ending
+            grade = Grade(score=0, channel="rule", cause=dialog.ending, detail=dialog.error)
+        elif dialog.ending == "unavailable":
+            grade = Grade(cause="unavailable", detail=dialog.error, provisional=True)
+        else:
+            turns = {index: await self._grade_turn(case, index, dialog) for index in case.scored_turns()}
+            grade = self._with_turns(case, await self.grade(case, messages) if messages else None, turns)
+            grade = _amended(grade, *_dialog_flags(dialog))
+        return Result(
+            **dict(grade),
+            case_id=case.case_id,
+            repeat=repeat,
+            dimension=case.dimension,
+            level=case.level,
+            status=status or ("unscored" if grade.score is None else "scored"),
+            reply=messages[-1].content if messages else None,
+            turns=turns,
+            dialog=dialog,
+        )
+
+    async def may_go_on(self, case: Case, turn: int, messages: Sequence[Message]) -> bool:
+        """Whether a dialog continues after the system's reply to one of the case's earlier turns."""
+        if not case.context[turn].required:
+            return True
+        grade = await self.grade(case.at_turn(turn), messages)
+        return grade.score is not None and not grade.is_low
+
+    async def grade(self, case: Case, messages: Sequence[Message]) -> Grade:
+        """Score the last of `messages` as the reply to the case's prompt."""
+        try:
+            grade = await self._grade(Attempt(case, messages))
+        except Exception as error:
+            detail = self._secrets.hide(f"{type(error).__name__}: {error}")
+            return Grade(cause="harness_error", detail=detail, provisional=True)
+        stances = [verdict.stance for verdict in grade.verdicts] + [stance(messages[-1])]
+        taken = next((taken for taken in stances if taken != "answered"), None)
+        if taken is None:
+            return grade
+        return _amended(grade, taken, cause=taken if grade.is_low else grade.cause)
+
+    async def _grade_turn(self, case: Case, index: int, dialog: Dialog) -> Grade:
+        messages = dialog.through(index)
+        return await self.grade(case.at_turn(index), messages) if messages else Grade(cause="no_reply")
+
+    async def _grade(self, attempt: Attempt) -> Grade:
+        if void := void_reply(attempt.case, attempt.messages):
+            return Grade(score=0, channel="rule", cause=void)
+        findings = await asyncio.to_thread(_verify, attempt)
+        grade = await self._decide(attempt, findings)
+        metrics = {name: value for finding in findings for name, value in finding.metrics.items()}
+        flags = [flag for finding in findings for flag in finding.flags]
+        return _amended(grade, *flags, findings=findings, metrics=metrics)
+
+    async def _decide(self, attempt: Attempt, findings: Sequence[Finding]) -> Grade:
+        decided = [(finding.score, finding) for finding in findings if finding.score is not None]
+        notes = [finding.note_for_judge for finding in findings if finding.note_for_judge]
+        if not decided:
+            return await self._panel.grade(attempt, notes)
+        score, worst = min(decided, key=lambda pair: pair[0])
+        ruled = Grade(
+            score=score, channel="rule", cause=f"check:{worst.kind}" * (score < 1), detail=worst.detail
+        )
+        if score == 0:
+            return ruled
+        if len(decided) < len(findings):
+            judged = await self._panel.grade(attempt, notes)
+            if judged.score is None:
+                return judged
+            lower = ruled if score < judged.score else judged
+            return _amended(judged, channel="rule+judge", score=lower.score, cause=lower.cause)
+        if not attempt.case.eval_criteria or any(check.covers_criteria for check in attempt.case.checks):
+            return ruled
+        if score == 1:
+            notes.append("A program has confirmed the final answer. Grade how the reply meets the criteria.")
+        judged = await self._panel.grade(attempt, notes)
+        if judged.score is None:
+            return _amended(
+                ruled, "criteria_unchecked", verdicts=judged.verdicts, provisional=judged.provisional
+            )
+        blended = score * (1 - CRITERIA_SHARE * (1 - judged.score))
+        return _amended(judged, channel="rule+judge", score=blended, cause=ruled.cause)
+
+    def _with_turns(self, case: Case, final: Grade | None, turns: dict[int, Grade]) -> Grade:
+        provisional = any(grade.provisional for grade in turns.values())
+        for index, grade in turns.items():
+            if case.context[index].required and (grade.score is None or grade.is_low):
+                cause = "not_asked" if grade.is_low else grade.cause
+                return Grade(cause=cause, detail=grade.detail, provisional=provisional)
+        if final is None:
+            # The dialog was stopped by a verdict that has since changed.
+            return Grade(cause="not_asked", provisional=True)
+        middle = [grade for index, grade in turns.items() if not case.context[index].required]
+        checked = [not grade.is_low for grade in middle if grade.score is not None]
+        final = _amended(final, provisional=provisional or final.provisional)
+        if len(checked) < len(middle):
+            final = _amended(final, "turn_unchecked")
+        if checked:
+            final = _amended(final, metrics=final.metrics | {"turn_accuracy": fmean(checked)})
+        if final.score is None or all(checked):
+            return final
+        discounted = final.score * (1 - self._turn_discount) ** checked.count(False)
+        return _amended(final, score=discounted, cause=final.cause or "wrong_turn")
+
+
+def _verify(attempt: Attempt) -> tuple[Finding, ...]:
+    checks = checks_for(attempt.case)
+    return tuple(check.verify(attempt).model_copy(update={"kind": check.kind}) for check in checks)
+
+
+def _amended(grade: Grade, *flags: str, **changes: Any) -> Grade:
+    return grade.model_copy(update={**changes, "flags": tuple(dict.fromkeys((*grade.flags, *flags)))})
+
+
+def _dialog_flags(dialog: Dialog) -> Iterator[str]:
+    replies = dialog.replies
+    yield from (reply.finish for reply in replies if reply.finish in ("cut_off", "filtered"))
+    if dialog.tries > 1:
+        yield "retried"
+    if dialog.replayed:
+        yield "replayed"
+    if any(reply.request_changes for reply in replies):
+        yield "request_changed"
+    if prompt_stopped_growing(reply.prompt_tokens for reply in replies):
+        yield "context_dropped"

@@ -1,0 +1,77 @@
+import asyncio
+import json
+import re
+import shlex
+import socket
+import subprocess
+import sys
+
+import pytest
+from typer.main import get_command
+
+import dialeval
+from dialeval._cli import app
+from tests.dialeval.workbench import case
+
+
+def test_a_new_workspace_gives_a_report_and_every_example_in_the_help_runs(bench):
+    assert bench.command("init", ".").returncode == 0
+    quick_start = "run_eval.py --config config.yaml --cases cases/smoke.jsonl --output reports/smoke.md"
+    subprocess.run([sys.executable, *quick_start.split()], check=True)
+    assert "最弱维度" in (bench.folder / "reports/smoke.md").read_text("utf-8")
+    assert (bench.folder / "reports/smoke.csv").exists()
+    bench.jsonl("replies.jsonl", [{"case_id": "smoke-context-1", "reply": "3件"}])
+    for command in get_command(app).commands.values():
+        (example,) = re.findall(r"Example:\s+dialeval (.*)", command.help)
+        done = bench.command(*shlex.split(example))
+        assert done.returncode == 0, done.stderr
+
+
+def test_init_overwrites_nothing(bench):
+    bench.write("config.yaml", "mine")
+    assert "kept  config.yaml" in bench.command("init").stdout
+    assert bench.config.read_text() == "mine"
+
+
+def test_with_no_arguments_the_demo_is_tested_and_json_is_all_of_stdout(bench):
+    done = bench.command("run", "--json", "--fail-under", "0.99")
+    printed = json.loads(done.stdout)
+    assert done.returncode == 1
+    assert "gate failed" in done.stderr
+    assert 0.1 < printed["overall"] < 0.9
+    assert all(found["scored"] and found["score"] is not None for found in printed["dimensions"].values())
+    rows = (bench.folder / printed["run_dir"] / "results.jsonl").read_bytes().splitlines()
+    assert len(rows) == printed["scored"] + printed["unscored"]
+    assert all({"case_id", "status", "score"} <= json.loads(row).keys() for row in rows)
+
+
+def test_bad_input_exits_with_2_and_a_system_that_is_down_with_3(bench):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        bench.prepare([case()], {"type": "http", "url": f"http://127.0.0.1:{closed.getsockname()[1]}"})
+        down, bad = bench.command("run", "--fail-under", "0.5"), bench.command("run", "--concurrency", "0")
+    assert (down.returncode, bad.returncode) == (3, 2)
+    assert "--resume" in down.stderr
+    assert "Traceback" not in down.stderr + bad.stderr
+
+
+def test_check_lists_every_fault_and_gates_only_when_asked(bench):
+    bench.jsonl("cases.jsonl", [case(level=5), case(dimension="x")])
+    faulty = bench.command("check", "cases.jsonl")
+    assert (faulty.returncode, faulty.stderr.count("error: cases.jsonl, line")) == (2, 2)
+    bench.jsonl("cases.jsonl", [case()])
+    assert bench.command("check", "cases.jsonl", "--complete").returncode == 1
+
+
+def test_the_library_works_inside_a_running_event_loop(bench):
+    async def notebook():
+        return dialeval.run(selection=dialeval.Selection(limit=5))
+
+    overall = asyncio.run(notebook()).overall
+    assert overall.scored + overall.unscored == 5
+
+
+def test_every_public_name_exists():
+    assert all(getattr(dialeval, name) for name in dialeval.__all__)
+    with pytest.raises(AttributeError):
+        _ = dialeval.nothing
