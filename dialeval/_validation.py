@@ -134,10 +134,11 @@ def read_yaml(path: str | os.PathLike[str], form: type[AnyForm]) -> AnyForm:
         return form.model_validate(typed)
     except ValidationError as error:
         location, cause = explain(error)
-        location = tuple(map(fold, location))
-        while location and location not in lines:
-            location = location[:-1]
-        raise InputError(cause, path, lines.get(location, 1)) from None
+        # A missing key has no line, and neither has the index of a list that was written as one item.
+        nearest: Location = ()
+        for part in map(fold, location):
+            nearest += (part,) if (*nearest, part) in lines else ()
+        raise InputError(cause, path, lines.get(nearest, 1)) from None
 
 
 def _note_lines(

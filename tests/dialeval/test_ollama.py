@@ -6,7 +6,7 @@ from tests.dialeval.workbench import case
 def test_a_real_server_answers_and_judges(bench, ollama):
     endpoint = {"type": "openai", "base_url": ollama.base_url, "model": ollama.model, "temperature": 0}
     bench.write("short/instructions.txt", "Grade the reply. Give the reason in three words.")
-    bench.write("short/context.yaml", "prompt: Is it right?\nsub_scores: {right: {question: Is it right?}}")
+    bench.write("short/context.yaml", "prompt: Is it right?\nsub_scores: {right: {question: Correct}}")
     cases = [
         case("sum", "What is 2 + 3?", "5"),
         case("name", "What is my name?", "The name is Ada.", "context", context=["My name is Ada."]),

@@ -44,7 +44,10 @@ def test_a_killed_run_resumes_to_the_report_of_an_unbroken_one(bench, how, code)
         unbroken, first_run = findings(bench), bench.run_dir
         bench.output.unlink()
         stalled.set()
-        with subprocess.Popen([*DIALEVAL, *RUN]) as process:
+        # A shell's background job inherits SIGINT ignored.
+        with subprocess.Popen(
+            [*DIALEVAL, *RUN], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        ) as process:
             try:
                 wait_until(
                     lambda: bench.run_dir != first_run and _lines(bench.run_dir / "results.jsonl") == 10
@@ -74,10 +77,10 @@ def test_a_run_whose_system_went_down_resumes_to_the_report_of_an_unbroken_one(b
         server.__exit__()
         return Answer(hang_up=True)
 
-    with ScriptedServer(*[every_third_wrong] * 7, going_down) as server:
-        with pytest.raises(dialeval.OutageError, match="is down"):
-            bench.run(numbered(20), openai(server))
-    assert 0 < len(bench.rows()) <= 7
+    server = ScriptedServer(*[every_third_wrong] * 7, going_down)
+    with server, pytest.raises(dialeval.OutageError, match="is down"):
+        bench.run(numbered(20), openai(server))
+    assert 0 < _lines(bench.run_dir / "replies.jsonl") <= 7
     with ScriptedServer(every_third_wrong, port=server.server_port) as server:
         bench.resume()
         resumed = findings(bench)
@@ -128,6 +131,18 @@ def test_a_change_that_would_mix_two_experiments_is_refused(bench, change, named
     bench.run(numbered(2))
     bench.prepare(numbered(2), **change)
     with pytest.raises(dialeval.InputError, match=f"since {named} changed"):
+        bench.resume()
+
+
+def test_another_port_is_another_system_but_a_new_password_is_not(bench):
+    with ScriptedServer(completion("1")) as server:
+        url = server.base_url.replace("//", "//me:{}@")
+        bench.run(numbered(1), openai(server, base_url=url.format("old-password")))
+        bench.prepare(numbered(1), openai(server, base_url=url.format("new-password")))
+        bench.resume()
+    assert "-password" not in bench.everything_written()
+    bench.prepare(numbered(1), openai(server, base_url="http://me:new-password@127.0.0.1:1/v1"))
+    with pytest.raises(dialeval.InputError, match=r"since system\.base_url changed"):
         bench.resume()
 
 

@@ -71,5 +71,7 @@ def _weakest(report: Report, name: str) -> Paragraph:
             f" Its interval overlaps with {close}, so more cases could change the order.",
             f"它与{close}的置信区间有重叠，增加用例后排序可能改变。",
         )
+    if not others:
+        text += report.say(" No other dimension has a score.", "其他维度没有得分可供比较。")
     title = f"{report.dimension(name)} {percent(found.score)}"
     return Paragraph(text, lead=report.say(f"Weakest dimension: {title}.", f"最弱维度：{title}。"))

@@ -6,6 +6,7 @@ import pytest
 
 from dialeval import OutageError
 from dialeval.engine.throttle import Throttle
+from dialeval.runs.folder import RunFolder
 from tests.dialeval.workbench import case, last_said, numbered, openai, saying
 from tests.scripted_server import Answer, ScriptedServer, completion, failure
 
@@ -79,7 +80,8 @@ def test_an_outage_stops_the_run_and_is_held_against_no_case(bench, outage):
         pytest.raises(OutageError, match="the system is down"),
     ):
         bench.run(numbered(12), openai(server), timeout=1, concurrency=2)
-    assert {row["score"] for row in bench.rows()} == {1}
+    assert all(row["score"] == 1 for row in bench.rows())
+    assert {dialog.ending for dialog in RunFolder(bench.run_dir).dialogs().values()} == {"answered"}
     assert not bench.output.exists()
 
 
