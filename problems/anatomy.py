@@ -63,7 +63,7 @@ def dissect(problem: Problem) -> Anatomy:
     wanted: set[str] = set()
     if test_table is not None and not re.search(r"\bimport +\*", setup + problem.test):
         wanted = _global_uses(test_table) - _bound(test_table) - _bound(setup_table) - _BUILT_IN
-        wanted.discard(problem.entry_point)
+        wanted -= {problem.entry_point, "check"}
     if wanted:
         imports = {name: f"import {name}" for name in wanted & sys.stdlib_module_names}
         reference_table = _symbols(problem.reference or "")
