@@ -236,7 +236,7 @@ def _gate(fail_under: list[str] | None, min_coverage: float | None) -> Gate:
 def _finish(summary: Summary, gate: Gate, as_json: bool) -> None:
     from dialeval.reports.console import summary_lines
 
-    print(json.dumps(summary.to_json(), ensure_ascii=False) if as_json else "\n".join(summary_lines(summary)))
+    print(json.dumps(summary.to_json()) if as_json else "\n".join(summary_lines(summary)))
     _exit_on("gate failed", list(gate.failures(summary)), Exit.GATE_FAILED)
 
 

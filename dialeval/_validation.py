@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeVar
 
@@ -32,7 +33,7 @@ class Form(BaseModel):
             return typed
         fields: dict[str, Any] = {}
         for key, value in typed.items():
-            name = str(key).strip().casefold()
+            name = fold(str(key))
             if name not in cls.model_fields:
                 raise fault_at(str(key), f"is not a known key{hint(name, cls.model_fields)}")
             if name in fields:
@@ -61,7 +62,7 @@ def hint(word: str, known: Iterable[str]) -> str:
 
 
 def fold(word: Any) -> Any:
-    return word.strip().casefold() if isinstance(word, str) else word
+    return unicodedata.normalize("NFKC", word).strip().casefold() if isinstance(word, str) else word
 
 
 def _as_text(value: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from dialeval._validation import hint
+from dialeval._validation import fold, hint
 
 # Each dimension's name in English and in Chinese.
 DIMENSIONS = {
@@ -22,14 +22,14 @@ _SPELLINGS = {name.casefold(): key for key, names in DIMENSIONS.items() for name
 
 
 def parse_dimension(typed: Any) -> str:
-    word = str(typed).strip().casefold().replace("-", " ")
+    word = fold(str(typed)).replace("-", " ")
     if word not in _SPELLINGS:
         raise ValueError(f"cannot be {typed!r}{hint(word, DIMENSIONS)}")
     return _SPELLINGS[word]
 
 
 def parse_level(typed: Any) -> int:
-    digit = str(typed).strip().casefold().removeprefix("l").removesuffix(".0")
+    digit = fold(str(typed)).removeprefix("l").removesuffix(".0")
     if not digit.isdecimal() or len(digit) > 1 or int(digit) not in LEVELS:
         raise ValueError(f"must be 1, 2 or 3, not {typed!r}")
     return int(digit)

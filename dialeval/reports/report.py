@@ -106,7 +106,7 @@ def percent(share: float | None) -> str:
 
 
 def span(ends: tuple[float, float] | None) -> str:
-    return "—" if ends is None else f"{ends[0]:.0%} – {ends[1]:.0%}"
+    return "—" if ends is None else f"{ends[0]:.0%} - {ends[1]:.0%}"
 
 
 def excerpt(text: str, limit: int) -> str:

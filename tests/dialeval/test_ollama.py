@@ -1,9 +1,14 @@
 """A real server as the system and as the judge. The tiny model proves the protocol, not the verdicts."""
 
+from unittest.mock import Mock
+
+from dialeval.scorers.judge import panel
 from tests.dialeval.workbench import case
 
 
-def test_a_real_server_answers_and_judges(bench, ollama):
+def test_a_real_server_answers_and_judges(bench, ollama, monkeypatch):
+    reading = Mock(wraps=panel.read_verdict)
+    monkeypatch.setattr(panel, "read_verdict", reading)
     endpoint = {"type": "openai", "base_url": ollama.base_url, "model": ollama.model, "temperature": 0}
     bench.write("short/instructions.txt", "Grade the reply. Give the reason in three words.")
     bench.write("short/context.yaml", "prompt: Is it right?\nsub_scores: {right: {question: Correct}}")
@@ -17,6 +22,11 @@ def test_a_real_server_answers_and_judges(bench, ollama):
     assert all(row["reply"] and row["dialog"]["messages"][-1]["completion_tokens"] for row in rows)
     assert len(rows[1]["dialog"]["messages"]) == 4
     (verdict,) = rows[1]["verdicts"]
-    assert (rows[1]["status"], rows[1]["channel"]) == ("scored", "judge"), verdict
-    assert verdict["refined"]
-    assert 1 <= verdict["sub_scores"]["right"] <= 5
+    # The schema forces a verdict's form, but not that so small a model ever ends its reason.
+    if verdict.get("cause") == "judge_cut_off":
+        assert rows[1]["score"] is None
+    else:
+        assert (rows[1]["status"], rows[1]["channel"]) == ("scored", "judge"), verdict
+        assert 1 <= verdict["sub_scores"]["right"] <= 5
+    choice = reading.call_args.args[0]
+    assert choice.token_at(choice.text.index("reason")).alternatives

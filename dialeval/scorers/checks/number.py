@@ -37,12 +37,11 @@ class Number(Check):
         )
         # Left undecided, a brush-off would drop out of the score wherever there is no judge.
         if outcome.reason == "no_number" and reference.value and not _AMOUNT_IN_WORDS.search(attempt.reply):
-            return Finding(score=0, detail=outcome.reason)
-        if outcome.correct is None or outcome.found is None:
-            detail: str = outcome.reason
-        else:
-            detail = f"{outcome.found} {'=' if outcome.correct else '≠'} {self.value}"
-        return Finding(score=None if outcome.correct is None else float(outcome.correct), detail=detail)
+            return Finding(score=0)
+        if outcome.correct is None:
+            return Finding(score=None, detail=outcome.reason)
+        detail = f"{outcome.found} {'=' if outcome.correct else '≠'} {self.value}" if outcome.found else ""
+        return Finding(score=float(outcome.correct), detail=detail)
 
 
 def _quantity(text: str) -> Quantity:

@@ -21,7 +21,7 @@ def test_a_case_needs_only_a_dimension_and_a_prompt_and_its_id_does_not_depend_o
 
 
 def test_forms_that_people_type_are_understood(bench):
-    typed = {"Case_ID": 7, "DIMENSION": "知识密度", "level": "L2", "prompt": "几？", "reference_answer": 60}
+    typed = {"Case_ID": 7, "DIMENSION": "知识密度", "level": "Ｌ２", "prompt": "几？", "reference_answer": 60}
     extra = {"context": "先说一句", "eval_criteria": ["甲", "乙"], "metadata": {"domain": "x", "template": 3}}
     (found,) = read(bench, {**typed, **extra, "checks": None})
     assert (found.case_id, found.dimension, found.level) == ("7", "knowledge_density", 2)
