@@ -21,6 +21,7 @@ from dialeval.engine.throttle import Throttle
 from sandbox.errors import HarnessError
 
 BUSY_TRIES = 6
+_SUSPICIOUS_STREAK = 3
 BACKOFF = RetryPolicy(retries=10**6, retry_timeouts=True)
 GREETING = (Message(role="user", content="你好"),)
 
@@ -46,6 +47,7 @@ class Driver:
         self._checking = asyncio.Lock()
         self._outage: str | None = None
         self._known_good: Sequence[Message] = ()
+        self._failing: set[str] = set()  # The prompts that have failed since the last success.
         self._up_at = self._down_at = 0.0
 
     async def converse(self, script: Sequence[Message], may_go_on: Gate | None = None) -> Dialog:
@@ -69,8 +71,10 @@ class Driver:
                     error = caught
                 else:
                     self._throttle.succeeded()
-                    self._known_good = self._known_good or _opening(script)
+                    self._known_good = _opening(script)
+                    self._failing.clear()
                     return self._dialog(script, said, ending, tries - busy), answer
+                self._failing.add(script[-1].content)
                 self._stop_if_hopeless(error)
                 self._throttle.back_off(slot, error.retry_after or 0)
                 busy += error.kind is ErrorKind.BUSY
@@ -124,9 +128,8 @@ class Driver:
                 return
             for round_number in count():
                 asked_at = time.monotonic()
-                # Not every system can answer a greeting; then something that it has answered will do.
-                error = await self._try(GREETING)
-                if error is None or (self._known_good and await self._try(self._known_good) is None):
+                error = await self._check_health()
+                if error is None:
                     self._up_at = asked_at
                     return
                 self._down_at = time.monotonic()
@@ -136,6 +139,14 @@ class Driver:
                 if error.kind is ErrorKind.CONFIG or never_up or out_of_time:
                     self._stop("is down", error)
                 await asyncio.sleep(error.retry_after or _backoff(round_number))
+
+    async def _check_health(self) -> EndpointError | None:
+        """Some systems cannot answer a greeting; others have a canned one that outlives their back end."""
+        if not self._known_good:
+            return await self._try(GREETING)
+        if len(self._failing) < _SUSPICIOUS_STREAK and await self._try(GREETING) is None:
+            return None
+        return await self._try(self._known_good)
 
     async def _try(self, script: Sequence[Message]) -> EndpointError | None:
         try:

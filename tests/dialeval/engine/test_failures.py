@@ -85,6 +85,13 @@ def test_an_outage_stops_the_run_and_is_held_against_no_case(bench, outage):
     assert not bench.output.exists()
 
 
+def test_a_canned_greeting_does_not_hide_a_dead_back_end(bench):
+    server = ScriptedServer(right, right, saying({"你好": "您好！"}, otherwise=failure(500)))
+    with server, pytest.raises(OutageError, match="the system is down"):
+        bench.run(numbered(12), openai(server), concurrency=1)
+    assert all(row["score"] == 1 for row in bench.rows())
+
+
 def test_a_short_outage_is_sat_out_even_with_no_retries(bench):
     with ScriptedServer(right, *[failure(502)] * 6, right) as server:
         rows = bench.run(numbered(4), openai(server), retries=0, concurrency=1, outage_wait=60)
