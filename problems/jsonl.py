@@ -86,7 +86,7 @@ def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
 def to_line(fields: dict[str, Any]) -> bytes:
     """One line of JSON Lines, in UTF-8, with non-ASCII text left readable."""
     try:
-        text = json.dumps(fields, ensure_ascii=False)
+        text = _ENCODER.encode(fields)
     except ValueError:
         text = _dump_long_integers(fields)
     # A lone surrogate has no UTF-8 form; this writes its JSON escape.
@@ -179,7 +179,8 @@ def _dump_long_integers(value: Any) -> str:
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, (list, tuple)):
         return "[" + ", ".join(map(_dump_long_integers, value)) + "]"
-    return str(Decimal(value)) if type(value) is int else json.dumps(value, ensure_ascii=False)
+    return str(Decimal(value)) if type(value) is int else _ENCODER.encode(value)
 
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _DECODER = json.JSONDecoder(parse_int=_parse_integer)

@@ -95,7 +95,11 @@ class Sandbox:
     def _open_pool(self) -> None:
         from sandbox.local import LocalWorker  # Linux only
 
-        self._pool = Pool(functools.partial(LocalWorker, self._interpreter, self._isolation), self._workers)
+        self._pool = Pool(
+            functools.partial(LocalWorker, self._interpreter, self._isolation),
+            self._workers,
+            sorted(os.sched_getaffinity(0)),
+        )
         self._close_pool = weakref.finalize(self, self._pool.close)
 
 

@@ -7,7 +7,7 @@ import os
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from sandbox.errors import SettingError
@@ -49,7 +49,7 @@ def find_interpreter(python: str | os.PathLike[str] | None, packages: Sequence[s
 
 def _survey_other(python: str, names: list[str]) -> dict[str, Any]:
     command = os.path.abspath(python) if os.sep in python else python
-    source = files("sandbox.guest").joinpath("survey.py").read_text(encoding="utf-8")
+    source = (Path(__file__).parent / "guest" / "survey.py").read_text(encoding="utf-8")
     try:
         # -E, because the caller's PYTHONPATH and PYTHONHOME are meant for another interpreter.
         survey = subprocess.run(

@@ -50,10 +50,11 @@ def encode_calls(calls: Iterable[Sequence[Any]]) -> tuple[Any, ...]:
     return tuple(values.Encoder(refuse).encode(tuple(arguments)) for arguments in calls)
 
 
-def to_request(job: Job, tests_held: Tests | None) -> dict[str, Any]:
+def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str, Any]:
     """The message for a worker that still holds `tests_held` from an earlier job."""
     against = job.against
     return {
+        "core": core,
         "source": job.source,
         "imports": _imports(job.source),
         "limits": limits_as_dict(job.limits),
@@ -83,7 +84,7 @@ def _describe(tests: Tests) -> dict[str, Any]:
 def _imports(source: str) -> list[str]:
     """Modules that the source seems to import, to be loaded before its clock starts. A wrong guess is harmless."""
     names: list[str] = []
-    for package, members, modules in _IMPORT.findall(source):
+    for package, members, modules in _IMPORT.findall(source) if "import" in source else ():
         listed = [item.split()[0] for item in (members or modules).split(",") if item.strip()]
         # A capital marks a class; anything else might be a module of the package.
         names += [package, *(f"{package}.{name}" for name in listed if name.islower())] if package else listed

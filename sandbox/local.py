@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import uuid
 from contextlib import suppress
@@ -27,7 +28,7 @@ class LocalWorker:
     def __init__(self, interpreter: Interpreter, isolation: Isolation) -> None:
         self._root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"codeeval-{uuid.uuid4().hex}")
         config = {
-            "isolation": isolation,
+            "isolation": str(isolation),
             "root": self._root,
             "folder": f"{self._root}/work",
             "libraries": f"{self._root}/lib",
@@ -53,8 +54,9 @@ class LocalWorker:
                 start_new_session=True,
             )
         self._channel = Channel(self._connection.fileno())
-        with suppress(EOFError):  # the first job finds out why
-            self._channel.send([bootstrap.guest_sources(), config])
+        with suppress(ConnectionError):  # the first job finds out why
+            is_ours = interpreter.executable == sys.executable
+            self._connection.sendall(bootstrap.first_message(config, is_this_interpreter=is_ours))
 
     def exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         try:

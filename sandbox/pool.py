@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -23,6 +24,7 @@ KNOWN_GOOD = Job(
 )
 
 _ATTEMPTS = 3
+_REVIEW_SECONDS = 0.05
 
 
 class WorkerLost(Exception):
@@ -44,6 +46,8 @@ class Worker(Protocol):
 
 @dataclass(eq=False)
 class _Seat:
+    core: int | None
+    last_used: float = -math.inf
     worker: Worker | None = None
     tests: Tests | None = None
     thread: int = 0
@@ -52,18 +56,23 @@ class _Seat:
 class Pool:
     """Workers start when they are first needed. Threads get them in the order they asked."""
 
-    def __init__(self, start_worker: Callable[[], Worker], size: int) -> None:
+    def __init__(self, start_worker: Callable[[], Worker], size: int, cores: Sequence[int] = ()) -> None:
+        """If there are as many workers as `cores`, each keeps to its own while all of them are busy."""
         self.owner = os.getpid()
         self._start_worker = start_worker
-        self._seats = [_Seat() for _ in range(size)]
+        self._seats = [_Seat(cores[number] if len(cores) == size else None) for number in range(size)]
         self._idle = list(self._seats)
         self._line: deque[object] = deque()
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
         self._is_closed = False
+        self._is_saturated = False
+        self._next_review = 0.0
 
     def run(self, job: Job) -> Outcome:
         """Anything may kill a process once. Only a program that gets killed every time is blamed for it."""
-        with self._seat() as seat:
+        seat = self._take_seat()
+        try:
             for _ in range(_ATTEMPTS):
                 if seat.worker is None:
                     self._fill(seat)
@@ -78,6 +87,8 @@ class Pool:
             if seat.worker is None:
                 self._fill(seat)  # which raises if the host, not the program, is what broke
             return outcome
+        finally:
+            self._leave(seat)
 
     def close(self) -> None:
         if self.owner != os.getpid():
@@ -92,26 +103,31 @@ class Pool:
         for seat in self._seats:
             _vacate(seat)
 
-    @contextmanager
-    def _seat(self) -> Iterator[_Seat]:
-        ticket, thread = object(), threading.get_ident()
-        with self._changed:
-            self._line.append(ticket)
-            try:
-                self._changed.wait_for(lambda: self._is_closed or (self._idle and self._line[0] is ticket))
-            finally:
-                self._line.remove(ticket)
-                self._changed.notify_all()
+    def _take_seat(self) -> _Seat:
+        thread = threading.get_ident()
+        with self._lock:
+            if self._line or not self._idle:
+                self._wait_in_line()
             self._require_open()
             # The worker that this thread used last is likely to hold the tests that it needs.
             seat = next((seat for seat in reversed(self._idle) if seat.thread == thread), self._idle[-1])
             self._idle.remove(seat)
             seat.thread = thread
+        return seat
+
+    def _wait_in_line(self) -> None:
+        ticket = object()
+        self._line.append(ticket)
         try:
-            yield seat
+            self._changed.wait_for(lambda: self._is_closed or (self._idle and self._line[0] is ticket))
         finally:
-            with self._changed:
-                self._idle.append(seat)
+            self._line.remove(ticket)
+            self._changed.notify_all()
+
+    def _leave(self, seat: _Seat) -> None:
+        with self._lock:
+            self._idle.append(seat)
+            if self._line or self._is_closed:
                 self._changed.notify_all()
 
     def _fill(self, seat: _Seat) -> None:
@@ -134,7 +150,7 @@ class Pool:
         assert seat.worker is not None
         try:
             self._require_open()
-            reply = seat.worker.exchange(to_request(job, seat.tests))
+            reply = seat.worker.exchange(to_request(job, seat.tests, self._core_for(seat)))
             if "fault" in reply:
                 raise HarnessError(f"the sandbox failed: {reply['fault']}")
         except BaseException:
@@ -143,6 +159,17 @@ class Pool:
         if isinstance(job.against, Tests):
             seat.tests = job.against
         return reply
+
+    def _core_for(self, seat: _Seat) -> int | None:
+        """A few busy workers are better placed by the kernel, which knows what else is running."""
+        seat.last_used = time.monotonic()
+        if seat.last_used >= self._next_review:
+            self._next_review = seat.last_used + _REVIEW_SECONDS
+            recently = seat.last_used - _REVIEW_SECONDS
+            self._is_saturated = all(
+                other.last_used > recently or other not in self._idle for other in self._seats
+            )
+        return seat.core if self._is_saturated else None
 
     def _require_open(self) -> None:
         if self._is_closed:

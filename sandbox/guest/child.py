@@ -2,43 +2,44 @@
 
 from __future__ import annotations
 
+import marshal
 import os
-import random
 import resource
-import signal
 import struct
 import sys
 import time
 from contextlib import suppress
 from typing import Any, Iterable
 
-from . import kernel
-from .wire import Channel
-
 SEED = 0
-# A child appends these to its brief: one byte once it is confined, then its CPU time once it is ready.
+# A program sends these notes before its own code runs: one byte once it is confined, then its CPU time once
+# it is ready. They go through a socket, which unlike a file or a pipe cannot be opened again from /proc.
 CONFINED = b"!"
 READY = struct.Struct("d")
 
-_KILL = int(signal.SIGKILL)
 
-
-def begin(brief_file: int) -> dict[str, Any]:
+def begin(brief_file: int, notes: int | None = None) -> dict[str, Any]:
     """Read the job's brief, import its libraries off the clock, and take on its limits."""
-    brief: dict[str, Any] = Channel(brief_file).receive()
-    os.chdir(brief["folder"])
-    os.write(brief_file, CONFINED)
-    import_libraries(brief["imports"])
-    seed()
-    os.write(brief_file, READY.pack(time.process_time()))
+    brief = read_trusted(brief_file)
     os.close(brief_file)
-    kernel.lower_limit(resource.RLIMIT_FSIZE, brief["file_bytes"])
-    kernel.lower_limit(resource.RLIMIT_AS, brief["address_space_bytes"])
+    os.chdir(brief["folder"])
+    if notes is not None:
+        os.write(notes, CONFINED)
+    if brief["imports"]:
+        import_libraries(brief["imports"])
+    if notes is not None:
+        os.write(notes, READY.pack(time.process_time()))
+        os.close(notes)
+    for kind, limit in brief["resources"]:
+        resource.setrlimit(kind, (limit, limit))
     return brief
 
 
-def die_with_parent() -> None:
-    kernel.prctl(kernel.SET_PARENT_DEATH_SIGNAL, _KILL)
+def read_trusted(file: int) -> dict[str, Any]:
+    """What the supervisor wrote. marshal is the cheapest way in, and is never used on the way out."""
+    size = os.lseek(file, 0, os.SEEK_END)
+    content: dict[str, Any] = marshal.loads(os.pread(file, size, 0))
+    return content
 
 
 def import_libraries(names: Iterable[str]) -> None:
@@ -50,6 +51,6 @@ def import_libraries(names: Iterable[str]) -> None:
 
 
 def seed() -> None:
-    random.seed(SEED)
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(SEED)
+    for name in ("random", "numpy.random"):
+        if name in sys.modules:
+            sys.modules[name].seed(SEED)

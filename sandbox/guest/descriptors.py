@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import fcntl
+import functools
 import os
 import socket
 import struct
@@ -17,6 +17,7 @@ _ADD_SEALS, _NO_SHRINKING_GROWING_OR_WRITING = 1033, 2 | 4 | 8
 
 _MAX_DESCRIPTORS = 8
 _ANCILLARY_BYTES = socket.CMSG_SPACE(4 * _MAX_DESCRIPTORS)
+_create_memory_file = getattr(os, "memfd_create", None) or functools.partial(kernel.syscall, "memfd_create")
 
 
 def send(connection: socket.socket, label: bytes, descriptors: Sequence[int]) -> None:
@@ -34,9 +35,9 @@ def receive(connection: socket.socket) -> tuple[bytes, tuple[int, ...]]:
 
 def memory_file(content: bytes, *, read_only: bool = False) -> int:
     """A nameless file that holds `content`, positioned at its start."""
-    descriptor = kernel.syscall("memfd_create", b"sandbox", _CLOSE_ON_EXEC | _ALLOW_SEALING)
+    descriptor = _create_memory_file(b"sandbox", _CLOSE_ON_EXEC | _ALLOW_SEALING)
     write_all(descriptor, content)
     os.lseek(descriptor, 0, os.SEEK_SET)
     if read_only:
-        fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINKING_GROWING_OR_WRITING)
+        kernel.syscall("fcntl", descriptor, _ADD_SEALS, _NO_SHRINKING_GROWING_OR_WRITING)
     return descriptor

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 import select
 import socket
 import time
+from contextlib import suppress
 from typing import Any, Sequence
 
 from . import descriptors, fork_server, processes, tester
 from .gate import Gate
-from .wire import Channel, pack
+from .wire import Channel
 
 HOST = 0
 # Only our own code and the libraries run meanwhile, so only a broken host takes this long.
@@ -51,6 +53,8 @@ class Family:
         self.tester: Tester | None = None
         self._plain = Server(server_pid, connection)
         self._with_numpy: Server | None = None
+        self._all_cores = os.sched_getaffinity(0)
+        self._core: int | None = None
 
     def server(self, imports: Sequence[str] = ()) -> Server:
         if not any(name.partition(".")[0] == "numpy" for name in imports):
@@ -79,7 +83,7 @@ class Family:
     def start_tester(self, server: Server, brief: dict[str, Any], key: object) -> Tester:
         self.dismiss_tester()
         ours, theirs = socket.socketpair()
-        brief_file = descriptors.memory_file(pack(brief))
+        brief_file = descriptors.memory_file(marshal.dumps(brief))
         with theirs:
             pid = self.spawn(server, fork_server.TESTER, [brief_file, theirs.fileno()])
         os.close(brief_file)
@@ -91,6 +95,20 @@ class Family:
         ):
             raise Fault("the tester does not answer")
         return self.tester
+
+    def hand_tests(self, tests: dict[str, Any]) -> None:
+        assert self.tester is not None
+        file = descriptors.memory_file(marshal.dumps(tests))
+        descriptors.send(self.tester.connection, tester.NEW_TESTS, [file])
+        os.close(file)
+
+    def keep_to(self, core: int | None) -> None:
+        """Our processes take turns, so on one core they hand over faster and share its cache."""
+        if core != self._core:
+            self._core = core
+            for pid in (0, *self.gate.harness):
+                with suppress(OSError):
+                    os.sched_setaffinity(pid, self._all_cores if core is None else [core])
 
     def dismiss_tester(self) -> None:
         if self.tester is not None:

@@ -11,7 +11,7 @@ import struct
 import sys
 import types
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Sequence
 
 from . import child, descriptors, kernel, landlock, program, script, seccomp, tester
 from .wire import Channel
@@ -22,7 +22,7 @@ PROGRAM, SCRIPT, TESTER, NUMPY_SERVER = b"p", b"s", b"t", b"n"
 NUMBER = struct.Struct("i")
 
 # What most programs import. Each one more makes every fork slower.
-_PRELOADED = (
+PRELOADED = (
     "bisect",
     "collections",
     "copy",
@@ -30,6 +30,7 @@ _PRELOADED = (
     "heapq",
     "itertools",
     "math",
+    "random",
     "re",
     "string",
     "typing",
@@ -52,11 +53,11 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
         connection.send(b"-")
         Channel(connection.fileno()).send(str(error))
         os._exit(1)
-    _serve(connection, needs_own_filter=config["isolation"] != "none" and listener is None)
+    program.rehearse()
+    _serve(connection, config["isolation"], has_gate=listener is not None)
 
 
 def _prepare_interpreter(config: dict[str, Any]) -> None:
-    child.die_with_parent()
     null = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(null, descriptor)
@@ -68,7 +69,7 @@ def _prepare_interpreter(config: dict[str, Any]) -> None:
     sys.modules["__main__"] = types.ModuleType("__main__")
     sys.modules["__main__"].__dict__["__builtins__"] = sys.modules["builtins"]
     site.setquit()
-    child.import_libraries(_PRELOADED)
+    _preload(PRELOADED)
     # 1, unlike 0, also keeps a crash from starting the host's crash reporter.
     kernel.lower_limit(resource.RLIMIT_CORE, 1)
     kernel.lower_limit(resource.RLIMIT_NOFILE, _MAX_OPEN_FILES)
@@ -81,13 +82,21 @@ def _prepare_interpreter(config: dict[str, Any]) -> None:
     kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
 
 
+def _preload(names: Sequence[str]) -> None:
+    """Children inherit the fixed seeds, since `random` is kept from reseeding itself in each of them."""
+    register, os.register_at_fork = os.register_at_fork, lambda **hooks: None
+    child.import_libraries(["random"])
+    os.register_at_fork = register
+    child.import_libraries(names)
+    child.seed()
+
+
 def _confine(config: dict[str, Any]) -> int | None:
     kernel.leave_namespaces()
     kernel.drop_privileges()
-    # A program shares our user and our Landlock domain. This keeps it out of our descriptors in /proc, and
-    # out of the tester's, which inherits it.
-    kernel.prctl(kernel.SET_DUMPABLE, 0)
     if config["isolation"] == "bubblewrap":
+        # /proc is readable here, and a program shares our user. This keeps it out of our memory.
+        kernel.prctl(kernel.SET_DUMPABLE, 0)
         return seccomp.restrict(truncation_is_confined=True)
     landlock.restrict(
         readable=[*config["readable"], config["libraries"]],
@@ -97,19 +106,26 @@ def _confine(config: dict[str, Any]) -> int | None:
     return seccomp.restrict(truncation_is_confined=landlock.version() >= landlock.TRUNCATION_VERSION)
 
 
-def _serve(connection: socket.socket, needs_own_filter: bool) -> NoReturn:
+def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoReturn:
     # Frozen objects are never visited by a child's collector, so their pages stay shared.
     gc.collect()
     gc.freeze()
+    kernel.release_free_memory()
     while True:
         role, files = descriptors.receive(connection)
         if not role:
             os._exit(0)
         _reap()
+        # A program shares the tester's user and Landlock domain. This keeps it from the tester's open files.
+        is_hidden = role == TESTER and isolation == "landlock"
+        if is_hidden:
+            kernel.prctl(kernel.SET_DUMPABLE, 0)
         pid = os.fork()
         if pid == 0:
             os.close(connection.detach())
-            _become(role, files, needs_own_filter)
+            _become(role, files, isolation, has_gate)
+        if is_hidden:
+            kernel.prctl(kernel.SET_DUMPABLE, 1)
         for descriptor in files:
             os.close(descriptor)
         connection.send(NUMBER.pack(pid))
@@ -120,26 +136,33 @@ def _serve(connection: socket.socket, needs_own_filter: bool) -> NoReturn:
             connection.send(NUMBER.pack(end.si_status if end.si_code == os.CLD_EXITED else -end.si_status))
 
 
-def _become(role: bytes, files: tuple[int, ...], needs_own_filter: bool) -> NoReturn:
-    child.die_with_parent()
+def _become(role: bytes, files: tuple[int, ...], isolation: str, has_gate: bool) -> NoReturn:
     if role == NUMPY_SERVER:
-        child.import_libraries(["numpy", "numpy.random"])
+        _preload(["numpy", "numpy.random"])
         connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, files[0])
         connection.send(NUMBER.pack(0))
-        _serve(connection, needs_own_filter)
-    if needs_own_filter:
+        _serve(connection, isolation, has_gate)
+    if not has_gate and isolation != "none":
         seccomp.restrict_without_gate()
-    brief_file, channel, *streams = files
     if role == TESTER:
-        tester.serve(child.begin(brief_file), channel)
-    for standard, descriptor in enumerate(streams):
+        tester.serve(child.begin(files[0]), files[1])
+    brief_file, notes, channel, *streams = files
+    # A script gets all three streams. Any other program keeps /dev/null as its input and has one output.
+    for standard, descriptor in enumerate(streams) if role == SCRIPT else ((1, streams[0]), (2, streams[0])):
         os.dup2(descriptor, standard)
+    for descriptor in streams:
         os.close(descriptor)
-    # So that the supervisor can measure the files that it holds open.
-    kernel.prctl(kernel.SET_DUMPABLE, 1)
+    if isolation == "bubblewrap":
+        kernel.prctl(
+            kernel.SET_DUMPABLE, 1
+        )  # so that the supervisor can measure the files that it holds open
     if role == SCRIPT:
-        script.run(child.begin(brief_file), channel)
-    program.serve(child.begin(brief_file), channel)
+        script.run(child.begin(brief_file, notes), channel)
+    leave = os._exit  # taken now, as the program may replace it
+    try:
+        program.serve(child.begin(brief_file, notes), channel)
+    finally:
+        leave(1)
 
 
 def _reap() -> None:

@@ -56,7 +56,7 @@ class Gate:
 
     def _objection(self, thread: int, number: int, first_argument: int) -> int:
         asker = processes.process_of(thread)
-        if asker is None:
+        if asker is None or number == NUMBERS["prctl"]:
             return errno.EPERM
         if number in _SIGNAL_NUMBERS:
             return 0 if self._may_signal(asker, first_argument) else errno.EPERM

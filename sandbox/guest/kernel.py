@@ -11,7 +11,6 @@ from contextlib import suppress
 
 from .syscalls import MACHINE, NUMBERS
 
-SET_PARENT_DEATH_SIGNAL = 1
 SET_DUMPABLE = 4
 SET_CHILD_SUBREAPER = 36
 SET_NO_NEW_PRIVILEGES = 38
@@ -47,6 +46,11 @@ def leave_namespaces() -> None:
     """Move to an empty network and IPC space where the host allows it. Nothing depends on this."""
     with suppress(OSError):
         syscall("unshare", _NEW_NETWORK_IPC_AND_HOST_NAME)
+
+
+def release_free_memory() -> None:
+    with suppress(AttributeError):  # only glibc has it
+        _libc.malloc_trim(0)
 
 
 def lower_limit(kind: int, value: int) -> None:

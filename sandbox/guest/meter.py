@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import _socket
 import time
 from typing import Sequence
 
@@ -11,6 +11,7 @@ from .remote import CALLS_PER_CREDIT
 
 TICK_SECONDS = 0.02
 
+_NOTES_BYTES = len(child.CONFINED) + child.READY.size
 _IMPORT_CPU_SECONDS = 60
 # A call through the wall costs each side about this much more than a plain call.
 _CROSSING_SECONDS = 50e-6
@@ -21,14 +22,12 @@ _MAX_CREDIT_IN_LIMITS = 10
 class Meter:
     """CPU time, and a wall clock that stands still while the program is waiting for a busy host."""
 
-    def __init__(
-        self, pid: int, tester: int | None, notes: tuple[int, int], cpu_limit: float, wall_limit: float
-    ):
+    def __init__(self, pid: int, tester: int | None, notes: _socket.socket, limits: dict[str, float]) -> None:
         self._pid = pid
         self._tester = tester
         self._notes = notes
-        self._cpu_limit = cpu_limit
-        self._wall_limit = wall_limit
+        self._cpu_limit = limits["cpu_seconds"]
+        self._wall_limit = limits["wall_seconds"]
         self._tester_start = 0.0 if tester is None else processes.cpu_seconds(tester)
         self._start: float | None = None
         self._total = 0.0
@@ -86,5 +85,7 @@ class Meter:
         self._last_tick = now
 
     def _read_notes(self) -> bytes:
-        descriptor, offset = self._notes
-        return os.pread(descriptor, len(child.CONFINED) + child.READY.size, offset)
+        try:
+            return self._notes.recv(_NOTES_BYTES, _socket.MSG_PEEK | _socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return b""

@@ -6,9 +6,10 @@ Nothing here is trusted. The program can rewrite all of it, and gains no more th
 from __future__ import annotations
 
 import os
+import socket
 import sys
 import types
-from typing import Any, NoReturn
+from typing import Any
 
 from . import failures, values
 from .status import Status
@@ -17,22 +18,34 @@ from .wire import Channel, pack
 # The name that human-eval compiles under, which shows in its messages about syntax errors.
 FILE_NAME = "<string>"
 
+_REHEARSALS = 12
 _OUT_OF_MEMORY = pack(["failed", failures.describe(MemoryError())])
 
 
-def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
+def serve(brief: dict[str, Any], descriptor: int) -> None:
+    """Returns when the tester hangs up."""
     channel = Channel(descriptor)
     program = _Program()
-    # Taken now, as the program may replace them in `os`.
-    write, leave = os.write, os._exit
     try:
         channel.send(program.load(brief["source"], brief["entry_point"], brief["wanted"]))
         while True:
             channel.send(program.answer(*channel.receive()))
     except MemoryError:
-        write(descriptor, _OUT_OF_MEMORY)
-    finally:
-        leave(1)
+        os.write(descriptor, _OUT_OF_MEMORY)
+    except EOFError:
+        pass
+
+
+def rehearse() -> None:
+    """Serve a program here in the fork server, so that no child pays for warming up the interpreter's caches."""
+    source = "from typing import List\ndef f(x: List[int], y):\n    return [y * a for a in sorted(x) if a]"
+    call = pack(["call", 0, ["tuple", ["tuple", ["list", 2, 1], "y"], ["tuple"]]])
+    for _ in range(_REHEARSALS):
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            theirs.send(call)
+            theirs.shutdown(socket.SHUT_WR)
+            serve({"source": source, "entry_point": "f", "wanted": []}, ours.fileno())
 
 
 class _Program:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import _socket
+import marshal
 import os
 import signal
-import socket
-from contextlib import ExitStack
 from typing import Any
 
 from . import descriptors, failures, folder, fork_server, processes, tester, wire
@@ -35,50 +35,43 @@ class Run:
         self._verdict: dict[str, Any] | None = None
 
     def complete(self, brief: dict[str, Any]) -> dict[str, Any]:
-        with ExitStack() as files:
-            self._start(brief, files)
-            limit = self._watch()
-            self._stop()
-            limit = limit or self._limit_passed_at_the_end()
-            result = self._result(limit)
-        folder.empty(self._folder)
-        if result["status"] in (Status.RUNTIME_ERROR, Status.WRONG_ANSWER) and folder.disk_is_full(
-            self._folder
-        ):
+        """An exception ends the worker, so nothing is tidied up after one."""
+        self._start(brief)
+        limit = self._watch()
+        self._stop()
+        has_written = bool(os.listdir(self._folder))
+        result = self._result(limit or self._limit_passed_at_the_end(has_written))
+        for descriptor in self._outputs:
+            os.close(descriptor)
+        self._notes.close()
+        self._channel.close()
+        if has_written:
+            folder.empty(self._folder)
+        if result["status"] != Status.PASSED and folder.disk_is_full(self._folder):
             raise Fault(f"the disk that holds {self._folder} is full")
         return result
 
-    def _start(self, brief: dict[str, Any], files: ExitStack) -> None:
-        frame = wire.pack(brief)
-        brief_file = descriptors.memory_file(frame)
-        files.callback(os.close, brief_file)
-        self._channel, theirs = socket.socketpair()
-        files.enter_context(self._channel)
-        given = [theirs.detach()]
-        if self._tester is None:
+    def _start(self, brief: dict[str, Any]) -> None:
+        is_script = self._tester is None
+        self._notes, their_notes = _socket.socketpair()
+        self._channel, their_channel = _socket.socketpair()
+        given = [descriptors.memory_file(marshal.dumps(brief)), their_notes.detach(), their_channel.detach()]
+        if is_script:
             given.append(descriptors.memory_file(self._job["stdin"].encode("latin-1"), read_only=True))
-        else:
-            given.append(os.open(os.devnull, os.O_RDONLY))
-        for _ in ("stdout", "stderr"):
+        for _ in range(2 if is_script else 1):
             output, written = os.pipe()
-            files.callback(os.close, output)
             self._outputs[output] = bytearray()
             given.append(written)
         self._open_outputs = list(self._outputs)
         self._family.gate.admit(self._limits["processes"])
-        role = fork_server.SCRIPT if self._tester is None else fork_server.PROGRAM
-        self._pid = self._family.spawn(self._server, role, [brief_file, *given])
+        role = fork_server.SCRIPT if is_script else fork_server.PROGRAM
+        self._pid = self._family.spawn(self._server, role, given)
         for descriptor in given:
             os.close(descriptor)
-        self._meter = Meter(
-            self._pid,
-            None if self._tester is None else self._tester.pid,
-            (brief_file, len(frame)),
-            self._limits["cpu_seconds"],
-            self._limits["wall_seconds"],
-        )
+        tester_pid = None if self._tester is None else self._tester.pid
+        self._meter = Meter(self._pid, tester_pid, self._notes, self._limits)
         if self._tester is not None:
-            descriptors.send(self._tester.connection, b"j", [self._channel.fileno()])
+            descriptors.send(self._tester.connection, tester.NEW_PROGRAM, [self._channel.fileno()])
             self._channel.close()
 
     def _watch(self) -> Status | None:
@@ -136,13 +129,14 @@ class Run:
             for descriptor in ready:
                 self._read_output(descriptor)
 
-    def _limit_passed_at_the_end(self) -> Status | None:
+    def _limit_passed_at_the_end(self, has_written: bool) -> Status | None:
         """The verdict must not depend on whether a tick came before the end."""
         if self._meter.is_over:
             return Status.TIMEOUT
         if self._output_bytes > self._limits["output_bytes"]:
             return Status.OUTPUT_LIMIT
-        return Status.FILE_LIMIT if folder.exceeds(self._folder, self._limits["file_bytes"]) else None
+        is_over = has_written and folder.exceeds(self._folder, self._limits["file_bytes"])
+        return Status.FILE_LIMIT if is_over else None
 
     def _result(self, limit: Status | None) -> dict[str, Any]:
         if not self._meter.was_confined():
@@ -165,7 +159,7 @@ class Run:
         result: dict[str, Any] = {"stdout": stdout, "stderr": stderr, "status": Status.PASSED}
         if self._exit_code:
             try:
-                report = self._channel.recv(_MAX_REPORT_BYTES, socket.MSG_DONTWAIT)
+                report = self._channel.recv(_MAX_REPORT_BYTES, _socket.MSG_DONTWAIT)
                 result.update(failures.claimed(wire.unpack(report))._asdict())
             except Exception:
                 result.update(self._ending(Status.RUNTIME_ERROR))

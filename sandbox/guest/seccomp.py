@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import errno
-import fcntl
 import os
-import signal
 import socket
 import struct
-import termios
 from typing import Iterable, List, Tuple
 
 from . import kernel
@@ -35,12 +32,12 @@ _CLONE_INTO_NAMESPACE_OR_PARENT = 0x7E020000 | 0x00008000
 STARTS = ("clone", "fork", "vfork")
 SIGNALS = ("kill", "tkill", "tgkill")
 
-_TCGETS2 = 0x802C542A
-_IOCTLS = (termios.TCGETS, _TCGETS2, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX,
-           termios.FIONCLEX)  # fmt: skip
-# Not F_SETOWN, which signals any process, nor F_SETLEASE, which stalls others who open the file.
-_FCNTLS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL,
-           fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)  # fmt: skip
+# TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX. By number, because loading `termios`
+# would make every fork slower.
+_IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
+# F_DUPFD to F_SETLKW, and F_DUPFD_CLOEXEC. Not F_SETOWN, which signals any process, nor F_SETLEASE, which
+# stalls others who open the file.
+_FCNTLS = (*range(8), 1030)
 _SET_NAME, _GET_NAME = 15, 16
 
 
@@ -69,6 +66,7 @@ def restrict_without_gate() -> None:
     rules = dict.fromkeys(STARTS, REFUSE)
     rules["clone"] = _when(0, [CLONE_THREAD], ALLOW, mask=CLONE_THREAD)
     rules.update(dict.fromkeys(SIGNALS, _when(0, [os.getpid()], ALLOW)))
+    rules["prctl"] = _when(0, [kernel.SET_DUMPABLE], _when(1, [1], ALLOW), ALLOW)
     install(rules, ALLOW)
 
 
@@ -97,7 +95,10 @@ def _rules(gated: Rule, truncation_is_confined: bool) -> dict[str, Rule]:
         "ioctl": _when(1, _IOCTLS, ALLOW),
         "fcntl": _when(1, _FCNTLS, ALLOW),
         "prlimit64": _when(0, [0], ALLOW),
-        "prctl": _prctl(),
+        # A program that is not dumpable hides its open files from the supervisor.
+        "prctl": _when(
+            0, [kernel.SET_DUMPABLE], _when(1, [1], ALLOW, gated), _when(0, [_SET_NAME, _GET_NAME], ALLOW)
+        ),
         **dict.fromkeys(STARTS + SIGNALS, gated),
         "clone": _when(0, [0], gated, mask=_CLONE_INTO_NAMESPACE_OR_PARENT),
         # A datagram pair could still send to any address.
@@ -115,13 +116,6 @@ def _opening(flags_argument: int) -> Rule:
     """Refuse the modes that get past Landlock: truncating while reading, and neither reading nor writing."""
     unchecked = [os.O_RDONLY | os.O_TRUNC, 3, 3 | os.O_TRUNC]
     return _when(flags_argument, unchecked, REFUSE, ALLOW, mask=3 | os.O_TRUNC)
-
-
-def _prctl() -> Rule:
-    """A child may tie its life to its parent's and show itself to the supervisor, but undo neither."""
-    naming = _when(0, [_SET_NAME, _GET_NAME], ALLOW)
-    showing = _when(0, [kernel.SET_DUMPABLE], _when(1, [1], ALLOW), naming)
-    return _when(0, [kernel.SET_PARENT_DEATH_SIGNAL], _when(1, [signal.SIGKILL], ALLOW), showing)
 
 
 def _when(

@@ -3,38 +3,28 @@
 from __future__ import annotations
 
 import os
-import signal
+import re
+import resource
 import socket
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
-from . import folder, fork_server, kernel, processes
+from . import folder, kernel, lifeline, processes
 from .family import HOST, Family, Fault, Lost, Server
+from .fork_server import PRELOADED
 from .run import Run
 from .wire import Channel
 
+_LASTING_CHANGE = re.compile(r"\.\w+\s*=[^=]|\b(?:setattr|vars|exec|eval|__\w+__)\b")
 
-def main(config: dict[str, Any]) -> None:
-    if os.getsid(0) != os.getpid():
-        os.setsid()
-    _reset_signals()
-    kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+
+def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) -> NoReturn:
     host = Channel(HOST, 1)
-    ours, theirs = socket.socketpair()
     try:
-        _make_folders(config)
-    except OSError as error:
-        host.send({"fault": f"cannot make a work folder: {error}"})
-        return
-    pid = os.fork()
-    if pid == 0:
-        # Outside any `try`, because a script leaves through these frames.
-        ours.close()
-        fork_server.start(config, theirs)
-    theirs.close()
-    try:
-        _Supervisor(config, host, Family(pid, ours)).serve()
+        lifeline.hold()
+        kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+        _Supervisor(config, host, Family(server_pid, server)).serve()
     except (Lost, EOFError, ConnectionError) as error:
         print(str(error) or "a process of the worker died", file=sys.stderr)
     except Exception as error:
@@ -56,6 +46,7 @@ class _Supervisor:
         self._host = host
         self._family = family
         self._tests: dict[str, Any] = {}
+        self._tester_is_clean = False
 
     def serve(self) -> None:
         while True:
@@ -67,6 +58,7 @@ class _Supervisor:
             return {
                 "fault": "this host cannot count child processes (seccomp's listener is taken), so none may start"
             }
+        self._family.keep_to(job["core"])
         server = self._family.server(job["imports"])
         brief = {**self._brief(server, job["limits"], job["imports"]), "source": job["source"]}
         if job["stdin"] is None:
@@ -77,36 +69,35 @@ class _Supervisor:
         return Run(self._family, server, job, self._config["folder"], is_confined).complete(brief)
 
     def _ready_tester(self, job: dict[str, Any]) -> None:
-        """The host sends tests only when they change, and one tester serves for as long as they do not."""
-        self._tests = job["tests"] or self._tests
+        """The host sends tests only when they change. A tester goes on to new ones if both are harmless."""
+        is_reusable = True
+        if job["tests"]:
+            self._tests = job["tests"]
+            was_clean, self._tester_is_clean = self._tester_is_clean, _leave_no_trace(self._tests)
+            is_reusable = was_clean and self._tester_is_clean
         key = (job["limits"]["memory_bytes"], job["limits"]["file_bytes"])
-        if job["tests"] or self._family.tester is None or self._family.tester.key != key:
+        tester = self._family.tester
+        if tester is None or tester.key != key or not is_reusable:
             server = self._family.server(self._tests["imports"])
-            brief = {**self._brief(server, job["limits"], self._tests["imports"]), "tests": self._tests}
-            self._family.start_tester(server, brief, key)
+            self._family.start_tester(server, self._brief(server, job["limits"], self._tests["imports"]), key)
+        elif not job["tests"]:
+            return
+        self._family.hand_tests(self._tests)
 
     def _brief(self, server: Server, limits: dict[str, Any], imports: list[str]) -> dict[str, Any]:
+        resources = (
+            (resource.RLIMIT_FSIZE, limits["file_bytes"]),
+            (resource.RLIMIT_AS, server.mapped_bytes + limits["memory_bytes"]),
+        )
         return {
             "folder": self._config["folder"],
-            "imports": imports,
-            "file_bytes": limits["file_bytes"],
-            "address_space_bytes": server.mapped_bytes + limits["memory_bytes"],
+            "imports": [name for name in imports if name not in PRELOADED],
+            "resources": [(kind, kernel.within_hard_limit(kind, limit)) for kind, limit in resources],
         }
 
 
-def _reset_signals() -> None:
-    """Ignored and blocked signals are inherited from the caller, and would change what programs do."""
-    signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:
-        if signal.getsignal(number) == signal.SIG_IGN:
-            signal.signal(number, signal.SIG_DFL)
-
-
-def _make_folders(config: dict[str, Any]) -> None:
-    if config["isolation"] == "bubblewrap":
-        return  # they are mounts, made already
-    os.umask(0o022)
-    for path in (config["root"], config["folder"], config["libraries"]):
-        os.mkdir(path, 0o700)
-    for name, target in config["links"].items():
-        os.symlink(target, os.path.join(config["libraries"], name))
+def _leave_no_trace(tests: dict[str, Any]) -> bool:
+    """Whether tests plainly change nothing in the interpreter. This is hygiene: tests are not adversaries."""
+    if any(name.partition(".")[0] not in PRELOADED for name in tests["imports"]):
+        return False
+    return not _LASTING_CHANGE.search(tests["setup"] + tests["source"].replace(tests["alias"], ""))

@@ -16,23 +16,26 @@ from .status import Status
 from .wire import Channel
 
 READY, CREDIT = "ready", "credit"
+NEW_TESTS, NEW_PROGRAM = b"t", b"p"
 
 _TESTS_FILE = "<tests>"
 _TESTS_MODULE = "__tests__"
 
 
 def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
-    """Each descriptor that the supervisor sends leads to a new program, and is answered with a verdict."""
+    """The supervisor sends files that hold tests, and sockets to programs, which are answered with a verdict."""
     try:
         connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
         supervisor = Channel(descriptor)
-        tester = _Tester(brief["tests"], supervisor)
         supervisor.send(READY)
         while True:
-            _, (program,) = descriptors.receive(connection)
-            os.chdir(brief["folder"])
-            supervisor.send(tester.judge(Channel(program)))
-            os.close(program)
+            label, (file,) = descriptors.receive(connection)
+            if label == NEW_TESTS:
+                tester = _Tester(child.read_trusted(file), supervisor)
+            else:
+                os.chdir(brief["folder"])
+                supervisor.send(tester.judge(Channel(file)))
+            os.close(file)
     finally:
         os._exit(1)
 
@@ -50,7 +53,8 @@ class _Tester:
         verdict: dict[str, Any] = {}
         failure, is_influenced, line = None, False, None
         try:
-            child.seed()
+            if self._tests["imports"]:
+                child.seed()
             setup, tests = self._compile()
             exec(setup, namespace)
             found = program.load()

@@ -9,19 +9,25 @@ from typing import Any
 MAX_MESSAGE_BYTES = 2**30
 
 _READ_BYTES = 2**16
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-_decode = json.JSONDecoder().raw_decode
+# What json.dumps and json.loads come down to. Their layers above cost a new child more than the work does.
+_encode = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
+    None, None, json.encoder.encode_basestring, None, ":", ",", False, False, True
+)
+_decode = json.JSONDecoder().scan_once  # type: ignore[attr-defined]
 
 
 def pack(message: object) -> bytes:
-    body = _encode(message).encode("utf-8", "surrogatepass")
+    body = "".join(_encode(message, 0)).encode("utf-8", "surrogatepass")
     if len(body) > MAX_MESSAGE_BYTES:
         raise MemoryError(f"a message may hold {MAX_MESSAGE_BYTES} bytes")
     return len(body).to_bytes(4, "big") + body
 
 
 def unpack(frame: bytes | bytearray) -> Any:
-    return _decode(frame[4:].decode("utf-8", "surrogatepass"))[0]
+    try:
+        return _decode(frame[4:].decode("utf-8", "surrogatepass"), 0)[0]
+    except StopIteration:
+        raise ValueError("not JSON") from None
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -50,21 +56,18 @@ class Channel:
             raise EOFError from None
 
     def receive(self) -> Any:
-        self._fill(4)
-        end = 4 + int.from_bytes(self._unread[:4], "big")
-        if end > 4 + MAX_MESSAGE_BYTES:
-            raise ValueError("the message is too long")
-        self._fill(end)
-        frame = self._unread[:end]
-        del self._unread[:end]
-        return unpack(frame)
-
-    def _fill(self, size: int) -> None:
-        while len(self._unread) < size:
+        unread = self._unread
+        # Part of a length reads as a smaller one, which still lies beyond what has come.
+        while len(unread) < (end := 4 + int.from_bytes(unread[:4], "big")):
+            if end > 4 + MAX_MESSAGE_BYTES:
+                raise ValueError("the message is too long")
             try:
                 data = os.read(self.descriptor, _READ_BYTES)
             except ConnectionError:
                 raise EOFError from None
             if not data:
                 raise EOFError
-            self._unread += data
+            unread += data
+        frame = unread[:end]
+        del unread[:end]
+        return unpack(frame)

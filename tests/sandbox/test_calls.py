@@ -158,3 +158,9 @@ def test_a_program_cannot_hand_the_tests_names_they_did_not_ask_for(sandbox):
 @pytest.mark.parametrize("tests", ["import no_such_module", "def broken(:", "1 / 0", "f(lambda: 1)"])
 def test_tests_that_cannot_run_are_not_the_programs_failure(sandbox, tests):
     assert judge(sandbox, "def f(x): return x", tests).status is Status.HARNESS_ERROR
+
+
+@pytest.mark.parametrize("change", ["import math\nmath.pi = 3", "import sys\nsys.modules['math'] = None"])
+def test_one_problems_tests_do_not_affect_the_next(sandbox, change):
+    assert judge(sandbox, "f = abs", change).passed
+    assert judge(sandbox, "f = abs", "import math\nassert f(math.pi) > 3").passed

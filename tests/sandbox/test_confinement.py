@@ -119,7 +119,6 @@ def test_no_byte_reaches_a_socket(sandbox, unguarded, tmp_path_factory, kind):
         "os.setpriority(os.PRIO_PROCESS, os.getppid(), os.getpriority(os.PRIO_PROCESS, 0))",
         "os.sched_setaffinity(os.getppid(), os.sched_getaffinity(0))",
         "os.setsid()",
-        "os.close(os.open(f'/proc/{os.getppid()}/fd/0', os.O_RDONLY))",
         "os.close(os.open(f'/proc/{os.getppid()}/mem', os.O_RDONLY))",
     ],
 )
@@ -200,3 +199,13 @@ def test_no_test_or_earlier_program_is_in_a_programs_memory(sandbox):
     assert not is_found("", (b"earlier-", b"answer"))
     assert not is_found("expected-value", (b"expected-", b"value"))
     assert is_found("expected-value", (b"expected-", b"value"), sealed=False)
+
+
+def test_a_program_cannot_open_what_its_tester_holds_or_hide_what_it_holds_itself(sandbox, unguarded):
+    tests = Tests(source="import os\nreach(os.getpid(), os.pipe()[0])", entry_point="reach")
+    job = Job("def reach(pid, pipe):\n    open(f'/proc/{pid}/fd/{pipe}', 'wb')", Limits(), tests)
+    hide = "import ctypes\nassert ctypes.CDLL(None).prctl(4, 0, 0, 0, 0) == 0"
+    assert run_job(sandbox, job).exception == "PermissionError"
+    assert not sandbox.run_script(hide).passed
+    assert run_job(unguarded, job).passed
+    assert unguarded.run_script(hide).passed

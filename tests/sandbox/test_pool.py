@@ -1,6 +1,7 @@
 """Workers come and go; verdicts stay right and nothing is left."""
 
 import multiprocessing
+import os
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -100,3 +101,14 @@ def test_a_forked_daemon_gets_workers_of_its_own():
         assert child.exitcode == 0
         assert int(answers.get()) != int(ours)
         assert sandbox.run_script(parent).stdout == ours
+
+
+def test_no_process_survives_the_supervisor_even_if_the_caller_does_nothing(scratch, monkeypatch):
+    monkeypatch.setattr("os.killpg", lambda *_: None)
+    script = f"import os\nos.fork()\n{WAITS}"
+    with ThreadPoolExecutor(1) as thread, Sandbox(workers=1) as sandbox:
+        thread.submit(sandbox.run_script, script, limits=Limits(cpu_seconds=60, processes=1))
+        eventually(lambda: len(named("waiting")) == 2)
+        programs = named("waiting")
+        psutil.Process(os.getsid(programs[0].pid)).kill()
+        eventually(lambda: not any(map(is_alive, programs)))

@@ -1,0 +1,51 @@
+"""Splits a fresh interpreter into a supervisor and a fork server."""
+
+from __future__ import annotations
+
+import os
+import signal
+import socket
+from typing import Any
+
+from . import fork_server
+from .wire import Channel
+
+
+def main(config: dict[str, Any]) -> None:
+    if os.getsid(0) != os.getpid():
+        os.setsid()
+    _reset_signals()
+    try:
+        _make_folders(config)
+    except OSError as error:
+        Channel(1).send({"fault": f"cannot make a work folder: {error}"})
+        return
+    ours, theirs = socket.socketpair()
+    pid = os.fork()
+    if pid == 0:
+        # Outside any `try`, because a script leaves through these frames.
+        ours.close()
+        fork_server.start(config, theirs)
+    theirs.close()
+    # Only now, since all that the fork server holds makes each of its forks slower.
+    from .supervisor import supervise
+
+    supervise(config, pid, ours)
+
+
+def _reset_signals() -> None:
+    """Ignored and blocked signals are inherited from the caller, and would change what programs do."""
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _make_folders(config: dict[str, Any]) -> None:
+    if config["isolation"] == "bubblewrap":
+        return  # they are mounts, made already
+    os.umask(0o022)
+    for path in (config["root"], config["folder"], config["libraries"]):
+        os.mkdir(path, 0o700)
+    for name, target in config["links"].items():
+        os.symlink(target, os.path.join(config["libraries"], name))
