@@ -14,7 +14,7 @@ from codeeval._lanes import run_in_lanes
 from codeeval._progress import progress_bar
 from codeeval._spool import Spool
 from codeeval._verdict import Verdict
-from problems.problem import Problem, fingerprint
+from problems.problem import Problem
 from problems.samples import Sample
 
 
@@ -85,6 +85,6 @@ class Batch:
 
     def _key(self, problem: Problem, program: str) -> bytes:
         if problem.task_id not in self._salts:
-            self._salts[problem.task_id] = hashlib.sha256(self._conditions + fingerprint(problem)).digest()
+            self._salts[problem.task_id] = hashlib.sha256(self._conditions + problem.fingerprint).digest()
         text = program.encode("utf-8", "surrogatepass")
         return hashlib.sha256(self._salts[problem.task_id] + text).digest()[:KEY_BYTES]

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, replace
 
 from problems.errors import InputError
+from problems.problem import ProblemSet
 from sandbox import environment
 from sandbox.limits import Limits
 
@@ -26,18 +27,21 @@ class Budget:
 
     def limits(self, reference_cpu_seconds: float | None) -> Limits:
         """The limits for a problem, given the time that its reference solution took to pass."""
-        if not self.is_auto or reference_cpu_seconds is None:
-            return self.fixed
-        steps = max(round(reference_cpu_seconds * _AUTO_FACTOR / _AUTO_STEP_SECONDS), 1)
         # The wall clock stays, so that slow tests and short sleeps fare as they do under the fixed limit.
-        return replace(self.fixed, cpu_seconds=min(steps * _AUTO_STEP_SECONDS, self.fixed.cpu_seconds))
+        return replace(self.fixed, cpu_seconds=self.cpu_seconds(reference_cpu_seconds))
+
+    def cpu_seconds(self, reference_cpu_seconds: float | None) -> float:
+        if not self.is_auto or reference_cpu_seconds is None:
+            return self.fixed.cpu_seconds
+        steps = max(round(reference_cpu_seconds * _AUTO_FACTOR / _AUTO_STEP_SECONDS), 1)
+        return min(steps * _AUTO_STEP_SECONDS, self.fixed.cpu_seconds)
 
 
-def make_budget(timeout: float | str | None, memory: int | str | None, published_seconds: float) -> Budget:
+def make_budget(timeout: float | str | None, memory: int | str | None, problems: ProblemSet) -> Budget:
     timeout = environment.text("TIMEOUT") if timeout is None else timeout
-    memory = environment.text("MEMORY") if memory is None else memory
+    memory = environment.text("MEMORY") or problems.memory_bytes if memory is None else memory
     is_auto = isinstance(timeout, str) and timeout.strip().lower() == AUTO
-    seconds = published_seconds if timeout is None or is_auto else _seconds(timeout)
+    seconds = problems.cpu_seconds if timeout is None or is_auto else _seconds(timeout)
     limits = Limits(cpu_seconds=seconds, wall_seconds=seconds + 1)
     return Budget(limits if memory is None else replace(limits, memory_bytes=parse_size(memory)), is_auto)
 

@@ -10,7 +10,7 @@ from enum import Enum
 from typing import Any
 
 from codeeval._summary import table
-from problems import humaneval
+from problems.formats import humaneval
 from sandbox.facade import Sandbox, run_job
 from sandbox.job import Job, Tests
 from sandbox.limits import Limits

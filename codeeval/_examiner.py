@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import threading
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from codeeval._budget import AUTO, make_budget
-from codeeval._exam import Exam, prepare_exam
+from codeeval._exams import Exam, SuiteRules, prepare_exam
 from codeeval._verdict import Verdict
 from codeeval._version import __version__
 from problems.errors import InputError
-from problems.problem import ProblemSet
+from problems.problem import InputSuites, ProblemSet
 from sandbox.facade import Sandbox, run_job
 from sandbox.limits import limits_as_dict
 from sandbox.pool import KNOWN_GOOD
@@ -22,12 +22,18 @@ class Examiner:
     """Safe to share between threads."""
 
     def __init__(
-        self, problems: ProblemSet, sandbox: Sandbox, timeout: float | str | None, memory: int | str | None
-    ):
+        self,
+        problems: ProblemSet,
+        sandbox: Sandbox,
+        timeout: float | str | None,
+        memory: int | str | None,
+        rules: SuiteRules | None = None,
+    ) -> None:
         self.problems = problems
         self.sandbox = sandbox
         self.exams: dict[str, Exam] = {}
-        self._budget = make_budget(timeout, memory, problems.cpu_seconds)
+        self._budget = make_budget(timeout, memory, problems)
+        self._rules = rules or SuiteRules()
         self._locks: dict[tuple[int, str], threading.Lock] = {}
         self._limits_are_checked = False
 
@@ -36,16 +42,19 @@ class Examiner:
         with self._locks.setdefault((os.getpid(), task_id), threading.Lock()):
             if task_id not in self.exams:
                 self._check_limits()
-                self.exams[task_id] = prepare_exam(
-                    self.sandbox, self.problems.problems[task_id], self._budget
-                )
-        return self.exams[task_id].judge(self.sandbox, program)
+                problem = self.problems.problems[task_id]
+                self.exams[task_id] = prepare_exam(self.sandbox, problem, self._budget, self._rules)
+        return self.exams[task_id].judge(program)
 
     def conditions(self) -> dict[str, Any]:
         """All that decides a verdict besides the problem and the sample."""
+        has_suites = any(
+            isinstance(problem.tests, InputSuites) for problem in self.problems.problems.values()
+        )
         return {
             "timeout": AUTO if self._budget.is_auto else self._budget.fixed.cpu_seconds,
             "limits": limits_as_dict(self._budget.fixed),
+            **({"suites": asdict(self._rules)} if has_suites else {}),
             **self.sandbox.settings,
             "version": __version__,
         }

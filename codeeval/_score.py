@@ -29,6 +29,8 @@ class Score:
     """The samples' file."""
     pass_at_k: Mapping[int, Estimate]
     """Over the problems that have samples. Empty if any verdict is a harness error."""
+    base_pass_at_k: Mapping[int, Estimate]
+    """For EvalPlus's sets, by the base inputs alone. `pass_at_k` needs both suites to pass."""
     left_out: Mapping[int, str]
     """Each k that was asked for and not given, with the reason."""
     samples: int
@@ -47,11 +49,10 @@ class Score:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
+        estimates = named_estimates(self)
         return {
-            **{f"pass@{k}": estimate.value for k, estimate in self.pass_at_k.items()},
-            "intervals": {
-                f"pass@{k}": [estimate.low, estimate.high] for k, estimate in self.pass_at_k.items()
-            },
+            **{name: estimate.value for name, estimate in estimates.items()},
+            "intervals": {name: [estimate.low, estimate.high] for name, estimate in estimates.items()},
             "left_out": {f"pass@{k}": reason for k, reason in self.left_out.items()},
             "name": self.name,
             "output": None if self.output is None else str(self.output),
@@ -69,12 +70,18 @@ class Score:
         }
 
 
+def named_estimates(score: Score) -> dict[str, Estimate]:
+    base = {f"base_pass@{k}": estimate for k, estimate in score.base_pass_at_k.items()}
+    return {**{f"pass@{k}": estimate for k, estimate in score.pass_at_k.items()}, **base}
+
+
 class Tally:
     """Counts verdicts in memory that does not grow with their number."""
 
     def __init__(self) -> None:
         self.attempts: Counter[str] = Counter()
         self.passes: Counter[str] = Counter()
+        self.base_passes: Counter[str] = Counter()
         self.statuses: Counter[Status] = Counter()
         self.unsealed = 0
         self.harness_errors: dict[str, str] = {}
@@ -84,6 +91,8 @@ class Tally:
     def add(self, task_id: str, verdict: Verdict) -> None:
         self.attempts[task_id] += 1
         self.passes[task_id] += verdict.passed is True
+        if verdict.base_status is not None:
+            self.base_passes[task_id] += verdict.base_status is Status.PASSED
         self.statuses[verdict.status] += 1
         self.unsealed += not verdict.sealed
         if verdict.passed is None:
@@ -107,16 +116,18 @@ class Tally:
                 ks, f"the harness failed on {self.statuses[Status.HARNESS_ERROR]} samples"
             )
         poorest, fewest = min(self.attempts.items(), key=lambda item: item[1])
-        estimates = {
-            k: mean_with_interval(
-                [pass_at_k(count, self.passes[task], k) for task, count in self.attempts.items()]
-            )
-            for k in ks
-            if k <= fewest
-        }
+        estimates = {k: self._estimate(self.passes, k) for k in ks if k <= fewest}
         return estimates, {
             k: f"it needs {k} samples of every problem, and {poorest} has {fewest}" for k in ks if k > fewest
         }
+
+    def base_estimates(self, ks: Sequence[int]) -> dict[int, Estimate]:
+        return {k: self._estimate(self.base_passes, k) for k in ks} if self.base_passes else {}
+
+    def _estimate(self, passes: Counter[str], k: int) -> Estimate:
+        return mean_with_interval(
+            [pass_at_k(count, passes[task], k) for task, count in self.attempts.items()]
+        )
 
 
 def parse_ks(k: int | str | Iterable[int]) -> list[int]:

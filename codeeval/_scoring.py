@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._atomic import is_stream, replacing
 from codeeval._batch import Batch, Part
 from codeeval._examiner import Examiner
 from codeeval._score import Score, Tally, parse_ks
-from codeeval._verdict import verdict_to_fields
+from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
 from codeeval._warnings import warnings_for
+from problems.atomic import is_stream, replacing
 from problems.errors import InputError
 from problems.jsonl import to_line
 from problems.problem import ProblemSet
@@ -56,7 +56,7 @@ def submissions_from(files: Sequence[Path], problems: ProblemSet, output: Path |
 
 def references_of(problems: ProblemSet) -> Submission:
     samples = [
-        Sample(problem, problem.reference, {"task_id": problem.task_id})
+        Sample(problem, problem.reference, True, {"task_id": problem.task_id})
         for problem in problems.problems.values()
         if problem.reference
     ]
@@ -125,7 +125,9 @@ def _score(
     with nullcontext() if submission.output is None else replacing(submission.output) as file:
         for task_id, given, verdict in batch.results(part):
             tally.add(task_id, verdict)
-            row = {**given, **verdict_to_fields(verdict)}
+            # A file that was scored before may hold fields of a verdict that this one does not replace.
+            row = {name: value for name, value in given.items() if name not in SUITE_FIELDS}
+            row.update(verdict_to_fields(verdict))
             if file is not None:
                 file.write(to_line(row))
             if on_row is not None:
@@ -135,6 +137,7 @@ def _score(
     return Score(
         name=submission.name,
         pass_at_k=estimates,
+        base_pass_at_k=tally.base_estimates(list(estimates)),
         left_out=left_out,
         samples=len(part.rows),
         distinct_programs=part.distinct_programs,
@@ -144,7 +147,7 @@ def _score(
         unsealed=tally.unsealed,
         common_failures=tally.common_failures(),
         missing_modules=tally.missing_modules(),
-        warnings=tuple(warnings_for(tally, examiner.exams, conditions["isolation"])),
+        warnings=(*examiner.problems.warnings, *warnings_for(tally, examiner.exams, conditions["isolation"])),
         settings={
             "problems": examiner.problems.name,
             "problems_sha256": examiner.problems.sha256(),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
-from codeeval._score import Score
+from codeeval._score import Score, named_estimates
 from sandbox.guest.status import Status
 
 _SHOWN = 5
@@ -52,10 +52,11 @@ def _settings(score: Score) -> str:
 
 def _rows(scores: Sequence[Score]) -> Iterator[list[str]]:
     yield ["", *(score.name for score in scores)]
-    for k in sorted({k for score in scores for k in score.pass_at_k}):
-        estimates = (score.pass_at_k.get(k) for score in scores)
+    columns = [named_estimates(score) for score in scores]
+    for name in max(columns, key=len):
+        estimates = (column.get(name) for column in columns)
         yield [
-            f"pass@{k}",
+            name,
             *("{:.4f}  (95%: {:.4f} to {:.4f})".format(*item) if item else "-" for item in estimates),
         ]
     yield ["problems", *(f"{score.problems_scored} of {score.problems_total}" for score in scores)]

@@ -30,6 +30,12 @@ class Verdict:
     failing_call: str | None = None
     returned: str | None = None
     failing_test: str | None = None
+    base_status: Status | None = None
+    """This and the rest are for EvalPlus's sets, where `status` is that of the first suite that failed."""
+    plus_status: Status | None = None
+    base_failures: tuple[int, ...] | None = None
+    """The indexes of the inputs that failed: as a rule the first one only."""
+    plus_failures: tuple[int, ...] | None = None
 
     @property
     def passed(self) -> bool | None:
@@ -37,7 +43,8 @@ class Verdict:
         return None if self.status is Status.HARNESS_ERROR else self.status is Status.PASSED
 
 
-_FIELDS = tuple(field.name for field in fields(Verdict))
+SUITE_FIELDS = ("base_status", "plus_status", "base_failures", "plus_failures")
+_FIELDS = tuple(field.name for field in fields(Verdict) if field.name not in SUITE_FIELDS)
 
 
 def verdict_from(outcome: Outcome, *, sealed: bool) -> Verdict:
@@ -55,12 +62,21 @@ def verdict_from(outcome: Outcome, *, sealed: bool) -> Verdict:
 
 
 def verdict_to_fields(verdict: Verdict) -> dict[str, Any]:
-    own = {name: getattr(verdict, name) for name in _FIELDS}
-    return {"passed": verdict.passed, **own, "status": str(verdict.status), "results_format": RESULTS_FORMAT}
+    names = _FIELDS if verdict.base_status is None else _FIELDS + SUITE_FIELDS
+    own = {name: _plain(getattr(verdict, name)) for name in names}
+    return {"passed": verdict.passed, **own, "results_format": RESULTS_FORMAT}
 
 
 def verdict_from_fields(row: dict[str, Any]) -> Verdict:
-    return Verdict(**{**{name: row[name] for name in _FIELDS}, "status": Status(row["status"])})
+    values = {name: row[name] for name in _FIELDS}
+    for name in ("status", *SUITE_FIELDS):
+        if row.get(name) is not None:
+            values[name] = Status(row[name]) if name.endswith("status") else tuple(row[name])
+    return Verdict(**values)
+
+
+def _plain(value: Any) -> Any:
+    return value.value if isinstance(value, Status) else list(value) if isinstance(value, tuple) else value
 
 
 def _result(outcome: Outcome) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from codeeval._exam import Exam
+from codeeval._exams import Exam
 from codeeval._score import Tally
 
 _NAMED_AT_MOST = 5
@@ -17,15 +17,11 @@ def warnings_for(tally: Tally, exams: Mapping[str, Exam], isolation: str) -> Ite
         yield f"{task_id}: {cause}"
     if tally.unsealed:
         yield f"{tally.unsealed} samples shared a process with their tests, so they could have forged a pass."
-    references = {task: exam for task in tally.attempts if (exam := exams.get(task)) and exam.reference}
-    broken = [task for task, exam in references.items() if exam.reference and exam.reference.passed is False]
+    used = {task: exams[task] for task in tally.attempts if task in exams}
+    broken = [task for task, exam in used.items() if exam.reference and exam.reference.passed is False]
     if broken:
         yield f"The reference solution fails its own tests here for {listed(broken)}; see `codeeval verify`."
-    slow = [
-        task
-        for task, exam in references.items()
-        if exam.reference and exam.reference.passed and exam.reference.cpu_seconds > exam.limits.cpu_seconds
-    ]
+    slow = [task for task, exam in used.items() if exam.is_too_tight]
     if slow:
         yield f"The time limit is too short for the reference solution of {listed(slow)}; raise --timeout."
     modules = [name for name in tally.missing_modules() if name.isidentifier()]

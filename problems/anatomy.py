@@ -57,13 +57,16 @@ class Anatomy:
     """The statement behind each name that the tests import at their top level."""
 
 
-def dissect(problem: Problem) -> Anatomy:
+def dissect(problem: Problem, tests: str) -> Anatomy:
     setup, setup_table = _setup(problem)
-    test_table = _symbols(problem.test)
+    test_table = _symbols(tests)
     wanted: set[str] = set()
-    if test_table is not None and not re.search(r"\bimport +\*", setup + problem.test):
+    if test_table is not None and not re.search(r"\bimport +\*", setup + tests):
         wanted = _global_uses(test_table) - _bound(test_table) - _bound(setup_table) - _BUILT_IN
-        wanted -= {problem.entry_point, "check"}
+        if problem.entry_point is None and not wanted - sys.stdlib_module_names:
+            # The function under test must be one that is named like a builtin.
+            wanted |= _global_uses(test_table) & _BUILT_IN - _bound(test_table)
+        wanted -= {problem.entry_point}
     if wanted:
         imports = {name: f"import {name}" for name in wanted & sys.stdlib_module_names}
         reference_table = _symbols(problem.reference or "")
@@ -71,14 +74,14 @@ def dissect(problem: Problem) -> Anatomy:
         imports.update(_imports(problem.reference or ""))
         setup += "".join(f"\n{imports[name]}" for name in sorted(wanted & imports.keys()))
         wanted -= imports.keys()
-    return Anatomy(setup, tuple(sorted(wanted)), _imports(problem.test))
+    return Anatomy(setup, tuple(sorted(wanted)), _imports(tests))
 
 
-def shares_objects(problem: Problem, anatomy: Anatomy) -> bool:
+def shares_objects(problem: Problem, tests: str, anatomy: Anatomy) -> bool:
     """Whether the tests plainly hand the sample more than plain data, or expect more back."""
-    test, setup = _tree(problem.test), _tree(anatomy.setup)
+    test, setup = _tree(tests), _tree(anatomy.setup)
     nodes = list(ast.walk(test))
-    used = _reachable(test, setup, problem.entry_point)
+    used = _reachable(test, setup, problem.entry_point or "")
     if used & _INTRUSIVE or any(isinstance(node, ast.ClassDef) and node.name in used and not node.bases
                                 for node in (*nodes, *setup.body)):  # fmt: skip
         return True
@@ -109,7 +112,9 @@ def shares_objects(problem: Problem, anatomy: Anatomy) -> bool:
 
 def _setup(problem: Problem) -> tuple[str, symtable.SymbolTable | None]:
     """The prompt, which may stop in the middle of a function. It may also be prose, and give nothing."""
-    prompt = problem.prompt
+    prompt = problem.prefix
+    if not prompt:
+        return "", None
     for text in (prompt, f"{prompt}\n{' ' * 64}pass\n", problem.reference or ""):
         table = _symbols(text)
         if table is not None:

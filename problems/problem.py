@@ -3,22 +3,84 @@
 from __future__ import annotations
 
 import hashlib
+import marshal
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, Literal
+
+# The last version without back-references, which would make equal values differ in their bytes.
+_CANONICAL_MARSHAL = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Problem:
-    """A function to write, and test code that calls it."""
+class CodeTests:
+    """Code that calls the sample's functions and asserts."""
 
+    source: str
+    needs_check_call: bool = False
+    """Whether `source` only defines `check`, which is then called with the entry point."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class InputSuites:
+    """EvalPlus's two lists of arguments. What they should give is whatever the reference gives."""
+
+    base: list[Any]
+    plus: list[Any]
+    tolerance: float
+    oracle: str | None = None
+    """The name of a special rule that takes the place of comparing."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CallExamples:
+    """Arguments for the entry point, with what each should return."""
+
+    arguments: list[list[Any]]
+    results: list[Any]
+    may_be_wrapped: bool = False
+    """APPS holds some results inside a list of one."""
+    tolerance: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StdioExamples:
+    """Inputs for a script, each with the outputs that count as right."""
+
+    inputs: list[str]
+    outputs: list[list[str]]
+    layout: Literal["words", "lines"] = "words"
+    """Whether line breaks matter."""
+    tolerance: float = 0.0
+    checker: str | None = None
+    """Defines `check(input, expected, actual)`, which takes the place of comparing."""
+    any_exit_code: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
     task_id: str
     prompt: str
-    """What a completion continues."""
-    entry_point: str
-    test: str
-    """Defines `check`, which takes the function."""
-    reference: str | None
+    """What a model is shown."""
+    prefix: str = ""
+    """What a completion is appended to: the prompt, where that is the start of the program."""
+    entry_point: str | None = None
+    """The name of the function under test, or an expression for it."""
+    function: str | None = None
+    """Its bare name, where `entry_point` is an expression."""
+    preamble: tuple[str, ...] = ()
+    """Imports that the set's own evaluator puts before every program."""
+    tests: CodeTests | InputSuites | CallExamples | StdioExamples
+    reference: str | None = None
     """A whole program that is meant to pass."""
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """Of all that decides a verdict."""
+        tests = [type(self.tests).__name__, *(getattr(self.tests, item.name) for item in fields(self.tests))]
+        parts = (self.task_id, self.prefix, self.entry_point, self.preamble, self.reference, tests)
+        return hashlib.sha256(marshal.dumps(parts, _CANONICAL_MARSHAL)).digest()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +88,9 @@ class ProblemSet:
     name: str
     problems: Mapping[str, Problem]
     cpu_seconds: float
-    """The time limit that the set's published scores use."""
+    """The time limit that the set's published scores use: for each input where it has inputs, else for all tests."""
+    memory_bytes: int | None = None
+    warnings: tuple[str, ...] = ()
     _by_folded_id: dict[str, Problem] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -39,11 +103,7 @@ class ProblemSet:
         return self.problems.get(text) or self._by_folded_id.get(text.strip().casefold())
 
     def sha256(self) -> str:
-        """Of what decides verdicts, so that it is the same however the file was saved or ordered."""
-        digests = sorted(map(fingerprint, self.problems.values()))
-        return hashlib.sha256(b"".join(digests)).hexdigest()
-
-
-def fingerprint(problem: Problem) -> bytes:
-    parts = (problem.task_id, problem.prompt, problem.entry_point, problem.test, problem.reference)
-    return hashlib.sha256(ascii(parts).encode()).digest()
+        """The same however the file was saved or ordered."""
+        return hashlib.sha256(
+            b"".join(sorted(item.fingerprint for item in self.problems.values()))
+        ).hexdigest()

@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from problems import sample_layouts
 from problems.errors import InputError
+from problems.formats.humaneval_x import body_of
 from problems.jsonl import Record, read_records
-from problems.problem import Problem, ProblemSet
+from problems.problem import InputSuites, Problem, ProblemSet
 
 MAX_SAMPLE_CHARS = 16 * 2**20
 IN_MEMORY = "<samples>"
@@ -20,9 +23,15 @@ SampleSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 @dataclass(frozen=True, slots=True)
 class Sample:
     problem: Problem
-    program: str
+    text: str
+    is_whole: bool
+    """Whether `text` is a program of its own, and not the continuation of the problem's prefix."""
     fields: dict[str, Any]
     """The row as it was given."""
+
+    @property
+    def program(self) -> str:
+        return self.text if self.is_whole else self.problem.prefix + self.text
 
 
 def source_name(source: SampleSource) -> str:
@@ -30,9 +39,9 @@ def source_name(source: SampleSource) -> str:
 
 
 def read_samples(source: SampleSource, problems: ProblemSet) -> Iterator[Sample]:
-    """Stream the samples of a file, or of rows that are already in memory."""
+    """Stream the samples of a file or a folder, or of rows that are already in memory."""
     is_empty = True
-    for record in read_records(source) if isinstance(source, (str, os.PathLike)) else _in_memory(source):
+    for record in sample_layouts.one_row_each(_records(source), problems):
         is_empty = False
         yield parse_sample(record, problems)
     if is_empty:
@@ -40,17 +49,32 @@ def read_samples(source: SampleSource, problems: ProblemSet) -> Iterator[Sample]
 
 
 def parse_sample(record: Record, problems: ProblemSet) -> Sample:
-    task_id = record.identifier("task_id")
+    task_id = record.identifier(record.first_of(*sample_layouts.ID_FIELDS) or "task_id")
     problem = problems.find(task_id)
     if problem is None:
         raise record.error(
             f"task_id {task_id!r} is not in {problems.name}, whose ids look like {next(iter(problems.problems))!r}; "
             "choose the set with --problems"
         )
-    completion = record.text("completion")
-    if len(completion) > MAX_SAMPLE_CHARS:
-        raise record.error(f"'completion' is longer than the limit of {MAX_SAMPLE_CHARS:,} characters")
-    return Sample(problem, problem.prompt + completion, record.fields)
+    # Where a row has both, each set's own evaluator decides.
+    order = (
+        ("solution", "completion") if isinstance(problem.tests, InputSuites) else ("completion", "solution")
+    )
+    name = record.first_of(*order, "generation") or "completion"
+    text = record.text(name)
+    if len(text) > MAX_SAMPLE_CHARS:
+        raise record.error(f"{name!r} is longer than the limit of {MAX_SAMPLE_CHARS:,} characters")
+    if name == "generation" and task_id.startswith("Python/"):
+        text = body_of(text)
+    return Sample(problem, text, name == "solution", record.fields)
+
+
+def _records(source: SampleSource) -> Iterator[Record]:
+    if not isinstance(source, (str, os.PathLike)):
+        return _in_memory(source)
+    if Path(source).expanduser().is_dir():
+        return sample_layouts.read_folder(Path(source).expanduser())
+    return read_records(source, lists_as=sample_layouts.UNNAMED_LIST)
 
 
 def _in_memory(rows: Iterable[Mapping[str, Any]]) -> Iterator[Record]:

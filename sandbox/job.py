@@ -16,6 +16,10 @@ _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +\(?([\w ,]*)|import +([
 # Importing these does more than define names.
 _ACTIVE_MODULES = re.compile(r"(this|antigravity|idlelib|test|turtledemo|__hello__|__phello__)\b|.*__main__")
 _MAX_IMPORTS = 100
+_STATELESS = frozenset(
+    ["bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "random", "re", "string", "typing"]
+)
+_LASTING_CHANGE = re.compile(r"\.\w+\s*=[^=]|\b(?:setattr|vars|exec|eval|__(?!entry_point)\w+__)\b")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,6 +37,10 @@ class Tests:
     """False runs `source` in the program's own process, where the program can tamper with it."""
     calls: tuple[Any, ...] | None = None
     """Encoded arguments. If given, the entry point is called with each in place of running `source`."""
+    data: Any = None
+    """JSON that `source` has as `__data__`. What it appends to `__results__` comes back, pass or fail."""
+    is_harmless: bool = False
+    """True vouches that `source` changes nothing in the interpreter, so that its process can serve other tests."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +72,18 @@ def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str
 
 
 def _is_held(tests: Tests, held: Tests | None) -> bool:
-    # Encoded calls may be equal and yet differ, as 1 and True do.
-    return tests is held or (tests.calls is None and tests == held)
+    # Values may be equal and yet differ, as 1 and True do.
+    return tests is held or (tests.calls is None and tests.data is None and tests == held)
 
 
 def _describe(tests: Tests) -> dict[str, Any]:
+    text = f"{tests.setup}\n{tests.source}"
+    imports = _imports(text)
+    # This is hygiene, not defence: tests are not adversaries.
+    looks_harmless = _STATELESS.issuperset(name.partition(".")[0] for name in imports)
     return {
+        "is_harmless": tests.is_harmless or (looks_harmless and not _LASTING_CHANGE.search(text)),
+        "data": tests.data,
         "source": tests.source,
         "setup": tests.setup,
         "entry_point": tests.entry_point,
@@ -77,7 +91,7 @@ def _describe(tests: Tests) -> dict[str, Any]:
         "wanted": tests.wanted,
         "sealed": tests.sealed,
         "calls": tests.calls,
-        "imports": _imports(f"{tests.setup}\n{tests.source}"),
+        "imports": imports,
     }
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 _MAX_BYTES = 2**50
 # Output is held in memory, and travels to the host in one message.
-_MAX_OUTPUT_BYTES = 128 * 2**20
+MAX_OUTPUT_BYTES = 128 * 2**20
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,7 +34,7 @@ class Limits:
                 raise ValueError(f"{name} must be a positive number, not {seconds}")
         for name, least, most in (
             ("memory_bytes", 1, _MAX_BYTES),
-            ("output_bytes", 0, _MAX_OUTPUT_BYTES),
+            ("output_bytes", 0, MAX_OUTPUT_BYTES),
             ("file_bytes", 0, _MAX_BYTES),
             ("processes", 0, 2**16),
         ):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from codeeval._cli import doctor, evaluate, verify
+from codeeval._cli import doctor, evaluate, problems, verify
 from codeeval._version import __version__
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(evaluate.evaluate)
 app.command()(verify.verify)
+app.command()(problems.problems)
 app.command()(doctor.doctor)
 
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from codeeval._atomic import replacing
 from dialeval._validation import explain
 from dialeval.cases.case import Case, CheckSpec
+from problems.atomic import replacing
 from problems.errors import InputError
 from problems.jsonl import read_records, to_line
 

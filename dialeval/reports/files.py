@@ -7,13 +7,13 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from codeeval._atomic import replacing
 from dialeval.reports import markdown, spreadsheet
 from dialeval.reports.caveats import caveats
 from dialeval.reports.report import Report
 from dialeval.reports.sections import SECTIONS
 from dialeval.reports.summary import Summary
 from dialeval.scorers.result import Status
+from problems.atomic import replacing
 from problems.errors import InputError
 
 

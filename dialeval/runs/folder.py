@@ -19,7 +19,6 @@ from typing import Any, Literal, TypeVar
 import yaml
 from pydantic import ValidationError
 
-from codeeval._atomic import replacing
 from dialeval import _journal
 from dialeval._config import Language
 from dialeval._validation import explain
@@ -31,6 +30,7 @@ from dialeval.engine.isolation import Probe
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.judge.rubric import Rubrics
 from dialeval.scorers.result import Result
+from problems.atomic import replacing
 from problems.errors import InputError
 from problems.jsonl import Record, to_line
 

@@ -1,5 +1,7 @@
 """The causes, flags and metrics of a result, each with its wording in English and in Chinese."""
 
+from dialeval.scorers.checks import CHECKS
+
 CAUSES = {
     # Of a low score.
     "empty": ("Empty reply", "回复为空"),
@@ -41,8 +43,10 @@ FLAGS = {
     "turn_unchecked": ("An earlier turn could not be checked", "有中间轮次未能核对"),
     "judge_missing": ("Some of the judges gave no verdict", "部分裁判未给出结论"),
     "judges_disagree": ("The judges disagree by 0.5 or more", "裁判之间相差 0.5 以上"),
+    **{name: words for check in CHECKS.values() for name, words in check.flag_labels.items()},
 }
 
 METRICS = {
     "turn_accuracy": ("Earlier turns answered rightly", "中间轮次正确率"),
+    **{name: words for check in CHECKS.values() for name, words in check.metric_labels.items()},
 }

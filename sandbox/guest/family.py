@@ -89,6 +89,9 @@ class Family:
         os.close(brief_file)
         self.tester = Tester(pid, ours, key)
         self.gate.tester = pid
+        with suppress(OSError):
+            # So that a program's stream of results does not wake it for each one.
+            os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
         if (
             not self.wait_for(ours.fileno(), _PATIENCE_SECONDS)
             or self.tester.channel.receive() != tester.READY

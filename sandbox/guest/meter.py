@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _socket
+import math
 import time
 from typing import Sequence
 
@@ -34,6 +35,7 @@ class Meter:
         self._tester_total = 0.0
         self._asleep = 0.0
         self._credit = 0.0
+        self._call_deadline = math.inf
         self._last_tick = time.monotonic()
 
     @property
@@ -44,8 +46,19 @@ class Meter:
     def is_over(self) -> bool:
         if self._start is None:
             return self._total + self._asleep > _IMPORT_CPU_SECONDS
+        if self.is_call_over:
+            return True
         wall = self.cpu_seconds + self._tester_total + self._asleep
         return self.cpu_seconds > self._cpu_limit + self._credit or wall > self._wall_limit + 2 * self._credit
+
+    @property
+    def is_call_over(self) -> bool:
+        return self.cpu_seconds + self._asleep > self._call_deadline
+
+    def limit_call(self, seconds: float | None) -> None:
+        """Allow that much more time for the call that is under way, or lift the limit once it has returned."""
+        if not self.is_call_over:
+            self._call_deadline = math.inf if seconds is None else self.cpu_seconds + self._asleep + seconds
 
     def until_tick(self) -> float:
         remaining = max(self._cpu_limit + self._credit - self.cpu_seconds, 0.001)

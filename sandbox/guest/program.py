@@ -5,9 +5,12 @@ Nothing here is trusted. The program can rewrite all of it, and gains no more th
 
 from __future__ import annotations
 
+import itertools
+import marshal
 import os
 import socket
 import sys
+import time
 import types
 from typing import Any
 
@@ -19,6 +22,9 @@ from .wire import Channel, pack
 FILE_NAME = "<string>"
 
 _REHEARSALS = 12
+_DIGESTIBLE = frozenset({dict, int, list, set, str, tuple})
+_LARGE_BYTES = 4096
+_MAX_STREAMED_ITEMS = 10**6
 _OUT_OF_MEMORY = pack(["failed", failures.describe(MemoryError())])
 
 
@@ -29,7 +35,11 @@ def serve(brief: dict[str, Any], descriptor: int) -> None:
     try:
         channel.send(program.load(brief["source"], brief["entry_point"], brief["wanted"]))
         while True:
-            channel.send(program.answer(*channel.receive()))
+            request, *details = channel.receive()
+            if request == "each":
+                program.call_each(channel, *details)
+            else:
+                channel.send(program.answer(request, *details))
     except MemoryError:
         os.write(descriptor, _OUT_OF_MEMORY)
     except EOFError:
@@ -87,12 +97,50 @@ class _Program:
         except BaseException as error:
             if request == "next" and isinstance(error, StopIteration):
                 return ["exhausted"]
-            failure = failures.describe(error)
-            if failure.status is not Status.RUNTIME_ERROR:
-                return ["failed", failure]
-            encoder = values.Encoder(self._lend, decoder.mutables)
-            arguments = encoder.encode(error.args)
-            return ["raised", arguments, encoder.encode_changes(before), failure, failures.lineage(error)]
+            return self._raised(error, decoder.mutables, before)
+
+    def call_each(self, channel: Channel, target: int, request: dict[str, Any]) -> None:
+        """The other end of `batch.Batch`."""
+        import binascii
+
+        function, start, in_full = self._handles[target], request["start"], request["in_full"]
+        for index, arguments in enumerate(
+            marshal.loads(binascii.a2b_base64(request["inputs"]))[start:], start
+        ):
+            started = time.process_time() if request["timed"] else 0.0
+            try:
+                result = function(*arguments)
+                seconds = time.process_time() - started if request["timed"] else 0.0
+                reply = self._streamed(result, in_full is True or index in in_full)
+            except BaseException as error:
+                seconds, reply = 0.0, self._raised(error, [], [])
+            if request["timed"]:
+                channel.send(seconds)
+            channel.send(reply)
+
+    def _streamed(self, result: Any, in_full: bool) -> list[Any]:
+        kind = "returned"
+        if type(result) in _DIGESTIBLE:
+            digest = None if in_full else _digest_if_large(result)
+            if digest is not None:
+                return ["digest", digest]
+        elif hasattr(type(result), "__next__"):
+            # Nobody can ask for the next item while results are streaming.
+            kind, result = "yielded", list(itertools.islice(result, _MAX_STREAMED_ITEMS))
+        return [kind, values.Encoder(self._lend).encode(result), []]
+
+    def _raised(self, error: BaseException, arguments: list[Any], before: list[list[Any]]) -> list[Any]:
+        failure = failures.describe(error)
+        if failure.status is not Status.RUNTIME_ERROR:
+            return ["failed", failure]
+        encoder = values.Encoder(self._lend, arguments)
+        return [
+            "raised",
+            encoder.encode(error.args),
+            encoder.encode_changes(before),
+            failure,
+            failures.lineage(error),
+        ]
 
     def _function(self, entry_point: str) -> Any:
         namespace = self._namespace
@@ -118,3 +166,16 @@ class _Program:
         except Exception:
             truth = True
         return [len(self._handles) - 1, type(value).__name__, truth, hasattr(type(value), "__next__")]
+
+
+def _digest_if_large(result: Any) -> str | None:
+    try:
+        # The last version in which equal values have equal bytes.
+        content = marshal.dumps(result, 2)
+    except ValueError:
+        return None
+    if len(content) <= _LARGE_BYTES:
+        return None
+    import hashlib
+
+    return hashlib.sha256(content).hexdigest()

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import _thread
 import reprlib
+from contextlib import suppress
 from typing import Any, Callable, Iterator, NoReturn
 
-from . import failures, values
+from . import failures, values, wire
+from .batch import Batch
 from .failures import Failure
 from .status import Status
 from .value_types import tag_of
 from .wire import Channel
 
+# What the tester tells the supervisor on the way: that many calls have crossed, or how long this one may take.
+CREDIT, CALL_LIMIT = "credit", "call limit"
 CALLS_PER_CREDIT = 1000
 # The program closed its end. The supervisor knows why.
 GONE = Failure(Status.EARLY_EXIT)
@@ -19,6 +23,8 @@ GONE = Failure(Status.EARLY_EXIT)
 _GARBLED = Failure(Status.RUNTIME_ERROR, None, "the program's reply was not a value")
 _NO_ARGUMENTS = ["tuple", ["tuple"], ["tuple"]]
 _MAX_SHOWN_CHARS = 300
+# Quicker calls are not worth a word to the supervisor.
+_SLOW_CALL_SECONDS = 0.02
 
 
 class Ended(BaseException):
@@ -26,17 +32,17 @@ class Ended(BaseException):
 
 
 class RemoteProgram:
-    def __init__(self, channel: Channel, namespace: dict[str, Any], credit_calls: Callable[[], None]) -> None:
+    def __init__(self, channel: Channel, namespace: dict[str, Any], supervisor: Channel) -> None:
         self.ending: Failure | None = None
         self.calls = 0
         self._channel = channel
         self._namespace = namespace
-        self._credit_calls = credit_calls
+        self._supervisor = supervisor
         self._lock = _thread.allocate_lock()
         # By id, with the object itself to keep that id in use.
         self._borrowed: dict[int, tuple[Any, int]] = {}
         self._raised: list[tuple[BaseException, Failure]] = []
-        self._last_call: tuple[str, Any] | None = None
+        self._last_call: tuple[str, Callable[[], Any]] | None = None
         self._last_result: list[Any] = []
 
     def load(self) -> dict[str, Any]:
@@ -59,11 +65,46 @@ class RemoteProgram:
     def call(self, name: str, handle: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Any:
         encoder = values.Encoder(self._give_back)
         arguments = encoder.encode((positional, tuple(named.items())))
-        self.calls += 1
+        self.note_call(
+            name, lambda: values.Decoder(lambda _: values.Opaque("program", True)).decode(arguments)
+        )
         if self.calls % CALLS_PER_CREDIT == 0:
-            self._credit_calls()
-        self._last_call, self._last_result = (name, arguments), []
+            self._supervisor.send([CREDIT])
         result = self._outcome(self._exchange(["call", handle, arguments]), encoder.mutables)
+        self._last_result = [result]
+        return result
+
+    def note_call(self, name: str, arguments: Callable[[], Any]) -> None:
+        """`arguments` gives the positional ones and the named pairs, and is asked only after a failure."""
+        self.calls += 1
+        self._last_call, self._last_result = (name, arguments), []
+
+    def forget_result(self) -> None:
+        self._last_result = []
+
+    def ask(self, request: list[Any]) -> None:
+        # If the program has gone, what it said last is still there to be read.
+        with suppress(EOFError):
+            self._channel.send(request)
+
+    def listen(self, seconds: float) -> str:
+        """The text of the next reply, for which the program has that much time."""
+        try:
+            if self._channel.wait(_SLOW_CALL_SECONDS):
+                return self._channel.receive_text()
+            self._supervisor.send([CALL_LIMIT, seconds])
+            text = self._channel.receive_text()
+            self._supervisor.send([CALL_LIMIT, None])
+        except EOFError:
+            self._end(GONE)
+        except Exception as error:
+            self._reject(error)
+        return text
+
+    def result_of(self, text: str) -> Any:
+        self.forget_result()
+        reply = self._checked(text)
+        result = self._outcome(reply, [])
         self._last_result = [result]
         return result
 
@@ -76,36 +117,42 @@ class RemoteProgram:
         if self._last_call is None:
             return None, None
         name, arguments = self._last_call
-        positional, named = values.Decoder(lambda handle: values.Opaque("program", True)).decode(arguments)
+        positional, named = arguments()
         shown = [*map(_show, positional), *(f"{key}={_show(value)}" for key, value in named)]
-        return f"{name}({_cut(', '.join(shown))})", _cut(
-            _show(*self._last_result)
-        ) if self._last_result else None
+        returned = _cut(_show(self._last_result[0])) if self._last_result else None
+        return f"{name}({_cut(', '.join(shown))})", returned
 
     def _exchange(self, request: list[Any] | None) -> list[Any]:
         with self._lock:
             if self.ending is not None:
                 raise Ended
+            if request is not None:
+                self.ask(request)
             try:
-                if request is not None:
-                    self._channel.send(request)
-                reply = list(self._channel.receive())
-                failure = failures.claimed(reply[1]) if reply[0] == "failed" else None
+                text = self._channel.receive_text()
             except EOFError:
                 self._end(GONE)
             except Exception as error:
                 self._reject(error)
-            if failure is not None:
-                self._end(failure)
-            return reply
+            return self._checked(text)
+
+    def _checked(self, text: str) -> list[Any]:
+        try:
+            reply = list(wire.parse(text))
+            failure = failures.claimed(reply[1]) if reply[0] == "failed" else None
+        except Exception as error:
+            self._reject(error)
+        if failure is not None:
+            self._end(failure)
+        return reply
 
     def _outcome(self, reply: list[Any], arguments: list[Any]) -> Any:
         try:
             decoder = values.Decoder(self._borrow, arguments)
             result = decoder.decode(reply[1])
             decoder.apply_changes(reply[2])
-            if reply[0] == "returned":
-                return result
+            if reply[0] in ("returned", "yielded"):
+                return result if reply[0] == "returned" else iter(result)
             raised = failures.rebuild(reply[4], result, self._namespace)
             self._raised.append((raised, failures.claimed(reply[3])))
         except Exception as error:
@@ -152,6 +199,9 @@ class _RemoteObject(values.Opaque):
 
     def __call__(_self, *positional: Any, **named: Any) -> Any:  # a test may pass `self=`
         return _self._program.call(_self.__name__, _self._handle, positional, named)
+
+    def __batch__(self, request: dict[str, Any]) -> Batch:
+        return Batch(self._program, self.__name__, self._handle, request)
 
 
 class _Abridged(reprlib.Repr):

@@ -8,10 +8,10 @@ import os
 import signal
 from typing import Any
 
-from . import descriptors, failures, folder, fork_server, processes, tester, wire
+from . import descriptors, failures, folder, fork_server, processes, remote, tester, wire
 from .family import Family, Fault, Lost, Server
 from .meter import Meter
-from .status import Status
+from .status import SLOW_CALL, Status
 
 _READ_BYTES = 2**16
 _MAX_REPORT_BYTES = 2**14
@@ -116,7 +116,7 @@ class Run:
             self._family.next_number(self._server.connection)
             self._kill_offspring()
         if self._tester is not None:
-            if self._verdict is None and self._family.wait_for(
+            while self._verdict is None and self._family.wait_for(
                 self._tester.channel.descriptor, _LAST_WORDS_SECONDS
             ):
                 self._hear_tester()
@@ -143,7 +143,8 @@ class Run:
             raise Lost("the program's process did not start")
         result = self._script_result() if self._tester is None else self._verdict or {}
         if limit is not None:
-            result.update(status=limit, exception=None, message="", missing_module=None, results=None)
+            message = SLOW_CALL if limit is Status.TIMEOUT and self._meter.is_call_over else ""
+            result.update(status=limit, exception=None, message=message, missing_module=None)
         elif result.get("gone"):
             result.update(self._ending(Status.EARLY_EXIT))
         if result["status"] == Status.RUNTIME_ERROR and self._family.gate.refused:
@@ -178,10 +179,13 @@ class Run:
         assert self._tester is not None
         while True:
             message = self._tester.channel.receive()
-            if message == tester.CREDIT:
+            if isinstance(message, dict):
+                self._verdict = message
+            elif message[0] == remote.CREDIT:
                 self._meter.credit_calls()
             else:
-                self._verdict = message
+                self._meter.read(self._offspring())
+                self._meter.limit_call(message[1])
             if not self._tester.channel.has_unread:
                 return
 

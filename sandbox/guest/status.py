@@ -2,6 +2,9 @@
 
 from enum import Enum
 
+# The message of a timeout that one call caused, by passing a limit of its own.
+SLOW_CALL = "one call took too long"
+
 
 class Status(str, Enum):
     """How a run ended. A program with no tests has PASSED when it ran to its end without an error."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import resource
 import socket
 import sys
@@ -15,8 +14,6 @@ from .family import HOST, Family, Fault, Lost, Server
 from .fork_server import PRELOADED
 from .run import Run
 from .wire import Channel
-
-_LASTING_CHANGE = re.compile(r"\.\w+\s*=[^=]|\b(?:setattr|vars|exec|eval|__\w+__)\b")
 
 
 def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) -> NoReturn:
@@ -73,7 +70,7 @@ class _Supervisor:
         is_reusable = True
         if job["tests"]:
             self._tests = job["tests"]
-            was_clean, self._tester_is_clean = self._tester_is_clean, _leave_no_trace(self._tests)
+            was_clean, self._tester_is_clean = self._tester_is_clean, self._tests["is_harmless"]
             is_reusable = was_clean and self._tester_is_clean
         key = (job["limits"]["memory_bytes"], job["limits"]["file_bytes"])
         tester = self._family.tester
@@ -94,10 +91,3 @@ class _Supervisor:
             "imports": [name for name in imports if name not in PRELOADED],
             "resources": [(kind, kernel.within_hard_limit(kind, limit)) for kind, limit in resources],
         }
-
-
-def _leave_no_trace(tests: dict[str, Any]) -> bool:
-    """Whether tests plainly change nothing in the interpreter. This is hygiene: tests are not adversaries."""
-    if any(name.partition(".")[0] not in PRELOADED for name in tests["imports"]):
-        return False
-    return not _LASTING_CHANGE.search(tests["setup"] + tests["source"].replace(tests["alias"], ""))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import socket
 import sys
@@ -15,7 +16,7 @@ from .remote import GONE, Ended, RemoteProgram
 from .status import Status
 from .wire import Channel
 
-READY, CREDIT = "ready", "credit"
+READY = "ready"
 NEW_TESTS, NEW_PROGRAM = b"t", b"p"
 
 _TESTS_FILE = "<tests>"
@@ -44,18 +45,21 @@ class _Tester:
     def __init__(self, tests: dict[str, Any], supervisor: Channel) -> None:
         self._tests = tests
         self._supervisor = supervisor
-        self._compiled: tuple[types.CodeType, types.CodeType] | None = None
 
     def judge(self, channel: Channel) -> dict[str, Any]:
         module = sys.modules[_TESTS_MODULE] = types.ModuleType(_TESTS_MODULE)
         namespace = module.__dict__
-        program = RemoteProgram(channel, namespace, lambda: self._supervisor.send(CREDIT))
-        verdict: dict[str, Any] = {}
+        program = RemoteProgram(channel, namespace, self._supervisor)
+        results: list[Any] = []
+        namespace.update(__data__=self._tests["data"], __results__=results)
         failure, is_influenced, line = None, False, None
         try:
             if self._tests["imports"]:
                 child.seed()
-            setup, tests = self._compile()
+            setup, tests = (
+                _compiled(self._tests["setup"], "<setup>"),
+                _compiled(self._tests["source"], _TESTS_FILE),
+            )
             exec(setup, namespace)
             found = program.load()
             entry_point = self._tests["entry_point"]
@@ -63,7 +67,7 @@ class _Tester:
             if not self._tests["sealed"]:
                 program.run_beside(self._tests["source"])
             elif self._tests["calls"] is not None:
-                verdict["results"] = self._call_each(namespace[entry_point])
+                results += self._call_each(namespace[entry_point])
             else:
                 exec(tests, namespace)
         except Ended as error:
@@ -72,8 +76,9 @@ class _Tester:
             failure = program.failure_behind(error) or self._blame(error, is_influenced or program.calls > 0)
             line = self._failing_line(error)
         failure = program.ending or failure
+        trees = [values.Encoder(_describe_opaque).encode(result) for result in results]
         if failure is None:
-            return {"status": Status.PASSED, **verdict}
+            return {"status": Status.PASSED, "results": trees}
         call, returned = program.last_call()
         return {
             **failure._asdict(),
@@ -81,15 +86,8 @@ class _Tester:
             "call": call,
             "returned": returned,
             "test": line,
+            "results": trees,
         }
-
-    def _compile(self) -> tuple[types.CodeType, types.CodeType]:
-        if self._compiled is None:
-            self._compiled = (
-                compile(self._tests["setup"], "<setup>", "exec", dont_inherit=True),
-                compile(self._tests["source"], _TESTS_FILE, "exec", dont_inherit=True),
-            )
-        return self._compiled
 
     def _adopt(self, found: dict[str, Any], namespace: dict[str, Any]) -> bool:
         """Take the names that the tests asked for, and no others. Say whether any is data or is missing."""
@@ -103,14 +101,8 @@ class _Tester:
         return len(usable) < len(set(asked)) or not all(map(callable, usable.values()))
 
     def _call_each(self, function: Any) -> list[Any]:
-        def encoded(result: Any) -> Any:
-            if isinstance(result, types.GeneratorType):
-                result = list(result)
-            return values.Encoder(_describe_opaque).encode(result)
-
-        return [
-            encoded(function(*values.Decoder(values.Opaque).decode(call))) for call in self._tests["calls"]
-        ]
+        results = (function(*values.Decoder(values.Opaque).decode(call)) for call in self._tests["calls"])
+        return [list(result) if isinstance(result, types.GeneratorType) else result for result in results]
 
     def _blame(self, error: BaseException, is_influenced: bool) -> Failure:
         """Whose fault is an exception that the tests themselves raised?"""
@@ -143,3 +135,8 @@ class _NoEntryPoint(Exception):
 
 def _describe_opaque(value: Any) -> list[Any]:
     return [value.type_name if isinstance(value, values.Opaque) else type(value).__name__, bool(value)]
+
+
+@functools.lru_cache(maxsize=8)
+def _compiled(source: str, file_name: str) -> types.CodeType:
+    return compile(source, file_name, "exec", dont_inherit=True)

@@ -16,7 +16,7 @@ MAX_DEPTH = 200
 
 _SAME, _FOREIGN = "same", "foreign"
 _SCALARS = frozenset({type(None), bool, float, str})
-_JUST_INT = frozenset({int})
+_NUMBERS = frozenset({bool, float, int})
 _PLAIN_CONTAINERS: dict[type, str] = {list: "list", tuple: "tuple", dict: "dict"}
 _LONG = 2**64
 # These exist before their contents do, so they can hold themselves.
@@ -85,7 +85,7 @@ class Encoder:
 
     def _tree(self, tag: str, parts: Any, depth: int) -> list[Any]:
         kinds = set(map(type, parts))
-        if kinds <= _SCALARS or (kinds == _JUST_INT and min(parts) > -_LONG and max(parts) < _LONG):
+        if kinds <= _SCALARS or (kinds <= _NUMBERS and min(parts) > -_LONG and max(parts) < _LONG):
             return [tag, *parts]
         return [tag, *[self.encode(part, depth + 1) for part in parts]]
 

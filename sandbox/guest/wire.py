@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+import select
+import time
 from typing import Any
 
 MAX_MESSAGE_BYTES = 2**30
@@ -23,9 +25,13 @@ def pack(message: object) -> bytes:
     return len(body).to_bytes(4, "big") + body
 
 
-def unpack(frame: bytes | bytearray) -> Any:
+def unpack(frame: bytes) -> Any:
+    return parse(frame[4:].decode("utf-8", "surrogatepass"))
+
+
+def parse(text: str) -> Any:
     try:
-        return _decode(frame[4:].decode("utf-8", "surrogatepass"), 0)[0]
+        return _decode(text, 0)[0]
     except StopIteration:
         raise ValueError("not JSON") from None
 
@@ -56,18 +62,38 @@ class Channel:
             raise EOFError from None
 
     def receive(self) -> Any:
-        unread = self._unread
+        return parse(self.receive_text())
+
+    def receive_text(self) -> str:
+        while (end := self._message_end()) > len(self._unread):
+            self._read()
+        text = self._unread[4:end].decode("utf-8", "surrogatepass")
+        del self._unread[:end]
+        return text
+
+    def wait(self, seconds: float) -> bool:
+        """Whether a whole message arrives in that time."""
+        deadline = None
+        while self._message_end() > len(self._unread):
+            deadline = deadline or time.monotonic() + seconds
+            remaining = deadline - time.monotonic()
+            if remaining <= 0 or not select.select([self.descriptor], [], [], remaining)[0]:
+                return False
+            self._read()
+        return True
+
+    def _message_end(self) -> int:
         # Part of a length reads as a smaller one, which still lies beyond what has come.
-        while len(unread) < (end := 4 + int.from_bytes(unread[:4], "big")):
-            if end > 4 + MAX_MESSAGE_BYTES:
-                raise ValueError("the message is too long")
-            try:
-                data = os.read(self.descriptor, _READ_BYTES)
-            except ConnectionError:
-                raise EOFError from None
-            if not data:
-                raise EOFError
-            unread += data
-        frame = unread[:end]
-        del unread[:end]
-        return unpack(frame)
+        size = int.from_bytes(self._unread[:4], "big")
+        if size > MAX_MESSAGE_BYTES:
+            raise ValueError("the message is too long")
+        return 4 + size
+
+    def _read(self) -> None:
+        try:
+            data = os.read(self.descriptor, _READ_BYTES)
+        except ConnectionError:
+            raise EOFError from None
+        if not data:
+            raise EOFError
+        self._unread += data

@@ -24,7 +24,7 @@ def test_the_bundled_set_is_the_published_one():
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([INC, INC], "line 2: task_id 'inc' was already used on line 1"),
+        ([INC, {**INC, "test": ""}], "line 2: task_id 'inc' is that of another problem, on line 1"),
         ([{**INC, "test": None}], "line 1: 'test' must be text, not null"),
         ([], "holds no problems"),
     ],

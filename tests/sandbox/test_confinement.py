@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from codeeval import Limits, Sandbox, Status
-from problems import humaneval
+from problems.formats import humaneval
 from sandbox.facade import run_job
 from sandbox.job import Job, Tests
 from sandbox.probes import probes

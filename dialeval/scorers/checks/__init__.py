@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dialeval.cases.case import Case
+from dialeval.scorers.checks import knowledge, plans, slots
 from dialeval.scorers.checks.base import Check
 from dialeval.scorers.checks.number import Number
 from dialeval.scorers.numbers import parse_reference
 
-_KINDS: list[type[Check]] = [
-    Number,
-]
+_KINDS: list[type[Check]] = [Number, *slots.KINDS, *knowledge.KINDS, *plans.KINDS]
 CHECKS: dict[str, type[Check]] = {kind.model_fields["kind"].default: kind for kind in _KINDS}
 
 

@@ -6,10 +6,9 @@ import importlib.util
 from pathlib import Path
 
 from problems.errors import InputError
+from problems.formats.format import Format
 from problems.jsonl import Record
-from problems.problem import Problem
-
-CPU_SECONDS = 3.0
+from problems.problem import CodeTests, Problem
 
 
 def bundled_file() -> Path:
@@ -34,7 +33,12 @@ def parse(record: Record) -> Problem:
     return Problem(
         task_id=record.identifier("task_id"),
         prompt=prompt,
+        prefix=prompt,
         entry_point=entry_point,
-        test=record.text("test"),
+        tests=CodeTests(source=record.text("test"), needs_check_call=True),
+        function=entry_point.rpartition(".")[2],
         reference=prompt + solution if solution else None,
     )
+
+
+FORMAT = Format(name="HumanEval", marks=("entry_point", "test"), parse=parse, cpu_seconds=3.0)

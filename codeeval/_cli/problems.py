@@ -1,0 +1,24 @@
+"""`codeeval problems`"""
+
+from __future__ import annotations
+
+from codeeval._exits import reporting_errors
+from codeeval._summary import table
+from problems.formats import FORMATS
+from problems.named_sets import NAMED_SETS
+
+
+def problems() -> None:
+    """List the sets that --problems knows by name, and the formats that it reads from a path.
+
+    \b
+    Example:
+      codeeval problems
+    """
+    with reporting_errors():
+        rows = [
+            [name, named.description, str(named.path) if named.path.is_file() else "not downloaded yet"]
+            for name, named in NAMED_SETS.items()
+        ]
+        print("\n".join(table([["Name", "Set", "File"], *rows])))
+        print(f"\nFormats read from a path: {', '.join(layout.name for layout in FORMATS)}")

@@ -1,0 +1,60 @@
+"""Judges by a problem's own test code, sealed wherever that code allows it."""
+
+from __future__ import annotations
+
+import functools
+import re
+
+from codeeval._budget import Budget
+from codeeval._exams.exam import Exam, generous, with_preamble
+from codeeval._verdict import Verdict, verdict_from
+from problems.anatomy import dissect, shares_objects
+from problems.problem import CodeTests, Problem
+from sandbox.facade import Sandbox, run_job
+from sandbox.guest.status import Status
+from sandbox.job import ENTRY_POINT_ALIAS, Job, Tests
+from sandbox.limits import Limits
+
+
+def prepare_code_exam(sandbox: Sandbox, problem: Problem, code: CodeTests, budget: Budget) -> Exam:
+    anatomy = dissect(problem, code.source)
+
+    @functools.cache
+    def tests(sealed: bool) -> Tests:
+        call = (
+            f"check({ENTRY_POINT_ALIAS if sealed else problem.entry_point})" if code.needs_check_call else ""
+        )
+        # A `check` that the tests lack is their fault, and not for a sample to supply.
+        wanted = [name for name in anatomy.wanted if sealed and not (call and name == "check")]
+        return Tests(
+            source=f"{code.source}\n{call}",
+            setup=anatomy.setup,
+            entry_point=problem.entry_point,
+            wanted=tuple(wanted),
+            sealed=sealed,
+        )
+
+    def judge(sealed: bool, limits: Limits, program: str) -> Verdict:
+        # Under human-eval a sample shares the tests' imports, and some samples pass only thanks to them.
+        shared = (
+            line
+            for name, line in anatomy.test_imports.items()
+            if re.search(rf"\b{re.escape(name)}\b", program)
+        )
+        source = "\n".join([with_preamble(problem, program), "", *shared])
+        return verdict_from(run_job(sandbox, Job(source, limits, tests(sealed))), sealed=sealed)
+
+    def try_reference(sealed: bool) -> Verdict | None:
+        return judge(sealed, generous(budget.fixed), problem.reference) if problem.reference else None
+
+    sealed, reference = True, try_reference(sealed=True)
+    if not (reference and reference.passed):
+        unsealed = try_reference(sealed=False)
+        is_just_slow = reference is not None and reference.status is Status.TIMEOUT
+        if (unsealed and unsealed.passed and not is_just_slow) or shares_objects(
+            problem, code.source, anatomy
+        ):
+            sealed, reference = False, unsealed
+    seconds = reference.cpu_seconds if reference and reference.passed else None
+    limits = budget.limits(seconds)
+    return Exam(functools.partial(judge, sealed, limits), reference, (seconds or 0) > limits.cpu_seconds)

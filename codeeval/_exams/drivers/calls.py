@@ -1,0 +1,42 @@
+"""Calls a function with given arguments and compares what it returns with given results."""
+
+from __future__ import annotations
+
+import binascii
+import marshal
+import math
+import reprlib
+from typing import Any
+
+
+def judge(function: Any, data: dict[str, Any], results: list[Any]) -> None:
+    batch = function.__batch__(data)
+    wanted = marshal.loads(binascii.a2b_base64(data["expected"]))
+    for reply in batch:
+        actual, expected = batch.value(reply), wanted[batch.index]
+        readings = [expected]
+        if data["may_be_wrapped"] and isinstance(expected, list) and len(expected) == 1:
+            readings.append(expected[0])
+        # JSON has no tuples. APPS allows for that at two levels, LiveCodeBench at one.
+        actual = _as_lists(actual, 2 if data["may_be_wrapped"] else 1)
+        if not any(_is_close(actual, reading, data["tolerance"]) for reading in readings):
+            raise AssertionError(f"expected {reprlib.repr(readings[-1])}")
+        batch.accept()
+
+
+def _as_lists(value: Any, levels: int) -> Any:
+    return (
+        [_as_lists(item, levels - 1) for item in value]
+        if levels and isinstance(value, (list, tuple))
+        else value
+    )
+
+
+def _is_close(actual: Any, expected: Any, tolerance: float) -> bool:
+    if tolerance and isinstance(expected, float) and isinstance(actual, (int, float)):
+        return math.isclose(actual, expected, rel_tol=tolerance, abs_tol=tolerance)
+    if tolerance and isinstance(expected, list) and isinstance(actual, list):
+        return len(actual) == len(expected) and all(
+            _is_close(a, b, tolerance) for a, b in zip(actual, expected)
+        )
+    return bool(actual == expected)

@@ -1,0 +1,66 @@
+"""What every kind of exam is, and needs."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import marshal
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from codeeval._verdict import Verdict
+from problems.problem import Problem
+from sandbox.guest.status import Status
+from sandbox.job import ENTRY_POINT_ALIAS, Tests
+from sandbox.limits import Limits
+
+# What a reference decides must not depend on the user's time limit.
+_REFERENCE_SECONDS = 20.0
+# Every supported Python reads this version.
+_MARSHAL_VERSION = 4
+_NUMPY_NAME = re.compile(r"\b(?:np|numpy)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Exam:
+    judge: Callable[[str], Verdict]
+    reference: Verdict | None = None
+    """How the problem's own solution fared under generous limits, if it was run."""
+    is_too_tight: bool = False
+    """Whether that solution needs more time than samples get."""
+
+
+def unusable(cause: str, missing_module: str | None = None) -> Verdict:
+    result = f"harness error: {cause}"
+    return Verdict(
+        status=Status.HARNESS_ERROR, result=result, sealed=True, cpu_seconds=0, missing_module=missing_module
+    )
+
+
+def generous(limits: Limits) -> Limits:
+    return replace(limits, cpu_seconds=max(limits.cpu_seconds, _REFERENCE_SECONDS), wall_seconds=None)
+
+
+def with_preamble(problem: Problem, program: str) -> str:
+    """numpy is left out where it is not used, since an interpreter may lack it."""
+    lines = [line for line in problem.preamble if "numpy" not in line or _NUMPY_NAME.search(program)]
+    # A future import has to come first, and a program that has one brings its own imports.
+    return "\n".join([*lines, program]) if lines and "from __future__ " not in program else program
+
+
+def packed(values: list[Any]) -> str:
+    return base64.b64encode(marshal.dumps(values, _MARSHAL_VERSION)).decode()
+
+
+def driven(driver: str, function: str, entry_point: str | None, data: dict[str, Any]) -> Tests:
+    """Tests that consist of one function of a module in `drivers`."""
+    source = f"{_driver_source(driver)}\n{function}({ENTRY_POINT_ALIAS}, __data__, __results__)"
+    return Tests(source=source, entry_point=entry_point, data=data, is_harmless=True)
+
+
+@functools.cache
+def _driver_source(name: str) -> str:
+    return (Path(__file__).parent / "drivers" / f"{name}.py").read_text(encoding="utf-8")

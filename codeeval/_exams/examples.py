@@ -1,0 +1,112 @@
+"""Judges by given inputs and outputs: of a script, or of a function."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import replace
+
+from codeeval._budget import Budget
+from codeeval._exams.exam import Exam, driven, generous, packed, unusable, with_preamble
+from codeeval._exams.outputs import outputs_match
+from codeeval._verdict import Verdict, verdict_from
+from problems.problem import CallExamples, Problem, StdioExamples
+from sandbox.facade import Sandbox, run_job
+from sandbox.guest.status import Status
+from sandbox.job import Job
+from sandbox.limits import MAX_OUTPUT_BYTES, Limits
+from sandbox.outcome import Outcome
+
+_SHOWN_CHARS = 300
+_CHECKER_LIMITS = Limits(cpu_seconds=60)
+
+
+def prepare_examples_exam(
+    sandbox: Sandbox, problem: Problem, tests: CallExamples | StdioExamples, budget: Budget
+) -> Exam:
+    def judge(limits: Limits, program: str) -> Verdict:
+        source = with_preamble(problem, program)
+        if isinstance(tests, CallExamples):
+            return _judge_calls(sandbox, problem, tests, limits, source)
+        return _judge_script(sandbox, tests, limits, source)
+
+    if isinstance(tests, StdioExamples) and tests.checker is not None:
+        # A checker that raises is taken to have met a malformed answer, so it must first be seen to work.
+        calls = [
+            (given, outputs[0], outputs[0])
+            for given, outputs in zip(tests.inputs, tests.outputs, strict=True)
+        ]
+        trial = sandbox.run_calls(tests.checker, "check", calls, limits=_CHECKER_LIMITS)
+        if not (trial.passed and all(trial.results)):
+            cause = trial.message or trial.exception or "it said no"
+            verdict = unusable(
+                f"the checker does not accept the expected outputs: {cause}", trial.missing_module
+            )
+            return Exam(lambda program: verdict)
+    # These sets have many tests and no need of the reference otherwise.
+    reference = (
+        judge(generous(budget.fixed), problem.reference) if budget.is_auto and problem.reference else None
+    )
+    limits = budget.limits(reference.cpu_seconds if reference and reference.passed else None)
+    return Exam(functools.partial(judge, limits), reference)
+
+
+def _judge_calls(
+    sandbox: Sandbox, problem: Problem, tests: CallExamples, limits: Limits, source: str
+) -> Verdict:
+    count = len(tests.arguments)
+    data = {
+        "inputs": packed(tests.arguments),
+        "expected": packed(tests.results),
+        "limits": [limits.cpu_seconds] * count,
+        "start": 0,
+        "in_full": True,
+        "timed": False,
+        "may_be_wrapped": tests.may_be_wrapped,
+        "tolerance": tests.tolerance,
+    }
+    # One more share for loading the program.
+    total = limits.cpu_seconds * (count + 1)
+    limits = replace(limits, cpu_seconds=total, wall_seconds=total + (limits.wall_seconds or 1))
+    outcome = run_job(sandbox, Job(source, limits, driven("calls", "judge", problem.entry_point, data)))
+    call = outcome.failing_call and outcome.failing_call.replace(
+        problem.entry_point or "", problem.function or "", 1
+    )
+    return verdict_from(replace(outcome, failing_test=None, failing_call=call), sealed=True)
+
+
+def _judge_script(sandbox: Sandbox, tests: StdioExamples, limits: Limits, source: str) -> Verdict:
+    """Stops at the first failure."""
+    spent = 0.0
+    for number, (given, expected) in enumerate(zip(tests.inputs, tests.outputs, strict=True), 1):
+        room = min(max(limits.output_bytes, 4 * max(map(len, expected), default=0)), MAX_OUTPUT_BYTES)
+        outcome = sandbox.run_script(
+            source, stdin=given.encode(errors="replace"), limits=replace(limits, output_bytes=room)
+        )
+        spent += outcome.cpu_seconds
+        printed = outcome.stdout.decode(errors="replace")
+        if outcome.passed or (tests.any_exit_code and _has_only_exited(outcome)):
+            if any(_is_accepted(sandbox, tests, given, output, printed) for output in expected):
+                continue
+            message = f"expected {_shown(expected[0] if expected else '')}"
+            outcome = Outcome(status=Status.WRONG_ANSWER, exception="AssertionError", message=message)
+        call, test = f"stdin {_shown(given)}", f"test {number}"
+        outcome = replace(
+            outcome, cpu_seconds=spent, failing_call=call, returned=_shown(printed), failing_test=test
+        )
+        return verdict_from(outcome, sealed=True)
+    return verdict_from(Outcome(status=Status.PASSED, cpu_seconds=spent), sealed=True)
+
+
+def _has_only_exited(outcome: Outcome) -> bool:
+    return outcome.status is Status.RUNTIME_ERROR and outcome.exception is None
+
+
+def _is_accepted(sandbox: Sandbox, tests: StdioExamples, given: str, expected: str, printed: str) -> bool:
+    if tests.checker is None:
+        return outputs_match(printed, expected, tests)
+    outcome = sandbox.run_calls(tests.checker, "check", [(given, expected, printed)], limits=_CHECKER_LIMITS)
+    return outcome.passed and bool(outcome.results[0])
+
+
+def _shown(text: str) -> str:
+    return repr(text[:_SHOWN_CHARS]) + "..." * (len(text) > _SHOWN_CHARS)

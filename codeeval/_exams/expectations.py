@@ -1,0 +1,75 @@
+"""What a reference solution gives for EvalPlus's inputs: computed in the sandbox, and cached as JSON."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from codeeval._exams.exam import driven, packed
+from codeeval._version import __version__
+from problems.atomic import replacing
+from problems.download import cache_folder
+from problems.jsonl import from_line, to_line
+from problems.problem import Problem
+from sandbox.facade import Sandbox, run_job
+from sandbox.job import Job
+from sandbox.limits import Limits
+from sandbox.outcome import Outcome
+
+_CACHE_FORMAT = 1
+_SECONDS = 300.0
+_LEAST_MEMORY_BYTES = 4 * 2**30
+
+
+class ReferenceFailed(Exception):
+    def __init__(self, outcome: Outcome) -> None:
+        details = filter(None, [outcome.failing_call, outcome.exception, outcome.message])
+        super().__init__(f"the reference solution ended as {outcome.status}: {': '.join(details)}")
+        self.missing_module = outcome.missing_module
+
+
+@dataclass(frozen=True, slots=True)
+class Expectations:
+    replies: list[str]
+    """As they crossed the wall: a large value is a digest."""
+    seconds: list[float]
+
+
+def compute(
+    sandbox: Sandbox, problem: Problem, inputs: list[Any], limits: Limits, in_full: bool
+) -> Expectations:
+    data = {"inputs": packed(inputs), "limits": [_SECONDS] * len(inputs), "start": 0, "timed": True}
+    tests = driven("suites", "record", problem.entry_point, {**data, "in_full": in_full or []})
+    memory = max(limits.memory_bytes, _LEAST_MEMORY_BYTES)
+    limits = replace(limits, cpu_seconds=_SECONDS, wall_seconds=2 * _SECONDS, memory_bytes=memory)
+    outcome = run_job(sandbox, Job(problem.reference or "", limits, tests))
+    if not outcome.passed:
+        raise ReferenceFailed(outcome)
+    return Expectations(*outcome.results)
+
+
+def cached(
+    sandbox: Sandbox, problem: Problem, suite: str, inputs: list[Any], limits: Limits, in_full: bool
+) -> Expectations:
+    """A damaged entry is computed again, and a cache that cannot be written is done without."""
+    conditions = json.dumps([_CACHE_FORMAT, __version__, suite, sandbox.settings]).encode()
+    key = hashlib.sha256(problem.fingerprint + conditions).hexdigest()
+    path = cache_folder("codeeval") / "expected" / f"{key}.json"
+    with suppress(OSError, ValueError, TypeError):
+        checksum, _, line = path.read_bytes().partition(b"\n")
+        if checksum == _checksum(line):
+            return Expectations(**from_line(line))
+    expectations = compute(sandbox, problem, inputs, limits, in_full)
+    line = to_line(
+        {"replies": expectations.replies, "seconds": [round(time, 4) for time in expectations.seconds]}
+    )
+    with suppress(OSError), replacing(path, durable=False) as file:
+        file.write(_checksum(line) + b"\n" + line)
+    return expectations
+
+
+def _checksum(line: bytes) -> bytes:
+    return to_line({"sha256": hashlib.sha256(line).hexdigest()}).rstrip()

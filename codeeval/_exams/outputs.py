@@ -1,0 +1,59 @@
+"""Whether what a script printed counts as what was expected. Linear in the text."""
+
+from __future__ import annotations
+
+import math
+import re
+from decimal import Decimal
+
+from problems.problem import StdioExamples
+
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
+_WHOLE = re.compile(r"[+-]?\d+", re.ASCII)
+
+
+def outputs_match(actual: str, expected: str, rules: StdioExamples) -> bool:
+    if rules.layout == "words":
+        return _words_match(actual.split(), expected.split(), rules.tolerance)
+    actual_lines, expected_lines = actual.strip().split("\n"), expected.strip().split("\n")
+    return len(actual_lines) == len(expected_lines) and all(
+        _line_matches(ours, theirs, rules.tolerance)
+        for ours, theirs in zip(actual_lines, expected_lines, strict=True)
+    )
+
+
+def _line_matches(actual: str, expected: str, tolerance: float) -> bool:
+    """LiveCodeBench's rule: the same text, or nothing but equal numbers."""
+    if actual.strip() == expected.strip():
+        return True
+    words = actual.split(), expected.split()
+    return len(words[0]) == len(words[1]) and all(
+        _numbers_match(ours, theirs, tolerance) for ours, theirs in zip(*words, strict=True)
+    )
+
+
+def _words_match(actual: list[str], expected: list[str], tolerance: float) -> bool:
+    # Two whole numbers must be written alike: 0011 and 11 may be strings of bits.
+    return actual == expected or (
+        len(actual) == len(expected)
+        and all(
+            ours == theirs or (not _are_whole(ours, theirs) and _numbers_match(ours, theirs, tolerance))
+            for ours, theirs in zip(actual, expected, strict=True)
+        )
+    )
+
+
+def _are_whole(first: str, second: str) -> bool:
+    return bool(_WHOLE.fullmatch(first) and _WHOLE.fullmatch(second))
+
+
+def _numbers_match(actual: str, expected: str, tolerance: float) -> bool:
+    if not (_NUMBER.fullmatch(actual) and _NUMBER.fullmatch(expected)):
+        return False
+    if Decimal(actual) == Decimal(expected):
+        return True
+    if not tolerance or _are_whole(actual, expected) or math.isinf(float(expected)):
+        return False
+    # A relative tolerance would let large whole numbers differ.
+    relative = 0 if _WHOLE.fullmatch(expected) else tolerance
+    return math.isclose(float(actual), float(expected), rel_tol=relative, abs_tol=tolerance)

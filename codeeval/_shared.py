@@ -1,0 +1,23 @@
+"""One sandbox for callers that cannot be handed one, so that its workers stay warm between their calls."""
+
+from __future__ import annotations
+
+import os
+import threading
+
+from sandbox.facade import Sandbox
+
+_SETTINGS = ("CODEEVAL_WORKERS", "CODEEVAL_PYTHON", "CODEEVAL_PACKAGES", "CODEEVAL_ISOLATION")
+
+_sandboxes: dict[tuple[object, ...], Sandbox] = {}
+_locks: dict[int, threading.Lock] = {}
+
+
+def shared_sandbox(workers: int | None = None) -> Sandbox:
+    """Set up by the CODEEVAL_* variables, and closed when the interpreter exits. Do not close it."""
+    key = (workers, *map(os.environ.get, _SETTINGS))
+    # By process, since a lock that is held during a fork stays held in the child.
+    with _locks.setdefault(os.getpid(), threading.Lock()):
+        if key not in _sandboxes:
+            _sandboxes[key] = Sandbox(workers=workers)
+        return _sandboxes[key]

@@ -1,0 +1,1 @@
+"""Seeded generators of cases, one package for each generated dimension."""

@@ -1,0 +1,5 @@
+"""Checks that run a reply's plan in a simulated world."""
+
+from dialeval.scorers.checks.base import Check
+
+KINDS: list[type[Check]] = []

@@ -1,0 +1,26 @@
+"""One module for each layout of problem records. A new one is a module with a `FORMAT`, and a line here."""
+
+from problems.formats import (
+    apps,
+    codecontests,
+    evalplus,
+    humaneval,
+    humaneval_x,
+    livecodebench,
+    mbpp,
+    multipl_e,
+)
+
+# The first whose marks a record has is taken, so the more particular come first.
+FORMATS = (
+    evalplus.FORMAT,
+    humaneval_x.FORMAT,
+    humaneval.FORMAT,
+    multipl_e.FORMAT,
+    livecodebench.FORMAT,
+    apps.FORMAT,
+    apps.FLATTENED_FORMAT,
+    codecontests.FORMAT,
+    codecontests.SANDBOX_FUSION_FORMAT,
+    mbpp.FORMAT,
+)

@@ -1,0 +1,140 @@
+"""APPS (Hendrycks et al., 2021): scripts that read stdin, and functions that are called."""
+
+from __future__ import annotations
+
+import ast
+import re
+from contextlib import suppress
+from typing import Any
+
+from problems.formats.format import Format, declared_tolerance, method_or_function, require_pairs, texts
+from problems.jsonl import Record
+from problems.problem import CallExamples, Problem, StdioExamples
+
+# APPS compares numbers with numpy's default closeness.
+_TOLERANCE = 1e-5
+_PREAMBLE = (
+    "import sys, time, itertools, collections, math, fractions, random, heapq",
+    "from itertools import accumulate, product, permutations, combinations",
+    "from collections import Counter, OrderedDict, deque, defaultdict, ChainMap",
+    "from functools import lru_cache",
+    "from math import sqrt, sin, cos, tan, ceil, fabs, floor, gcd, exp, log, log2",
+    "from typing import List, Tuple",
+    "from heapq import *",
+    "import numpy as np",
+)
+_FUNCTION = re.compile(r"def +(\w+)")
+
+
+def parse(record: Record) -> Problem:
+    cases = record.embedded("input_output")
+    if not isinstance(cases, dict):
+        raise record.error("'input_output' must hold 'inputs' and 'outputs'")
+    inputs, outputs, function = cases.get("inputs"), cases.get("outputs"), cases.get("fn_name")
+    require_pairs(record, inputs, outputs)
+    if function:
+        return _problem(record, function, _calls(record, cases["inputs"], cases["outputs"]))
+    expected = [[_joined(record, output)] for output in cases["outputs"]]
+    return _problem(
+        record, None, _stdio(record, [_joined(record, item) for item in cases["inputs"]], expected)
+    )
+
+
+def parse_flattened(record: Record) -> Problem:
+    """MapCoder's copy of APPS, which writes a call's arguments one to a line."""
+    cases = record.require("test_list")
+    if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases):
+        raise record.error("'test_list' must be a list of objects with 'input' and 'output'")
+    inputs = texts(record, "the inputs", [case.get("input") for case in cases])
+    outputs = [case.get("output") for case in cases]
+    require_pairs(record, inputs, outputs)
+    function = _FUNCTION.search(record.optional_text("starter_code") or "")
+    if function:
+        arguments = [[_guess(line) for line in text.split("\n")] for text in inputs]
+        return _problem(record, function[1], _calls(record, arguments, outputs))
+    return _problem(
+        record, None, _stdio(record, inputs, [texts(record, "an output", item) for item in outputs])
+    )
+
+
+def _problem(record: Record, function: str | None, tests: CallExamples | StdioExamples) -> Problem:
+    solutions = texts(record, "'solutions'", record.embedded("solutions")) if record.get("solutions") else []
+    statement = record.optional_text(record.first_of("question", "description") or "question") or ""
+    return Problem(
+        task_id=record.identifier(record.first_of("problem_id", "task_id", "id") or "problem_id"),
+        prompt=f"{statement}\n{record.optional_text('starter_code') or ''}".strip(),
+        entry_point=None if function is None else method_or_function(record, function),
+        function=function,
+        preamble=_PREAMBLE,
+        tests=tests,
+        reference=solutions[0] if solutions else None,
+    )
+
+
+def _calls(record: Record, inputs: list[Any], outputs: list[Any]) -> CallExamples:
+    if not all(isinstance(arguments, list) for arguments in inputs):
+        raise record.error("each input of a call-based problem must be a list of arguments")
+    return CallExamples(
+        arguments=[[*map(_with_integer_keys, arguments[:1]), *arguments[1:]] for arguments in inputs],
+        results=[
+            [_with_integer_keys(output[0])]
+            if isinstance(output, list) and len(output) == 1
+            else _with_integer_keys(output)
+            for output in outputs
+        ],
+        may_be_wrapped=True,
+        tolerance=declared_tolerance(record),
+    )
+
+
+def _stdio(record: Record, inputs: list[str], outputs: list[list[str]]) -> StdioExamples:
+    return StdioExamples(
+        inputs=inputs,
+        outputs=outputs,
+        tolerance=declared_tolerance(record, default=_TOLERANCE),
+        checker=record.optional_text("checker"),
+    )
+
+
+def _joined(record: Record, text: Any) -> str:
+    return (
+        text
+        if isinstance(text, str)
+        else "\n".join(texts(record, "an input or output that is not text", text))
+    )
+
+
+def _with_integer_keys(value: Any) -> Any:
+    """JSON turned them into text."""
+    with suppress(ValueError):
+        return {int(key): item for key, item in value.items()} if isinstance(value, dict) else value
+    return value
+
+
+def _guess(line: str) -> Any:
+    try:
+        value = ast.literal_eval(line)
+    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+        return line
+    # The line was made by str(), so a value that prints otherwise was text to begin with.
+    return value if str(value) == line else line
+
+
+def _guessing_caveat(problems: list[Problem]) -> str | None:
+    guessed = sum(problem.function is not None for problem in problems)
+    return (
+        f"This file does not keep the types of arguments, so for {guessed} call-based problems they are guessed "
+        "('12' is taken for a number) and a right sample may fail. APPS's own layout keeps them."
+        if guessed
+        else None
+    )
+
+
+FORMAT = Format(name="APPS", marks=("input_output",), parse=parse, cpu_seconds=4.0)
+FLATTENED_FORMAT = Format(
+    name="APPS as MapCoder keeps it",
+    marks=("test_list", "description"),
+    parse=parse_flattened,
+    cpu_seconds=4.0,
+    caveat=_guessing_caveat,
+)

@@ -1,0 +1,92 @@
+"""The sets that `--problems` knows by name."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from problems.download import Download
+from problems.formats import humaneval, mbpp
+
+_MBPP_FOLDER = "https://raw.githubusercontent.com/google-research/google-research/f82046ba5aabbbb427dbfd38a254d26bff08b533/mbpp"
+
+
+@dataclass(frozen=True, slots=True)
+class NamedSet:
+    description: str
+    download: Download | None
+    """None for the set that comes with the human-eval package."""
+    override_variable: str | None = None
+    task_numbers: range | None = None
+
+    @property
+    def override(self) -> Path | None:
+        path = os.environ.get(self.override_variable or "")
+        return Path(path) if path else None
+
+    @property
+    def path(self) -> Path:
+        """Where the set is, or will be once it is fetched."""
+        return self.override or (humaneval.bundled_file() if self.download is None else self.download.path)
+
+    def fetch(self) -> Path:
+        return self.path if self.override or self.download is None else self.download.fetch()
+
+
+def _evalplus(name: str, version: str, variant: str, description: str, sha256: str) -> NamedSet:
+    """Kept where EvalPlus keeps it, so that neither fetches what the other has."""
+    url = f"https://github.com/evalplus/{name.lower()}_release/releases/download/{version}/{name}{variant}.jsonl.gz"
+    download = Download(url, sha256, "evalplus", f"{name}{variant}-{version}.jsonl")
+    return NamedSet(description, download, f"{name.removesuffix('Plus').upper()}_OVERRIDE_PATH")
+
+
+def _mbpp(file_name: str, sha256: str) -> Download:
+    return Download(f"{_MBPP_FOLDER}/{file_name}", sha256, "codeeval", file_name)
+
+
+_FULL_MBPP = _mbpp("mbpp.jsonl", "ccf64ceae9c5403bf50a044cb6d505bfd2a2963ee58338ba268fd65beab92a9f")
+_SANITIZED_MBPP = _mbpp(
+    "sanitized-mbpp.json", "ca95deaa9a01ef0a6f439f88bcf0dd3db3563d22f22aad6cae04ebb9a8d8c8e9"
+)
+
+NAMED_SETS = {
+    "humaneval": NamedSet("HumanEval, 164 problems", None),
+    "humaneval+": _evalplus(
+        *("HumanEvalPlus", "v0.1.10", "", "HumanEval+ v0.1.10, 164 problems"),
+        "42526ec0e7d5f3ee0b06d6ced98f8c8bae3d76519151bfb3d36f79010645bd7f",
+    ),
+    "humaneval+v0.1.9": _evalplus(
+        *("HumanEvalPlus", "v0.1.9", "", "HumanEval+ v0.1.9, 164 problems"),
+        "50d50fda1ecf4c9168d762456ae29c1d8b8b922e68c66964f7891c98d93a04b7",
+    ),
+    "humaneval+mini": _evalplus(
+        *("HumanEvalPlus", "v0.1.10", "-Mini", "HumanEval+ v0.1.10 with fewer inputs"),
+        "78fbba8865b20c5a979cda6e02fd72538e1762e65980af7d1a6e93c3e87e93af",
+    ),
+    "mbpp+": _evalplus(
+        *("MbppPlus", "v0.2.0", "", "MBPP+ v0.2.0, 378 problems"),
+        "b54e762755248ca411b523c917fa9f93c07b5ff2966bf60b3917b853926a3dad",
+    ),
+    "mbpp+v0.1.0": _evalplus(
+        *("MbppPlus", "v0.1.0", "", "MBPP+ v0.1.0, 399 problems"),
+        "a855b9de667baea8e2f8aa61f898767a7336872208a85222b35622545e819fe9",
+    ),
+    "mbpp": NamedSet("MBPP, all 974 problems", _FULL_MBPP),
+    "mbpp-test": NamedSet("MBPP's test split, 500 problems", _FULL_MBPP, task_numbers=mbpp.TEST_SPLIT),
+    "mbpp-sanitized": NamedSet("Sanitized MBPP, all 427 problems", _SANITIZED_MBPP),
+    "mbpp-sanitized-test": NamedSet(
+        "Sanitized MBPP's test split, 257 problems", _SANITIZED_MBPP, task_numbers=mbpp.TEST_SPLIT
+    ),
+}
+_SAME_AS = {"humaneval+v0.1.10": "humaneval+", "mbpp+v0.2.0": "mbpp+", "sanitizedmbpp": "mbpp-sanitized"}
+
+
+def canonical_name(typed: str) -> str | None:
+    """The set that `typed` names, as in "HumanEvalPlus" or "mbpp_plus-v0.1.0"."""
+    squeezed = _squeezed(typed)
+    return _SAME_AS.get(squeezed) or next((name for name in NAMED_SETS if _squeezed(name) == squeezed), None)
+
+
+def _squeezed(name: str) -> str:
+    return name.lower().replace("plus", "+").translate(str.maketrans("", "", "-_:@ "))

@@ -1,0 +1,128 @@
+"""Turns the layouts that other tools write into one row for each sample."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from problems.errors import InputError
+from problems.jsonl import Record, read_records
+from problems.problem import CodeTests, Problem, ProblemSet
+from problems.text import read_text
+
+ID_FIELDS = ("task_id", "question_id", "problem_id", "name", "id")
+UNNAMED_LIST = "generations"
+
+# Each field that may hold several samples, and what one of them is called. Not "solutions": those are references.
+_LISTS = {
+    "completion": "completion",
+    "solution": "solution",
+    "completions": "completion",
+    "samples": "completion",
+    "responses": "completion",
+    "code_list": "solution",
+    UNNAMED_LIST: "solution",
+}
+_SHARD = re.compile(r"(.*)_(\d+)\.json")
+
+
+def one_row_each(records: Iterable[Record], problems: ProblemSet) -> Iterator[Record]:
+    finder = _Finder(problems)
+    for position, record in enumerate(records):
+        if record.first_of(*ID_FIELDS):
+            yield from _spread(record)
+        elif record.fields and all(
+            isinstance(row, dict) and "prediction" in row for row in record.fields.values()
+        ):
+            for row in record.fields.values():
+                task_id = finder.by_gold(record, row.get("gold"))
+                yield from _spread(
+                    replace(record, fields={"task_id": task_id, "completion": row["prediction"]})
+                )
+        elif record.fields and all(map(problems.find, record.fields)):
+            for task_id, completions in record.fields.items():
+                yield from _spread(replace(record, fields={"task_id": task_id, "completion": completions}))
+        elif (name := record.first_of(UNNAMED_LIST, "samples")) and isinstance(record.get(name), list):
+            evidence = record.optional_text("prompt") or str(next(iter(record.get(name)), ""))
+            task_id = finder.by_prompt(record, evidence, position)
+            yield from _spread(replace(record, fields={"task_id": task_id, **record.fields}))
+        else:
+            yield record
+
+
+def read_folder(root: Path) -> Iterator[Record]:
+    """EvalPlus's folder of programs for each task, or the shards of one OpenCompass prediction file."""
+    programs = sorted(root.glob("*/*.py"), key=lambda path: _natural(f"{path.parent.name}/{path.name}"))
+    for path in programs:
+        yield Record(path, 1, {"task_id": path.parent.name.replace("_", "/"), "solution": read_text(path)})
+    shards = [] if programs else [match for path in root.iterdir() if (match := _SHARD.fullmatch(path.name))]
+    if len({shard[1] for shard in shards}) > 1:
+        raise InputError(
+            "holds the shards of several data sets; move those to score into a folder of their own", root
+        )
+    for shard in sorted(shards, key=lambda match: int(match[2])):
+        yield from read_records(root / shard[0])
+
+
+def _natural(name: str) -> list[Any]:
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", name))]
+
+
+def _spread(record: Record) -> Iterator[Record]:
+    name = record.first_of(*_LISTS)
+    if name is None or not isinstance(samples := record.get(name), list):
+        yield record
+        return
+    if not samples:
+        raise record.error(f"{name!r} is empty; leave the task out, or give it a sample")
+    others = {key: value for key, value in record.fields.items() if key != record.key(name)}
+    yield from (replace(record, fields={**others, _LISTS[name]: sample}) for sample in samples)
+
+
+class _Finder:
+    """Finds the problem of a sample that does not name it."""
+
+    def __init__(self, problems: ProblemSet) -> None:
+        self._problems = problems
+
+    def by_prompt(self, record: Record, text: str, position: int) -> str:
+        """Position alone is never trusted: a file may start anywhere in its set, or skip problems."""
+        matches = [(problem, cue) for problem, cue in self._cues if cue in text]
+        if not matches:
+            raise record.error(
+                f"entry {position + 1} has no task_id, and holds the prompt of no problem in {self._problems.name}; "
+                "choose the set with --problems"
+            )
+        # A few-shot prompt holds other problems before its own.
+        return max(matches, key=lambda match: (text.find(match[1]) + len(match[1]), len(match[1])))[0].task_id
+
+    def by_gold(self, record: Record, gold: Any) -> str:
+        gold = gold.get("task_id") if isinstance(gold, dict) else gold
+        problem = self._problems.find(gold) or next(
+            (problem for problem, tests in self._test_sources if gold and tests.endswith(str(gold).strip())),
+            None,
+        )
+        if problem is None:
+            raise record.error(
+                f"the prediction for {str(gold)[:60]!r} fits no problem in {self._problems.name}; "
+                "choose the set with --problems"
+            )
+        return problem.task_id
+
+    @cached_property
+    def _cues(self) -> list[tuple[Problem, str]]:
+        # Without the closing quotes, before which MBPP's prompts may list more tests.
+        cues = (
+            (item, item.prompt.strip().removesuffix('"""').strip())
+            for item in self._problems.problems.values()
+        )
+        return [(problem, cue) for problem, cue in cues if cue]
+
+    @cached_property
+    def _test_sources(self) -> list[tuple[Problem, str]]:
+        problems = self._problems.problems.values()
+        return [(item, item.tests.source.strip()) for item in problems if isinstance(item.tests, CodeTests)]
