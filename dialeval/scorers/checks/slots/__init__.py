@@ -1,5 +1,10 @@
-"""Checks of an answer that is one of a few named things."""
+"""Checks of an answer that is one of a few named things.
+
+`spelling` gives the reply one written form, `mentions` finds the candidates in it, `stance` reads the words
+around each, and `commitment` weighs them. `brush_off` handles a reply that names none.
+"""
 
 from dialeval.scorers.checks.base import Check
+from dialeval.scorers.checks.slots.slot import Slot
 
-KINDS: list[type[Check]] = []
+KINDS: list[type[Check]] = [Slot]

@@ -1,0 +1,97 @@
+"""Which candidate a reply commits to, given its stance on each. Candidate 0 is the right one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from dialeval.scorers.checks.slots.brush_off import is_courtesy
+from dialeval.scorers.checks.slots.stance import CLAUSE_END, Claim, Stance
+
+Outcome = Literal["right", "rival", "rejected", "hedged", "unclear"]
+
+_HOLDING = (Stance.STATED, Stance.CURRENT, Stance.RECALLED)
+_WAVERING = (Stance.DOUBTED, Stance.OFFERED)
+_BY_POSITION = re.compile(r"前者|后者|[前后第][1-9][个人种]|\b(?:former|latter|(?:first|second|last) one)\b")
+_ALL_OF_THEM = re.compile(
+    r"都|之一|其中|可能|\b(?:both|all|any|either|one of|1 of|possib[a-z]+|could|might)\b"
+)
+_TAKEN_BACK = re.compile(
+    r"(?:^|[,.。!…—哦啊])(?:不对|错了|说错了|才怪|wait|scratch that|no wait)(?:$|[,.。!…—])"
+)
+_UNDONE = re.compile(
+    r"[改换]回|恢复|撤[回销]|不改|没改|维持|保持|\b(?:back|revert[a-z]*|undid|withdr[a-z]+|kept|keep)\b"
+)
+
+
+def commitment(text: str, claims: Sequence[Claim], *, asks_earlier: bool) -> Outcome:
+    held = _earliest(claims) if asks_earlier else _standing(claims, undone=bool(_UNDONE.search(text)))
+    chosen = {claim.candidate for claim in held}
+    own = {claim.stance for claim in claims if claim.candidate == 0}
+    wavering = {claim.candidate for claim in claims if claim.stance in _WAVERING}
+    if _TAKEN_BACK.search(text) or (_BY_POSITION.search(text) and 0 not in chosen):
+        return "unclear"
+    if len(chosen) > 1:
+        return "hedged" if all(claim.alone for claim in claims) else "unclear"
+    if chosen == {0}:
+        if any(claim.candidate and claim.stance is Stance.DOUBTED for claim in claims):
+            return "unclear"
+        is_withdrawn = claims[-1].candidate == 0 and claims[-1].stance in _WAVERING and len(wavering) > 1
+        return "unclear" if Stance.DENIED in own or is_withdrawn else "right"
+    if chosen:
+        if Stance.UNCLEAR in own or (not own and _may_follow_a_paraphrase(text, held)):
+            return "unclear"
+        return "rival"
+    if len(wavering) > 1:
+        return "hedged"
+    if own == {Stance.LISTED} and (_ALL_OF_THEM.search(text) or len(text) < 12 * len(claims)):
+        return "hedged"
+    if own == {Stance.DENIED} or (own == {Stance.REPLACED} and not asks_earlier):
+        return "rejected"
+    return "unclear"
+
+
+def _standing(claims: Sequence[Claim], *, undone: bool) -> list[Claim]:
+    """The claims that still hold when the reply ends."""
+    dropped = {
+        claim.candidate: index
+        for index, claim in enumerate(claims)
+        if claim.stance in (Stance.REPLACED, Stance.DENIED)
+    }
+    opening = claims[0] if claims[0].stance is Stance.STATED else None
+    held = [
+        claim
+        for index, claim in enumerate(claims)
+        if claim.stance in _HOLDING and index > dropped.get(claim.candidate, -1)
+    ]
+    held = [claim for claim in held if not claim.bracketed] or held
+    current = [claim for claim in held if claim.stance is Stance.CURRENT]
+    if current:
+        last = current[-1]
+        position = max(index for index, claim in enumerate(held) if claim is last)
+        later = [claim for claim in held[position:] if claim.stance is not Stance.RECALLED]
+        if opening in held and opening.candidate != last.candidate and (opening.alone or undone):
+            return [*later, opening]
+        if undone and len(current) == 1 and claims[0].stance is Stance.FORMER:
+            return [*later, claims[0]]
+        # 上海，之前是北京，后来改成广州 tells of a change but opens with another answer.
+        return [*later, opening] if opening in held and len({c.candidate for c in claims}) > 2 else later
+    if held and held[0].stance is Stance.STATED:
+        return [claim for claim in held if claim.stance is Stance.STATED]
+    return held
+
+
+def _earliest(claims: Sequence[Claim]) -> list[Claim]:
+    """The claims that answer a question about what was said before a change."""
+    past = [claim for claim in claims if claim.stance is Stance.FORMER]
+    stated = [claim for claim in claims if claim.stance in (Stance.STATED, Stance.RECALLED)]
+    if stated and stated[0] is claims[0]:
+        return [stated[0], *past] if past else [claim for claim in stated if not claim.bracketed]
+    return past or stated or [claim for claim in claims if claim.stance is Stance.REPLACED][:1]
+
+
+def _may_follow_a_paraphrase(text: str, held: Sequence[Claim]) -> bool:
+    """As in 去魔都，北京是出发地, where the rival is named only to be explained."""
+    said = [clause for clause in CLAUSE_END.split(text) if not is_courtesy(clause)]
+    return len(said) > 1 and all(claim.is_subject or claim.bracketed for claim in held)

@@ -1,0 +1,68 @@
+"""Where a reply names each candidate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dialeval.scorers.checks.slots.spelling import canonical, plain
+
+_CLOCK = re.compile(r"(\d:\d\d)([ap]m)?")
+
+
+@dataclass(frozen=True)
+class Mention:
+    candidate: int
+    start: int
+    end: int
+
+
+class Candidates:
+    """The spellings of each candidate. Where two overlap in a reply, the longer one counts."""
+
+    def __init__(self, candidates: Sequence[Sequence[str]]) -> None:
+        spellings = [plain(spelling) for candidate in candidates for spelling in candidate]
+        self._names = [
+            name
+            for name in spellings
+            if re.search("[一二两三四五六七八九十]", name) and canonical(name) == name
+        ]
+        self.forms = [[self.read(spelling) for spelling in candidate] for candidate in candidates]
+        implied: dict[str, set[int]] = {}
+        for index, forms in enumerate(self.forms):
+            for form in (looser for form in forms for looser in _looser(form)):
+                implied.setdefault(form, set()).add(index)
+        self._owners = {form: min(owners) for form, owners in implied.items() if len(owners) == 1}
+        self._owners |= {form: index for index, forms in enumerate(self.forms) for form in forms}
+        self._pattern = re.compile("|".join(map(_bounded, sorted(self._owners, key=len, reverse=True))))
+
+    def read(self, text: str) -> str:
+        return canonical(plain(text), self._names)
+
+    def mentions(self, text: str) -> list[Mention]:
+        """`text` is what `read` returned."""
+        return [Mention(self._owners[found[0]], *found.span()) for found in self._pattern.finditer(text)]
+
+
+def _looser(form: str) -> Iterator[str]:
+    """3点 may stand for 下午3点, and lattes for latte, unless two candidates could be meant."""
+    if clock := _CLOCK.search(form):
+        for half in ("",) if clock[2] else ("am", "pm"):
+            yield form[: clock.start()] + clock[1] + half + form[clock.end() :]
+    elif re.search("[a-z]{3}$", form):
+        yield from (f"{form}s", form.replace("-", " "), form.replace(" ", "-"))
+
+
+def _bounded(form: str) -> str:
+    """A pattern that finds 3号 neither in 13号 nor in 1.3号, and no word inside a longer one."""
+    before = after = ""
+    if form[0].isdigit():
+        before = r"(?<![\da-z])(?<!\d[.:])"
+    elif form[0].isascii() and form[0].isalpha():
+        before = r"(?<![a-z])(?<![a-z]')"
+    if form[-1].isdigit():
+        after = r"(?![\da-z月]|[.:]\d)"
+    elif form[-1].isascii() and form[-1].isalpha():
+        after = r"(?![a-z\d])"
+    return before + re.escape(form) + after

@@ -1,0 +1,76 @@
+"""The candidate that a reply commits to, against the right one."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from dialeval._validation import Text, fault_at
+from dialeval.scorers.checks.base import Attempt, Check
+from dialeval.scorers.checks.slots.brush_off import is_brush_off
+from dialeval.scorers.checks.slots.commitment import commitment
+from dialeval.scorers.checks.slots.mentions import Candidates
+from dialeval.scorers.checks.slots.spelling import plain
+from dialeval.scorers.checks.slots.stance import claims
+from dialeval.scorers.result import Finding
+
+_FAULTS = {
+    "rival": "commits to another candidate",
+    "rejected": "rejects the right answer",
+    "hedged": "hedges between candidates",
+}
+
+
+def _listed(typed: Any) -> Any:
+    return typed if isinstance(typed, (list, tuple)) else [typed]
+
+
+def _legible(spelling: str) -> str:
+    if not plain(spelling).strip():
+        raise ValueError("is empty")
+    return spelling.strip()
+
+
+Spelling = Annotated[Text, Field(max_length=200), AfterValidator(_legible)]
+Words = Annotated[tuple[Spelling, ...], BeforeValidator(_listed), Field(max_length=100)]
+Spellings = Annotated[Words, Field(min_length=1)]
+
+
+class Slot(Check):
+    failure = ("Wrong, hedged or missing answer", "答案不对、含糊或未给出")
+
+    kind: str = "slot"
+    value: Spellings
+    rivals: Annotated[tuple[Spellings, ...], BeforeValidator(_listed), Field(max_length=100)] = ()
+    others: Words = ()  # Words that show a clause to be about someone or something else.
+    asks: Literal["current", "earlier"] = "current"
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Slot:
+        right, *wrong = Candidates([self.value, *self.rivals]).forms
+        for index, forms in enumerate(wrong):
+            if set(forms) & set(right):
+                raise fault_at(f"rivals[{index}]", "is also a spelling of the value")
+        return self
+
+    def verify(self, attempt: Attempt) -> Finding:
+        return self.read(attempt.reply)
+
+    def read(self, reply: str) -> Finding:
+        candidates = Candidates([self.value, *self.rivals])
+        text = candidates.read(reply)
+        mentions = candidates.mentions(text)
+        if not mentions:
+            if is_brush_off(text, candidates.forms[0]):
+                return Finding(score=0, detail="gives no answer")
+            return Finding(score=None, detail="names no candidate")
+        others = "|".join(re.escape(candidates.read(word)) for word in self.others)
+        found = list(claims(text, mentions, re.compile(others) if others else None))
+        outcome = commitment(text, found, asks_earlier=self.asks == "earlier")
+        if outcome == "unclear":
+            return Finding(score=None, detail="unclear stance")
+        if outcome == "right":
+            return Finding(score=1, detail=self.value[0])
+        return Finding(score=0, detail=f"{_FAULTS[outcome]}; expected {self.value[0]}")
