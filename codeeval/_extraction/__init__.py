@@ -1,0 +1,41 @@
+"""Finds the program in what a model wrote.
+
+    text -> markup.py (reasoning, fences) -> lines.py -> statements.py -> stop.py, function.py or script.py
+
+Nothing here runs or even compiles the text. Python's own parser can crash on deep nesting, prints warnings, and
+knows only this interpreter's grammar, so a small lexer does the reading, in one pass.
+"""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from codeeval._extraction.function import function_program
+from codeeval._extraction.markup import answer_of, looks_like_chat, plain, read_blocks
+from codeeval._extraction.script import script_program
+from codeeval._extraction.stop import cut_continuation
+
+__all__ = ["extract", "looks_like_chat"]
+
+
+def extract(
+    mode: Literal["stop", "chat"], text: str, *, prefix: str, function: str | None, is_whole: bool
+) -> str:
+    """The whole program to run.
+
+    `prefix` is what a completion continues, and `is_whole` says that `text` holds it already. `function` is
+    the bare name under test, or None for a script.
+    """
+    text, prefix = plain(text), plain(prefix)
+    # Some harnesses strip the prompt before they put it in front.
+    if is_whole and prefix.strip() and text.lstrip().startswith(prefix.strip()):
+        prefix = prefix.strip()
+        text, is_whole = text.lstrip()[len(prefix) :], False
+    if mode == "stop":
+        return cut_continuation("" if is_whole else prefix, text, function)
+    answer = answer_of(text)
+    blocks = read_blocks(answer)
+    if function is not None:
+        return function_program(prefix, blocks, function)
+    script = script_program(blocks) or answer
+    return f"{prefix.rstrip()}\n{script}" if prefix and not is_whole else script

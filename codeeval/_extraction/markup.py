@@ -1,0 +1,112 @@
+"""What surrounds the code in an answer: reasoning, fences and end-of-text marks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from codeeval._extraction.lines import read_line
+from codeeval._extraction.statements import Statement, read_statements
+
+_END_MARK = r"<\|(?:endoftext|im_end|eot_id|end_of_text|end|EOT|file_separator)\|>|</s>|<eos>|<end_of_turn>"
+# Only at the end of a line or the start of one, so that a string which holds a mark is left alone.
+_END_OF_TEXT = re.compile(rf"^(?:{_END_MARK})|(?:{_END_MARK})(?![^\n<A-Z#])", re.MULTILINE)
+_REASONING = re.compile(r"</?think(?:ing)?>", re.IGNORECASE)
+_FENCE_LINE = re.compile(r"^ {0,3}```", re.MULTILINE)
+_TICKS = re.compile(r"`{3,}|~{3,}")
+_LANGUAGE = re.compile(r"[ \t]*\{?\.?([\w+#-]*)")
+_TAG = re.compile(r"\[(/?)(?:PYTHON|BEGIN|(DONE))\]|<(/?)(?:code|answer|solution)>")
+_PYTHON = frozenset({"", "py", "py3", "python", "python2", "python3", "ipython", "code"})
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """The text between two fences, whichever side of them it is on."""
+
+    text: str
+    language: str | None
+    """None outside a fence, and empty in one that names no language."""
+    statements: list[Statement]
+
+    @property
+    def is_fenced(self) -> bool:
+        return self.language is not None
+
+    @property
+    def may_be_python(self) -> bool:
+        return self.language is None or self.language in _PYTHON
+
+
+def looks_like_chat(text: str) -> bool:
+    """Whether it has a fence or reasoning, or starts with a sentence."""
+    if _FENCE_LINE.search(text) or _REASONING.search(text):
+        return True
+    opening = plain(text[:400]).lstrip("\n")
+    return opening[:1].isalpha() and read_line(opening, 0).is_prose
+
+
+def plain(text: str) -> str:
+    """With line breaks as Python reads them."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def before_end_mark(text: str) -> str:
+    return text[: mark.start()] if (mark := _END_OF_TEXT.search(text)) else text
+
+
+def answer_of(text: str) -> str:
+    if _REASONING.search(text):
+        from codeeval._chat import split_reasoning  # brings the HTTP client with it
+
+        text = split_reasoning(text)[1]
+    return before_end_mark(text)
+
+
+def read_blocks(text: str) -> list[Block]:
+    """Text outside the fences is read as well, because a fence may lack its opening or its closing."""
+    return [
+        Block(content, language, read_statements(content))
+        for language, content in _split_at_fences(text)
+        if content.strip()
+    ]
+
+
+def _split_at_fences(text: str) -> Iterator[tuple[str | None, str]]:
+    language: str | None = None
+    lines: list[str] = []
+    quotes = 0
+    for line in text.split("\n"):
+        # A docstring may show a fenced example.
+        is_quoted = quotes % 2 == 1 and line.startswith(("    ", "\t"))
+        fence = None if is_quoted else _find_fence(line)
+        if fence is None:
+            lines.append(line)
+            quotes += line.count('"""') + line.count("'''")
+            continue
+        before, label, after = fence
+        yield language, "\n".join([*lines, before])
+        language = label if label or language is None else None
+        lines, quotes = [after], 0
+        if after.endswith("```"):
+            yield language, after.rstrip("`")
+            language, lines = None, []
+    yield language, "\n".join(lines)
+
+
+def _find_fence(line: str) -> tuple[str, str, str] | None:
+    """The text before the line's fence, the language that the fence names, and any code after it."""
+    if tag := _TAG.fullmatch(line.strip()):
+        return "", "" if any(tag.groups()) else "code", ""
+    ticks = _TICKS.search(line)
+    if ticks is None:
+        return None
+    before, rest = line[: ticks.start()], line[ticks.end() :].rstrip()
+    word = _LANGUAGE.match(rest)
+    label, after = (word[1].lower(), rest[word.end() :].strip()) if word else ("", "")
+    is_in_code = "#" in before.lstrip("# ") or before.count('"') % 2 == 1
+    if before.strip() and (is_in_code or ticks[0][0] == "~" or (after and not after.endswith("```"))):
+        return None
+    if after and label not in _PYTHON:
+        return before, "", rest.strip()
+    return before, label, after
