@@ -16,10 +16,11 @@ from codeeval._version import __version__
 from dialeval._config import Config, load_config
 from dialeval._secrets import ConfigSecrets
 from dialeval.cases.case import Case
-from dialeval.cases.files import DEFAULT_CASES, case_fields, read_cases
+from dialeval.cases.files import case_fields, read_cases
 from dialeval.cases.selection import Selection
 from dialeval.engine.dialog import Dialog
 from dialeval.engine.driver import OutageError
+from dialeval.generators.bundled import bundled_set
 from dialeval.reports.files import check_output, write_report
 from dialeval.reports.report import Report
 from dialeval.reports.summary import Summary
@@ -48,14 +49,14 @@ def run(
     """Test a system, by default the demo on the bundled cases, and write the report.
 
     `overrides` replaces keys of the config. Raises InputError before any request is sent, and OutageError,
-    with all finished work kept for `resume`, if the system or a judge is down.
+    with all finished work kept for `resume`, if the system, a judge or the sandbox is down.
     """
     if resume is not None:
         return _resume(_find_run(resume, output), config, cases, output, selection, overrides or {}, progress)
     job = _Job.load(config, output, overrides or {})
     if job.config.system is None:
         raise InputError("'system' is missing", config)
-    chosen = (selection or Selection()).apply(read_cases(cases or DEFAULT_CASES, CHECKS))
+    chosen = (selection or Selection()).apply(_cases_in(cases))
     return job.execute(_NewRun(chosen, "live", display_name(job.config.system), job.config.repeats), progress)
 
 
@@ -75,7 +76,7 @@ def score(
     if source.name in ("replies.jsonl", "results.jsonl") and source.with_name("run.json").exists():
         source = source.parent
     earlier = RunFolder(source) if source.is_dir() else None
-    known = earlier.cases if earlier and cases is None else read_cases(cases or DEFAULT_CASES, CHECKS)
+    known = earlier.cases if earlier and cases is None else _cases_in(cases)
     chosen = (selection or Selection()).apply(known)
     if earlier is None:
         dialogs = read_replies(source, known)
@@ -175,12 +176,12 @@ class _Job:
                 try:
                     await complete(folder, bench, progress=progress)
                 except OutageError as error:
-                    # A judge's outage leaves every reply collected. Half a run gets no report.
-                    if str(error) == bench.panel.outage:
-                        self._report(folder)
-                    again = f"dialeval run --resume {shlex.quote(str(folder.path))}"
-                    raise OutageError(f"{error}\nFinished work is kept. Continue with: {again}") from None
-                return self._report(folder)
+                    # Half a run gets no report.
+                    raise _resumable(folder, str(error)) from None
+                summary = self._report(folder)
+                if outages := bench.scorer.outages():
+                    raise _resumable(folder, *outages, f"The rest is scored in {summary.report}")
+                return summary
 
     def _create(self, new: _NewRun, runs: Path) -> RunFolder:
         manifest = Manifest(
@@ -211,6 +212,11 @@ class _Job:
     def _report(self, folder: RunFolder) -> Summary:
         view = Report(folder, self.config.weights, self.config.language)
         return write_report(view, self.output or folder.path / "report.md")
+
+
+def _resumable(folder: RunFolder, *lines: str) -> OutageError:
+    again = f"dialeval run --resume {shlex.quote(str(folder.path))}"
+    return OutageError("\n".join([*lines, f"Finished work is kept. Continue with: {again}"]))
 
 
 def _resume(
@@ -255,6 +261,10 @@ def _differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
             yield from _differences(old.get(key), new.get(key), f"{name}.{key}".lstrip("."))
     elif old != new:
         yield name
+
+
+def _cases_in(path: File | None) -> Sequence[Case]:
+    return bundled_set() if path is None else read_cases(path, CHECKS)
 
 
 def _questions(case: Case) -> list[tuple[str, str]]:

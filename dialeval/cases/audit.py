@@ -6,12 +6,13 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS, LEVELS
 from dialeval.cases.files import CaseLine, CheckKinds, scan_cases
+from dialeval.cases.variety import overused_requests
 from problems.errors import InputError
 
 FULL_CELL = 50
@@ -25,10 +26,11 @@ class Audit:
     cases: list[Case]
     faults: list[InputError]
     duplicates: list[InputError]
+    overused: list[InputError]
 
     @property
     def is_complete(self) -> bool:
-        return not self.duplicates and not thin_cells(self.cases)
+        return not (self.duplicates or self.overused or thin_cells(self.cases))
 
     def lines(self) -> Iterator[str]:
         counts = Counter((case.dimension, case.level) for case in self.cases)
@@ -39,11 +41,17 @@ class Audit:
         for (dimension, level), count in thin_cells(self.cases).items():
             yield f"thin: {dimension} level {level} has {count} of the {FULL_CELL} cases of a complete set"
         yield from (f"duplicate: {duplicate}" for duplicate in self.duplicates)
+        yield from (f"overused: {request}" for request in self.overused)
 
 
 def audit_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Audit:
     lines, faults = scan_cases(path, check_kinds)
-    return Audit([line.case for line in lines], faults, list(_duplicates(lines, path)))
+    return replace(audit_lines(lines, path), faults=faults)
+
+
+def audit_lines(lines: Sequence[CaseLine], path: str | os.PathLike[str]) -> Audit:
+    cases = [line.case for line in lines]
+    return Audit(cases, [], list(_duplicates(lines, path)), list(_overused(lines, path)))
 
 
 def thin_cells(cases: Iterable[Case]) -> dict[tuple[str, int], int]:
@@ -62,3 +70,13 @@ def _duplicates(lines: Iterable[CaseLine], path: str | os.PathLike[str]) -> Iter
         if first.case is not case:
             cause = f"{case.case_id!r} asks the same as {first.case.case_id!r} on line {first.line}"
             yield InputError(cause, path, line)
+
+
+def _overused(lines: Sequence[CaseLine], path: str | os.PathLike[str]) -> Iterator[InputError]:
+    numbers = {case.case_id: line for line, case in lines}
+    for dimension in DIMENSIONS:
+        cases = [case for _, case in lines if case.dimension == dimension]
+        for group in overused_requests(cases):
+            share = f"{len(group)} of the {len(cases)} {dimension} cases ({len(group) / len(cases):.1%})"
+            cause = f"{share} ask {group[0].request[:80]!r}, but for numbers and names"
+            yield InputError(cause, path, numbers[group[0].case_id])

@@ -137,6 +137,12 @@ class Case(Form):
         )
 
     @property
+    def request(self) -> str:
+        """What the user asks, without the table or the description of a world that the prompt may hold."""
+        request = self.metadata.get("request")
+        return request if isinstance(request, str) and request.strip() else self.prompt
+
+    @property
     def cluster(self) -> str:
         """What intervals resample: the case's scenario or template, or else the case alone."""
         return f"group {self.group}" if self.group else f"case {self.case_id}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,8 +15,8 @@ from problems.atomic import replacing
 from problems.errors import InputError
 from problems.jsonl import read_records, to_line
 
-BUNDLED = Path(__file__).with_name("data")
-DEFAULT_CASES = BUNDLED / "smoke.jsonl"
+WRITTEN = Path(__file__).with_name("written")
+SMOKE_SET = WRITTEN / "smoke.jsonl"
 
 CheckKinds = Mapping[str, type[CheckSpec]]
 
@@ -75,6 +75,10 @@ def case_fields(case: Case) -> dict[str, Any]:
     return {name: fields[name] for name in Case.model_fields if name in fields}
 
 
+def case_lines(cases: Iterable[Case]) -> Iterator[bytes]:
+    return (to_line(case_fields(case)) for case in cases)
+
+
 def write_cases(path: Path, cases: Iterable[Case]) -> None:
     with replacing(path) as stream:
-        stream.writelines(to_line(case_fields(case)) for case in cases)
+        stream.writelines(case_lines(cases))

@@ -32,9 +32,9 @@ class Selection:
                 raise ValueError(f"cannot be {typed!r}{choices}")
             return typed.strip().casefold()
 
-        dimensions = _parsed("--dimension", parse_dimension, self.dimensions)
-        levels = _parsed("--level", parse_level, self.levels)
-        domains = _parsed("--domain", parse_domain, self.domains)
+        dimensions = parse_flag("--dimension", parse_dimension, self.dimensions)
+        levels = parse_flag("--level", parse_level, self.levels)
+        domains = parse_flag("--domain", parse_domain, self.domains)
         kept = [
             case
             for case in cases
@@ -49,7 +49,8 @@ class Selection:
         return kept if self.limit is None else _spread(kept, self.limit)
 
 
-def _parsed(flag: str, parse: Callable[[str], object], typed: Sequence[int | str]) -> set[object]:
+def parse_flag(flag: str, parse: Callable[[str], object], typed: Sequence[int | str]) -> set[object]:
+    """The values of a flag that may be repeated, and may hold a comma-separated list."""
     try:
         return {parse(word) for item in typed for word in str(item).split(",")}
     except ValueError as error:

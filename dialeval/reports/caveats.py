@@ -62,6 +62,19 @@ def _gaps(report: Report) -> Iterator[str]:
             f"{total} 段对话中有 {unscored} 段未评分，未计入得分；"
             f"若计入，总分可能落在 {bounds} 之间。{advice}",
         )
+    if stranded := causes["no_sandbox"]:
+        yield report.say(
+            f"The sandbox could not start, which left {stranded} dialogs unscored through no fault of the "
+            "system. Run `codeeval doctor`, then continue with --resume.",
+            f"沙箱未能启动，{stranded} 段对话因此未评分，与被测系统无关。"
+            "请用 codeeval doctor 排查，再用 --resume 继续。",
+        )
+    if broken := causes["harness_error"]:
+        yield report.say(
+            f"Scoring itself failed in {broken} dialogs, through no fault of the system. Their rows say "
+            "why, and --resume tries them again.",
+            f"有 {broken} 段对话在评分时出错，与被测系统无关。原因见对应的结果行，可用 --resume 重试。",
+        )
     if failed := sum(result.status in ("timeout", "error") for _, result in report.rows):
         yield report.say(
             f"The system timed out or failed in {failed} of {total} dialogs, which score 0.",

@@ -15,12 +15,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from codeeval._progress import progress_bar
 from dialeval._config import Config
 from dialeval._secrets import ConfigSecrets
 from dialeval.cases.case import Case
 from dialeval.engine.adapters.base import Isolation, Setup, SystemSettings
 from dialeval.engine.dialog import Dialog, script_for
-from dialeval.engine.driver import Driver, OutageError, Pace
+from dialeval.engine.driver import Driver, Pace
 from dialeval.engine.isolation import probe_for_leaks
 from dialeval.runs.folder import RunFolder
 from dialeval.scorers.judge.cache import VerdictCache
@@ -70,7 +71,7 @@ async def connected(config: Config, folder: Path, rubrics: Rubrics, runs: Path) 
 
 
 async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
-    """Raises OutageError if the system goes down, or at the end if a judge did."""
+    """Raises OutageError if the system goes down."""
     config, system = bench.config, bench.system
     dialogs, earlier = run.dialogs(), run.results()
     results = {key: result for key, result in earlier.items() if not result.provisional}
@@ -91,7 +92,7 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
             result = await bench.scorer.result(case, repeat, await dialog_for(case, repeat))
             run.add_result(result)
             results[case.case_id, repeat] = result
-            bar.update()
+            advance()
 
     if system and run.manifest.probe is None:
         run.amend(
@@ -99,12 +100,7 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
         )
     # More workers than slots, so that those that wait for a judge or a retry leave no slot idle.
     queue, spare = iter(work), 2 * (config.concurrency + config.judge_concurrency)
-    # A log file gets a line now and then, not ten a second.
-    interval = 0.1 if sys.stderr.isatty() else 10
-    total = len(results) + len(work)
-    with tqdm(
-        total=total, initial=len(results), unit="case", disable=not progress, mininterval=interval
-    ) as bar:
+    with progress_bar(len(results) + len(work), len(results), "cases", shown=progress) as advance:
         workers = [asyncio.ensure_future(worker(queue)) for _ in range(min(spare, len(work)))]
         try:
             await asyncio.gather(*workers)
@@ -113,8 +109,6 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
                 task.cancel()
             await asyncio.gather(*workers, return_exceptions=True)
             run.rewrite_results(results)
-    if bench.panel.outage:
-        raise OutageError(bench.panel.outage)
 
 
 def _identity(settings: SystemSettings, folder: Path) -> str:

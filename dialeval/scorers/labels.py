@@ -21,6 +21,7 @@ CAUSES = {
     "not_asked": ("Not asked: a required earlier turn did not pass", "前置轮次未通过，未继续提问"),
     "no_reply": ("No reply was supplied", "没有提供回复"),
     "not_run": ("Not run yet", "尚未运行"),
+    "no_sandbox": ("Needs the sandbox, which could not start", "需要沙箱，但沙箱未能启动"),
     "harness_error": ("Scoring failed, through no fault of the system", "评分过程出错，与被测系统无关"),
 }
 

@@ -14,6 +14,7 @@ from dialeval.scorers.checks import checks_for
 from dialeval.scorers.checks.base import Attempt
 from dialeval.scorers.judge.panel import Panel
 from dialeval.scorers.result import Finding, Grade, Result, Status
+from dialeval.scorers.sandboxing import NoSandboxError, SandboxStarter
 from dialeval.scorers.screening import stance, void_reply
 
 # Where a rule has passed the answer, the share of the score that the judge gives for the further criteria.
@@ -25,6 +26,17 @@ class Scorer:
         self._panel = panel
         self._turn_discount = turn_discount
         self._secrets = secrets
+        self._sandbox = SandboxStarter()
+
+    def outages(self) -> list[str]:
+        """What of ours was down, and has left cases unscored until the run is resumed."""
+        failure = self._sandbox.failure
+        advice = (
+            "The cases that need it are unscored. `codeeval doctor` examines this machine; "
+            "dialeval reads that command's flags from variables, such as CODEEVAL_ISOLATION."
+        )
+        sandbox = failure and f"the sandbox cannot start: {failure}\n{advice}"
+        return [outage for outage in (self._panel.outage, sandbox) if outage]
 
     async def result(self, case: Case, repeat: int, dialog: Dialog | None) -> Result:
         """The row for one dialog; None stands for a case that was supplied no reply."""
@@ -64,7 +76,9 @@ class Scorer:
     async def grade(self, case: Case, messages: Sequence[Message]) -> Grade:
         """Score the last of `messages` as the reply to the case's prompt."""
         try:
-            grade = await self._grade(Attempt(case, messages))
+            grade = await self._grade(Attempt(case, messages, self._sandbox))
+        except NoSandboxError as error:
+            return Grade(cause="no_sandbox", detail=str(error), provisional=True)
         except Exception as error:
             detail = self._secrets.hide(f"{type(error).__name__}: {error}")
             return Grade(cause="harness_error", detail=detail, provisional=True)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-from dialeval.cases.files import BUNDLED
+from dialeval.cases.files import SMOKE_SET, case_lines
+from dialeval.generators.bundled import FILE_NAMES, bundled_set
 from dialeval.scorers.judge.rubric import BUNDLED_RUBRICS
+from problems.atomic import replacing
 from problems.errors import InputError
 
 _TEMPLATES = Path(__file__).parent
@@ -18,7 +20,11 @@ def create_workspace(folder: Path) -> dict[Path, bool]:
     contents = {
         folder / "config.yaml": (_TEMPLATES / "config.yaml").read_bytes(),
         folder / "run_eval.py": script.encode(),
-        **{folder / "cases" / path.name: path.read_bytes() for path in sorted(BUNDLED.glob("*.jsonl"))},
+        folder / "cases" / SMOKE_SET.name: SMOKE_SET.read_bytes(),
+        **{
+            folder / "cases" / name: b"".join(case_lines(bundled_set(language)))
+            for language, name in FILE_NAMES.items()
+        },
         **{folder / "rubrics" / path.name: path.read_bytes() for path in sorted(BUNDLED_RUBRICS.iterdir())},
     }
     try:
@@ -31,7 +37,10 @@ def create_workspace(folder: Path) -> dict[Path, bool]:
 def _write_if_new(path: Path, content: bytes) -> bool:
     if path.exists():
         return False
-    path.parent.mkdir(exist_ok=True)
-    path.touch(0o777 if path.suffix == ".py" else 0o666)
-    path.write_bytes(content)
+    # Whole or not at all, since the next `init` would keep half a file.
+    with replacing(path, durable=False) as stream:
+        stream.write(content)
+    if path.suffix == ".py":
+        mode = path.stat().st_mode
+        path.chmod(mode | (mode & 0o444) >> 2)  # Whoever may read it may run it.
     return True

@@ -24,7 +24,7 @@ def case_list(report: Report) -> Iterator[Block]:
                 f"{report.dimension(case.dimension)} L{case.level}",
                 percent(None if mean == _LAST else mean),
                 report.label(worst.channel or "—", CHANNELS),
-                excerpt(case.prompt, 45),
+                excerpt(case.request, 45),
                 excerpt(worst.reply or "", 45),
                 report.cause(worst),
             ]

@@ -103,7 +103,11 @@ def _transcript(report: Report, row: Row) -> Iterator[Paragraph]:
             if message.answers is None
             else say("System:", "系统："),
         }[message.role]
-        yield Paragraph(excerpt(message.content, 300) or say("(empty)", "（空）"), lead=speaker)
+        text = message.content
+        # The two ends of a long prompt may both be table or boilerplate, with the request between them.
+        if message.role == "user" and case.prompt in text and case.request != case.prompt:
+            text = say("(background left out) ", "（背景资料略）") + case.request
+        yield Paragraph(excerpt(text, 300) or say("(empty)", "（空）"), lead=speaker)
     if case.reference_answer:
         yield Paragraph(excerpt(case.reference_answer, 300), lead=say("Expected:", "参考答案："))
     if result.detail:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -20,6 +20,7 @@ class Attempt:
 
     case: Case
     messages: Sequence[Message]
+    start_sandbox: Callable[[], Sandbox] = shared_sandbox
 
     @property
     def reply(self) -> str:
@@ -28,7 +29,7 @@ class Attempt:
     @property
     def sandbox(self) -> Sandbox:
         """Started when a check first needs it. If it fails, the case is left unscored."""
-        return shared_sandbox()
+        return self.start_sandbox()
 
 
 class Check(CheckSpec):

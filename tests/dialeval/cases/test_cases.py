@@ -1,4 +1,5 @@
 import json
+import random
 from collections import Counter
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from dialeval import InputError, Selection
 from dialeval.cases.audit import audit_cases
 from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.files import DEFAULT_CASES, read_cases, write_cases
+from dialeval.cases.files import SMOKE_SET, read_cases, write_cases
 from dialeval.scorers.checks import CHECKS
 from tests.dialeval.workbench import case
 
@@ -62,14 +63,14 @@ def test_an_error_names_the_line_and_the_field(bench, fields, message):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_the_encoding_and_line_ends_do_not_matter(tmp_path, encoding):
     path = tmp_path / "cases.jsonl"
-    path.write_bytes(DEFAULT_CASES.read_text("utf-8").replace("\n", "\r\n\r\n").encode(encoding))
-    assert read_cases(path, CHECKS) == read_cases(DEFAULT_CASES, CHECKS)
+    path.write_bytes(SMOKE_SET.read_text("utf-8").replace("\n", "\r\n\r\n").encode(encoding))
+    assert read_cases(path, CHECKS) == read_cases(SMOKE_SET, CHECKS)
 
 
 def test_written_cases_read_back_the_same(bench):
     check = {"kind": "number", "value": "3.14", "tolerance": 0.01}
     cases = read(bench, case(checks=[check], context=["a", {"content": "b", "checks": check}]))
-    cases += read_cases(DEFAULT_CASES, CHECKS)
+    cases += read_cases(SMOKE_SET, CHECKS)
     write_cases(bench.cases, cases)
     assert read_cases(bench.cases, CHECKS) == cases
     assert json.loads(bench.cases.read_bytes().splitlines()[0])["checks"] == [check]
@@ -87,14 +88,52 @@ def test_the_audit_finds_duplicates_thin_cells_and_every_fault(bench):
     assert not any("knowledge_density level 2" in line for line in thin)
 
 
+def overused(bench, requests, **fields):
+    """What the audit says of these requests, among enough others to make 40 cases."""
+    rng = random.Random(0)
+    others = ["".join(chr(rng.randrange(0x5000, 0x9000)) for _ in range(12)) for _ in range(40)]
+    rows = [case(f"c{index}", text, **fields) for index, text in enumerate(requests)]
+    rows += [case(f"other{index}", text) for index, text in enumerate(others[len(rows) :])]
+    return audit_cases(bench.jsonl("cases.jsonl", rows), CHECKS).overused
+
+
+@pytest.mark.parametrize(
+    "requests",
+    [
+        [
+            f"帮我查一下{name}上个月的{n}笔订单都发货了没有"
+            for name, n in [("张伟", 3), ("欧阳娜", "十二"), ("李", 1.5)]
+        ],
+        [
+            f"Has {name} paid the invoice {n} yet?"
+            for name, n in [("Ann", "A-1"), ("Bo Li", 22), ("Cy", "X9")]
+        ],
+        [f"《{title}》还有货吗" for title in ("活着", "平凡的世界", "明朝那些事儿全集精装")],
+    ],
+)
+def test_a_request_is_overused_above_5_percent_whatever_its_numbers_and_names(bench, requests):
+    (found,) = overused(bench, requests)
+    assert (found.line, found.cause[:44]) == (1, "3 of the 40 knowledge_density cases (7.5%) a")
+    assert not overused(bench, requests[:2])
+
+
+def test_a_shared_table_is_no_shared_request_and_different_tables_hide_none(bench):
+    table = "门店|销量|库存\n东城|30|12\n西城|45|8\n南城|21|40\n" * 3
+    asks = ["哪家卖得最好", "库存合计多少", "该给谁补货呢"]
+    rows = [case(ask, table + ask, metadata={"request": ask}) for ask in asks]
+    assert not audit_cases(bench.jsonl("cases.jsonl", rows), CHECKS).overused
+    assert overused(bench, [table + ask for ask in asks])
+    assert overused(bench, asks, metadata={"request": "哪家卖得最好"})
+
+
 def test_the_smoke_set_reaches_every_dimension_and_level():
-    audit = audit_cases(DEFAULT_CASES, CHECKS)
+    audit = audit_cases(SMOKE_SET, CHECKS)
     assert len({(found.dimension, found.level) for found in audit.cases}) == 15
     assert not audit.faults + audit.duplicates
 
 
 def test_filters_combine_and_a_limit_spreads_over_the_dimensions():
-    cases = read_cases(DEFAULT_CASES, CHECKS)
+    cases = read_cases(SMOKE_SET, CHECKS)
     chosen = Selection(["context,ambiguity"], [1], ["Customer_Service"]).apply(cases)
     assert {(found.dimension, found.level, found.domain) for found in chosen} == {
         ("context", 1, "customer_service"),
@@ -116,4 +155,4 @@ def test_filters_combine_and_a_limit_spreads_over_the_dimensions():
 )
 def test_a_filter_that_matches_nothing_is_an_error(selection, message):
     with pytest.raises(InputError, match=message):
-        selection.apply(read_cases(DEFAULT_CASES, CHECKS))
+        selection.apply(read_cases(SMOKE_SET, CHECKS))

@@ -1,0 +1,64 @@
+"""What a subcommand prints last, and its exit code."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codeeval._exits import Exit
+from problems.errors import InputError
+
+if TYPE_CHECKING:
+    from dialeval.cases.case import Case
+    from dialeval.reports.summary import Gate, Summary
+
+RESUME_HINT = "Finished work is kept. Continue with: dialeval run --resume RUN"
+
+
+def parse_gate(fail_under: list[str] | None, min_coverage: float | None) -> Gate:
+    from dialeval.reports.summary import Gate
+
+    return Gate.parse(fail_under or (), min_coverage)
+
+
+def finish(summary: Summary, gate: Gate, as_json: bool) -> None:
+    from dialeval.reports.console import summary_lines
+
+    print(json.dumps(summary.to_json()) if as_json else "\n".join(summary_lines(summary)))
+    exit_on("gate failed", list(gate.failures(summary)), Exit.GATE_FAILED)
+
+
+def exit_on(heading: str, faults: Sequence[object], code: Exit) -> None:
+    if faults:
+        print(*(f"{heading}: {fault}" for fault in faults), sep="\n", file=sys.stderr)
+        raise SystemExit(code)
+
+
+def emit_cases(cases: Sequence[Case], output: Path | None, sources: Iterable[Path]) -> None:
+    """To `output`, which may not be a file that the cases were made from, or else to standard output."""
+    from dialeval.cases.files import case_lines, write_cases
+
+    if output is None:
+        _print_bytes(case_lines(cases))
+        return
+    output = output.expanduser()
+    if output.exists() and any(output.samefile(source.expanduser()) for source in sources):
+        raise InputError("is an input too, and would be lost; give --output another file", output)
+    try:
+        write_cases(output, cases)
+    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
+        raise InputError(f"cannot be written: {error.strerror}", output) from None
+    print(f"wrote {len(cases)} cases to {output}", file=sys.stderr)
+
+
+def _print_bytes(lines: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(lines)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # A reader such as `head` has had enough. Python would fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,42 @@
+"""`dialeval generate`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from codeeval._exits import reporting_errors
+from dialeval._cli import endings, options
+
+
+def generate(
+    dimension: Annotated[
+        list[str] | None, Option(help="Default: all but ambiguity, which is written.", metavar="NAME,...")
+    ] = None,
+    seed: options.Seed = 1,
+    count: Annotated[int, Option(help="Cases for each dimension.", metavar="N")] = 150,
+    language: Annotated[str, Option(help="Of the cases.", metavar="zh|en")] = "zh",
+    scenarios: Annotated[
+        list[Path] | None, Option(help="Add your own scenario scripts to context.", metavar="FILE")
+    ] = None,
+    wordings: Annotated[
+        list[Path] | None,
+        Option(help="Add your own push-back and trap wordings to robustness.", metavar="FILE"),
+    ] = None,
+    output: options.CaseOutput = None,
+) -> None:
+    """Make fresh cases. Seed 1 gives the bundled ones.
+
+    \b
+    Example:
+      dialeval generate --dimension context --seed 7 --count 30 --output cases/fresh.jsonl
+    """
+    with reporting_errors():
+        from dialeval.generators.catalog import generate_cases
+
+        cases = generate_cases(
+            dimension or (), seed, count, language, scenarios=scenarios or (), wordings=wordings or ()
+        )
+        endings.emit_cases(cases, output, [*(scenarios or ()), *(wordings or ())])

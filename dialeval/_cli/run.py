@@ -1,0 +1,56 @@
+"""`dialeval run`"""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from typer import Option
+
+import dialeval
+from codeeval._exits import reporting_errors
+from dialeval._cli import endings, options
+
+
+def run(
+    config: options.ConfigFile = None,
+    cases: options.CaseFile = None,
+    output: options.Output = None,
+    resume: Annotated[
+        str | None, Option(help="Finish a run: its folder, its name or `latest`.", metavar="RUN")
+    ] = None,
+    dimension: options.Dimensions = None,
+    level: options.Levels = None,
+    domain: options.Domains = None,
+    limit: options.Limit = None,
+    repeats: Annotated[int | None, Option(help="Ask each case N times.", metavar="N")] = None,
+    concurrency: Annotated[int | None, Option(help="Requests at a time.", metavar="N")] = None,
+    timeout: Annotated[float | None, Option(help="For each reply.", metavar="SECONDS")] = None,
+    weights: options.Weights = None,
+    language: options.Language = None,
+    fail_under: options.FailUnder = None,
+    min_coverage: options.MinCoverage = None,
+    as_json: options.AsJson = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Test a system and write its report. Without a config, the built-in demo is tested.
+
+    \b
+    Example:
+      dialeval run --config config.yaml --cases cases/smoke.jsonl --output reports/smoke.md
+    """
+    with reporting_errors(endings.RESUME_HINT):
+        gate = endings.parse_gate(fail_under, min_coverage)
+        summary = dialeval.run(
+            config if resume else config or options.config_here(),
+            cases,
+            output=output,
+            resume=resume,
+            selection=dialeval.Selection(
+                tuple(dimension or ()), tuple(level or ()), tuple(domain or ()), limit
+            ),
+            overrides=options.given(
+                repeats=repeats, concurrency=concurrency, timeout=timeout, weights=weights, language=language
+            ),
+            progress=not quiet,
+        )
+        endings.finish(summary, gate, as_json)
