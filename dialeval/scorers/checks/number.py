@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 
 from dialeval._validation import Text
 from dialeval.scorers.checks.base import Attempt, Check
-from dialeval.scorers.numbers import Quantity, check_number, parse_reference
+from dialeval.scorers.numbers import NumberCheck, Quantity, check_number, parse_reference
 from dialeval.scorers.result import Finding
 
 _AMOUNT_IN_WORDS = re.compile(
@@ -30,13 +30,19 @@ class Number(Check):
         _quantity(value)
         return value
 
+    @property
+    def quantity(self) -> Quantity:
+        return _quantity(self.value)
+
     def verify(self, attempt: Attempt) -> Finding:
-        reference = _quantity(self.value)
         outcome = check_number(
-            attempt.reply, reference, question=attempt.case.prompt, tolerance=self.tolerance
+            attempt.reply, self.quantity, question=attempt.case.prompt, tolerance=self.tolerance
         )
+        return self.finding(outcome, attempt.reply)
+
+    def finding(self, outcome: NumberCheck, reply: str) -> Finding:
         # Left undecided, a brush-off would drop out of the score wherever there is no judge.
-        if outcome.reason == "no_number" and reference.value and not _AMOUNT_IN_WORDS.search(attempt.reply):
+        if outcome.reason == "no_number" and self.quantity.value and not _AMOUNT_IN_WORDS.search(reply):
             return Finding(score=0)
         if outcome.correct is None:
             return Finding(score=None, detail=outcome.reason)

@@ -1,0 +1,54 @@
+"""Reads the final number of a reply whose working is full of other numbers."""
+
+from __future__ import annotations
+
+import re
+
+from dialeval.scorers.checks.knowledge.passages import Passage, passages
+from dialeval.scorers.numbers import NumberCheck, Quantity, check_number
+from dialeval.scorers.numbers.scanner import scan
+from dialeval.scorers.numbers.verdict import conclude
+
+_SHORT_REPLY = 2  # passages
+_TOTALS = re.compile(r"共|合计|总[计和]|加起来|\b(?:total|sum|there are|altogether)\b", re.I)
+
+
+def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | None) -> NumberCheck:
+    def check(text: str) -> NumberCheck:
+        return check_number(text, truth, question=question, tolerance=tolerance)
+
+    def states_truth(text: str) -> bool:
+        return any(each.kind != "label" and check(each.quantity.text).correct for each in scan(text))
+
+    parts = [each for each in passages(prose) if any(found.kind == "amount" for found in scan(each.text))]
+    main = [each for each in parts if not each.is_aside] or parts
+    if not main:
+        return check(prose)
+    answer = _marked(main)
+    outcome = check(answer.text if answer else prose)
+    if outcome.reason == "hedged" and len(main) <= _SHORT_REPLY:
+        return outcome
+    if outcome.correct:
+        return outcome
+    if answer is None and len(main) > 1:
+        # Unmarked, the answer opens or closes the reply.
+        opening, closing = main[0], main[-1]
+        if len(closing.items) == 1 and _TOTALS.search(closing.text) and (last := check(closing.text)).correct:
+            return last
+        if len(opening.items) == 1 and not opening.is_working and outcome.correct is None:
+            if (first := check(opening.text)).correct and any(states_truth(each.text) for each in main[1:]):
+                return first
+    counted = main[main.index(answer) :] if answer else main
+    is_plain = len(counted) == 1 and len(scan(counted[0].text)) == 1
+    if not is_plain and any(states_truth(each.text) for each in counted):
+        return conclude("ambiguous", outcome.found)
+    if outcome.reason == "ambiguous" and len(main) > 1 and not any(states_truth(each.text) for each in parts):
+        ends_open = prose.rstrip()[-1:] in "+×*=" or re.search(r"\d ?[+×*] ?\d+\W*$", prose[-40:])
+        return outcome if ends_open or not truth.value else conclude("absent")
+    return outcome
+
+
+def _marked(parts: list[Passage]) -> Passage | None:
+    if parts[-1].concludes:
+        return parts[-1]
+    return next((each for each in reversed(parts) if each.declares), None)

@@ -1,0 +1,204 @@
+"""Reads a set or a ranking of names from prose whose working names other rows too."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dialeval.scorers.checks.knowledge.passages import Passage, passages
+
+# Words that put a row out. A plain negation does not: a condition may be "not phone" or "不超过30".
+_REJECTS = re.compile(
+    r"不符|不满足|未满足|不达标|未达标|排除|剔除|淘汰|落选|去掉|除外|不算|不计入|不在|未入|没有?入|未进|没进|未能|不入|不包[括含]"
+    r"|[✗✘❌]|\| ?[否×] ?(?=\|)|\| ?no ?(?=\|)|虽然?|但|可惜"
+    r"|\b(?:exclud|eliminat|fail|miss(?:es|ed)|dropped|rul(?:ed|es?) out|left out|(?:is|are) out|although|but\b)"
+    r"|(?:\bnot|n't) (?:qualif|meet|match|make|count|includ|satisf|eligible)",
+    re.I,
+)
+_DENIES_NEXT = re.compile(r"(?:不是|而非|并非|除了|\bnot|\bexcept|rather than|instead of) ?$", re.I)
+_HEDGES = re.compile(
+    r"可能|也许|或许|说不定|不确定|不好说|\b(?:maybe|perhaps|might|could be|possibly|not sure)", re.I
+)
+_CHOICE = re.compile(r"\W{0,3}(?:或者?是?|还是|or)\W{0,3}", re.I)
+_COMPARES = re.compile(
+    r"[<>]|高于|低于|之[前后]|最[高低]|\b(?:than|behind|ahead|after|before|last|lowest|highest)\b", re.I
+)
+_BRACKETS = re.compile(r"\([^()]{0,200}\)")
+_CLAUSE_END = re.compile(r"[;。]|[，,] ?(?=而|但|至于|其[余他]|另外|while|whereas|but)")
+_RUNS_ON = re.compile(r"[，,]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    correct: bool | None
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Claim:
+    passage: Passage
+    names: tuple[str, ...]
+    rejected: tuple[str, ...]
+    hedged: bool
+
+
+class NameReader:
+    """`candidates` holds the spellings of each name, of which the first stands for it."""
+
+    def __init__(self, candidates: Sequence[Sequence[str]]) -> None:
+        self._names = {_folded(each): spellings[0] for spellings in candidates for each in spellings}
+        longest_first = sorted(self._names, key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(_whole_word, longest_first)))
+
+    def read(self, prose: str, truth: Sequence[str], *, ordered: bool) -> Reading:
+        def is_right(names: Sequence[str]) -> bool:
+            return list(names) == list(truth) if ordered else set(names) == set(truth)
+
+        parts = passages(prose)
+        claims = [claim for part in parts if (claim := self._claim(part)).names]
+        main = [each for each in claims if not each.passage.is_aside] or claims
+        if not main:
+            is_absent = not set(truth) <= set(self._mentions(prose))
+            return Reading(False if is_absent else None)
+        answer, is_firm = _answer(main, parts)
+        everyone = _distinct(name for each in main for name in each.names)
+        if answer.hedged:
+            return Reading(False, answer.names)
+        if is_right(answer.names):
+            later = claims[claims.index(answer) + 1 :]
+            is_doubted = any(each.hedged for each in later) or any(
+                set(self._claim(part).rejected) & set(truth)
+                for part in parts[parts.index(answer.passage) + 1 :]
+            )
+            return Reading(None if is_doubted else True, answer.names)
+        if is_right(everyone) and len(everyone) == sum(len(each.names) for each in main):
+            return Reading(
+                True if not ordered else self._if_in_plain_order(main), everyone
+            )  # a sentence each
+        if not set(truth) <= set(self._mentions(prose)):
+            return Reading(False, answer.names)
+
+        # The answer may have been misread, if the truth stands anywhere that it could count.
+        rivals = main[main.index(answer) :] if is_firm else claims
+        rest = _distinct(name for each in rivals for name in each.names)
+        may_be_right = any(is_right(each.names) for each in rivals) or is_right(rest)
+        if may_be_right or not (is_firm or len(main) == 1) or self._is_murky(answer, truth):
+            return Reading(None, answer.names)
+        return Reading(False, answer.names)
+
+    def _if_in_plain_order(self, claims: Sequence[_Claim]) -> bool | None:
+        return None if any(_COMPARES.search(each.passage.text) for each in claims[1:]) else True
+
+    def _is_murky(self, claim: _Claim, truth: Sequence[str]) -> bool:
+        """Whether a passage that holds the whole truth says more of its names than that they are the answer."""
+        if not set(truth) <= set(self._mentions(claim.passage.text)):
+            return False
+        text = _folded(_BRACKETS.sub("", claim.passage.text))
+        hits = list(self._pattern.finditer(text))
+        if claim.rejected or len(hits) != len(claim.names):
+            return True
+        if len(claim.passage.items) > 1:
+            return len(claim.names) > len(truth) and not (claim.passage.declares or claim.passage.concludes)
+        return any(
+            len(re.sub(r"[\W\d]", "", text[a.end() : b.start()])) > 4
+            for a, b in zip(hits, hits[1:], strict=False)
+        )
+
+    def _claim(self, passage: Passage) -> _Claim:
+        kept: list[str] = []
+        rejected: list[str] = []
+        heading = passage.lead.rpartition("\n")[2]
+        lists_rejects = bool(_REJECTS.search(heading)) and not re.search(
+            r"后|剩|after|remain|leav", heading, re.I
+        )
+        is_list = len(passage.items) > 1
+        for line in (passage.lead, *passage.items):
+            for clause in [line] if is_list and len(self._mentions(line)) == 1 else self._clauses(line):
+                is_out = lists_rejects or self._rejects(clause)
+                bare = _folded(_BRACKETS.sub("", clause))
+                if not kept and not self._pattern.search(bare):
+                    bare = _folded(clause)
+                for hit in self._pattern.finditer(bare):
+                    is_denied = is_out or _DENIES_NEXT.search(bare, max(0, hit.start() - 14), hit.start())
+                    (rejected if is_denied else kept).append(self._names[hit[0]])
+        text = _folded(passage.text)
+        gaps = self._pattern.split(text)[1:-1]
+        hedged = bool(_HEDGES.search(text) and len(kept) > 1 and not passage.is_aside) or any(
+            map(_CHOICE.fullmatch, gaps)
+        )
+        return _Claim(passage, _distinct(iter(kept)), tuple(rejected), hedged and bool(kept))
+
+    def _rejects(self, clause: str) -> bool:
+        """A rejection counts after a name, or just before it: "排除电话渠道后剩下A" keeps A."""
+        text = _folded(_BRACKETS.sub(lambda aside: "" if self._mentions(aside[0]) else aside[0], clause))
+        first = self._pattern.search(text)
+        if first is None:
+            return False
+        before = re.split(r"[，,]|后|剩", text[: first.start()])[-1]
+        return bool(
+            _REJECTS.search(text, first.end()) or _REJECTS.search(re.sub(r"anything but", "", before))
+        )
+
+    def _clauses(self, line: str) -> Iterator[str]:
+        """Splits where a comma starts on other names: "A和B符合，C不符合"."""
+        masked = _BRACKETS.sub(lambda aside: "_" * len(aside[0]), line)
+        start = 0
+        for mark in re.finditer(r"[;。，,]", masked):
+            following = _RUNS_ON.split(masked[mark.end() :], maxsplit=1)[0]
+            turns = (
+                mark[0] == "，" and self._mentions(following) and self._mentions(masked[start : mark.start()])
+            )
+            if turns or (
+                _CLAUSE_END.match(masked, mark.start())
+                and (mark[0] in ";。" or self._mentions(following) or "其" in following[:2])
+            ):
+                yield line[start : mark.start()]
+                start = mark.end()
+        yield line[start:]
+
+    def _mentions(self, text: str) -> tuple[str, ...]:
+        return _distinct(self._names[hit[0]] for hit in self._pattern.finditer(_folded(text)))
+
+
+def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim, bool]:
+    """The claim that is the reply's answer, and whether the reply marks it as that. Blind to the truth."""
+    declared = [each for each in claims if each.passage.declares]
+    last = claims[-1]
+    if last.passage.concludes and not (declared and set(last.names) < set(declared[-1].names)):
+        return last, True
+    if declared:
+        return declared[-1], True
+    first = claims[0]
+    place = parts.index(first.passage)
+    opens = place <= 1 and not any(each.is_working for each in parts[: place + 1])
+    explained = any(
+        re.search(
+            r"过程|如下|依据|理由|原因|明细|说明|here's how|working|because|details",
+            each.lead or each.text,
+            re.I,
+        )
+        for each in parts[place + 1 : place + 2]
+    )
+    if opens and (
+        explained or all(set(each.names) <= set(first.names) and len(each.names) == 1 for each in claims[1:])
+    ):
+        return first, False
+    concluded = [each for each in claims if each.passage.concludes]
+    if concluded and set(last.names) < set(concluded[-1].names) and len(last.names) == 1:
+        return concluded[-1], False  # A remark on one of the names follows the answer.
+    return last, False
+
+
+def _distinct(names: Iterator[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _whole_word(spelling: str) -> str:
+    starts, ends = (char.isascii() and char.isalnum() for char in (spelling[0], spelling[-1]))
+    return "(?<![a-z0-9])" * starts + re.escape(spelling) + "(?![a-z0-9])" * ends
