@@ -1,0 +1,1 @@
+"""Simulated worlds: their files, and the simulator that replays a plan's actions."""

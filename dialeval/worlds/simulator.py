@@ -1,0 +1,89 @@
+"""Replays a list of actions on a world's true state. None of this enters a plan's process."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pydantic import Field
+
+from dialeval._validation import Form, Text
+
+Value = bool | int | float | str
+# For each thing that has changed, the actions that it has had and their values.
+Changes = dict[str, dict[str, Value]]
+
+_NUMBER = re.compile(r"\D{0,3}?(-?\d{1,9}(?:\.\d{1,9})?)\D{0,12}")
+
+
+class Operation(Form):
+    """What an action can be done to, what value it takes, and how many things can have it."""
+
+    targets: tuple[Text, ...] = Field(min_length=1)
+    number: bool = False
+    choices: tuple[Text, ...] = ()
+    capacity: int | None = Field(default=None, ge=0)
+
+
+class Step(NamedTuple):
+    action: str
+    target: str
+    value: Value | None = None
+
+
+@dataclass
+class Replay:
+    changes: Changes = field(default_factory=dict)
+    touched: set[str] = field(default_factory=set)
+    refused: list[Step] = field(default_factory=list)
+
+
+def replay(steps: Iterable[Step], operations: Mapping[str, Operation]) -> Replay:
+    """A step that cannot be done is refused and changes nothing. A later value replaces an earlier one."""
+    world = Replay()
+    for step in steps:
+        operation = operations.get(step.action)
+        target = resolve(step.target, operation.targets) if operation else None
+        if operation is None or target is None:
+            world.refused.append(step)
+            continue
+        world.touched.add(target)
+        value = _value(step.value, operation)
+        others = sum(step.action in had for name, had in world.changes.items() if name != target)
+        if value is None or (operation.capacity is not None and others >= operation.capacity):
+            world.refused.append(step)
+        else:
+            world.changes.setdefault(target, {})[step.action] = value
+    return world
+
+
+def as_steps(changes: Changes) -> list[Step]:
+    return [
+        Step(action, target, None if value is True else value)
+        for target, had in changes.items()
+        for action, value in had.items()
+    ]
+
+
+def resolve(said: str, names: Sequence[str]) -> str | None:
+    """The one name that is meant, whatever its case and spacing, and with words such as "order" around it."""
+    wanted = squeezed(said)
+    exact = [name for name in names if squeezed(name) == wanted]
+    found = exact or [name for name in names if squeezed(name) in wanted]
+    return found[0] if len(found) == 1 else None
+
+
+def squeezed(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _value(given: Value | None, operation: Operation) -> Value | None:
+    if operation.choices:
+        return resolve(str(given), operation.choices)
+    if not operation.number:
+        return None if given is False else True
+    number = _NUMBER.fullmatch(str(given))
+    return float(number[1]) if number else None
