@@ -71,12 +71,12 @@ class Batch:
 
             run_in_lanes(work, lanes, judge_row)
 
-    def results(self, part: Part) -> Iterator[tuple[str, dict[str, Any], Verdict]]:
-        """The task id, the given fields and the verdict of each sample."""
+    def results(self, part: Part) -> Iterator[tuple[str, str, dict[str, Any], Verdict]]:
+        """The task id, the program, the given fields and the verdict of each sample."""
         assert self._journal is not None
         for row in part.rows:
-            key, task_id, _, fields = self._spool[row]
-            yield task_id, fields, self._journal[key]
+            key, task_id, program, fields = self._spool[row]
+            yield task_id, program, fields, self._journal[key]
 
     def close(self, *, is_finished: bool) -> None:
         self._spool.close()

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 
 from codeeval._examiner import Examiner
+from codeeval._extracting import Mode, extracted, parse_mode
 from codeeval._score import Score
 from codeeval._scoring import RowCallback, references_of, score_all, submission_from
 from codeeval._verdict import Verdict
@@ -46,31 +47,35 @@ class Evaluator:
         samples: SampleSource,
         *,
         k: int | Iterable[int] = DEFAULT_KS,
+        extract: Mode = "none",
         output: str | os.PathLike[str] | None = None,
         resume: bool = False,
         progress: bool = False,
         on_row: RowCallback | None = None,
     ) -> Score:
-        """Score a file of samples, or rows that have `task_id` and `completion`.
+        """Score a file or folder of samples, or rows that have `task_id` and `completion` or `solution`.
 
         Args:
+            extract: "stop" cuts a base model's continuation, and "chat" finds the code in an answer.
             output: Where to write a row for each sample. By default no file is written.
             resume: Reuse the verdicts that an interrupted run with the same `output` left.
             progress: Show a progress bar on stderr.
             on_row: Called with each row of the results, in input order, once all are judged.
         """
         submission = submission_from(samples, self._examiner.problems, output)
-        return score_all(self._examiner, [submission], k, resume=resume, progress=progress, on_row=on_row)[0]
+        return score_all(
+            self._examiner, [submission], k, extract=extract, resume=resume, progress=progress, on_row=on_row
+        )[0]
 
     def verify(self, *, progress: bool = False, on_row: RowCallback | None = None) -> Score:
         """Score the set's own reference solutions, each as its problem's one sample."""
         references = references_of(self._examiner.problems)
         return score_all(self._examiner, [references], 1, progress=progress, on_row=on_row)[0]
 
-    def check(self, task_id: str | int, completion: str) -> Verdict:
+    def check(self, task_id: str | int, completion: str, *, extract: Mode = "none") -> Verdict:
         """Judge one completion."""
         record = Record(IN_MEMORY, 1, {"task_id": task_id, "completion": completion})
-        sample = parse_sample(record, self._examiner.problems)
+        [sample] = extracted([parse_sample(record, self._examiner.problems)], parse_mode(extract))
         return self._examiner.judge(sample.problem.task_id, sample.program)
 
     def close(self) -> None:
@@ -89,6 +94,7 @@ def evaluate(
     *,
     problems: str | os.PathLike[str] = "humaneval",
     k: int | Iterable[int] = DEFAULT_KS,
+    extract: Mode = "none",
     timeout: float | str | None = None,
     memory: int | str | None = None,
     sandbox: Sandbox | None = None,
@@ -100,5 +106,5 @@ def evaluate(
     """Score samples once. `Evaluator` and its `evaluate` describe the arguments."""
     with Evaluator(problems, timeout=timeout, memory=memory, sandbox=sandbox) as evaluator:
         return evaluator.evaluate(
-            samples, k=k, output=output, resume=resume, progress=progress, on_row=on_row
+            samples, k=k, extract=extract, output=output, resume=resume, progress=progress, on_row=on_row
         )

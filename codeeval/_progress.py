@@ -21,7 +21,7 @@ def progress_bar(total: int, done: int, unit: str, *, shown: bool) -> Iterator[C
     pause = 0 if sys.stderr.isatty() else _LOG_INTERVAL_SECONDS
     lock = threading.Lock()
     with tqdm(
-        total=total, initial=done, unit=f" {unit}", leave=False, delay=pause, mininterval=pause or 0.1
+        total=total, initial=done, unit=f" {unit}", leave=bool(pause), delay=pause, mininterval=pause or 0.1
     ) as bar:
 
         def advance() -> None:

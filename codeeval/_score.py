@@ -84,6 +84,7 @@ class Tally:
         self.base_passes: Counter[str] = Counter()
         self.statuses: Counter[Status] = Counter()
         self.unsealed = 0
+        self.chat_answers = 0
         self.harness_errors: dict[str, str] = {}
         self._failures: Counter[str] = Counter()
         self._modules: Counter[str] = Counter()

@@ -12,6 +12,7 @@ from typing import Any
 
 from codeeval._batch import Batch, Part
 from codeeval._examiner import Examiner
+from codeeval._extracting import Mode, extracted, looks_like_chat, parse_mode
 from codeeval._score import Score, Tally, parse_ks
 from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
 from codeeval._warnings import warnings_for
@@ -20,8 +21,12 @@ from problems.errors import InputError
 from problems.jsonl import to_line
 from problems.problem import ProblemSet
 from problems.samples import Sample, SampleSource, read_samples, source_name
+from sandbox.guest.status import Status
 
 RowCallback = Callable[[dict[str, Any]], object]
+
+_EXTRACTED = "extracted_program"
+_OCCASIONAL_FIELDS = frozenset({*SUITE_FIELDS, _EXTRACTED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,21 +75,24 @@ def score_all(
     submissions: Sequence[Submission],
     k: int | str | Iterable[int],
     *,
+    extract: str = "none",
     resume: bool = False,
     progress: bool = False,
     on_row: RowCallback | None = None,
 ) -> list[Score]:
     """Every sample is read, and so checked, before the first one runs."""
-    ks = parse_ks(k)
+    ks, mode = parse_ks(k), parse_mode(extract)
     journal = _journal_path(submissions, examiner.problems)
     if resume and journal is None:
         raise InputError("resuming needs the output file of the interrupted run")
     batch = Batch(json.dumps(examiner.conditions()).encode())
     is_finished = False
     try:
-        parts = [batch.add(submission.samples) for submission in submissions]
+        parts = [batch.add(extracted(submission.samples, mode)) for submission in submissions]
         batch.judge_all(examiner.judge, examiner.sandbox.workers, journal, resume, progress)
-        scores = [_score(examiner, batch, *pair, ks, on_row) for pair in zip(parts, submissions, strict=True)]
+        scores = [
+            _score(examiner, batch, *pair, ks, mode, on_row) for pair in zip(parts, submissions, strict=True)
+        ]
         is_finished = True
     finally:
         batch.close(is_finished=is_finished)
@@ -119,15 +127,20 @@ def _score(
     part: Part,
     submission: Submission,
     ks: list[int],
+    mode: Mode,
     on_row: RowCallback | None,
 ) -> Score:
     tally = Tally()
     with nullcontext() if submission.output is None else replacing(submission.output) as file:
-        for task_id, given, verdict in batch.results(part):
+        for task_id, program, given, verdict in batch.results(part):
             tally.add(task_id, verdict)
+            if mode == "none" and verdict.status is Status.SYNTAX_ERROR:
+                tally.chat_answers += looks_like_chat(program)
             # A file that was scored before may hold fields of a verdict that this one does not replace.
-            row = {name: value for name, value in given.items() if name not in SUITE_FIELDS}
+            row = {name: value for name, value in given.items() if name not in _OCCASIONAL_FIELDS}
             row.update(verdict_to_fields(verdict))
+            if mode != "none":
+                row[_EXTRACTED] = program
             if file is not None:
                 file.write(to_line(row))
             if on_row is not None:
@@ -151,6 +164,7 @@ def _score(
         settings={
             "problems": examiner.problems.name,
             "problems_sha256": examiner.problems.sha256(),
+            "extract": mode,
             **conditions,
         },
         output=submission.output,

@@ -47,6 +47,8 @@ def _settings(score: Score) -> str:
     timeout = f"auto (at most {limit})" if settings["timeout"] == "auto" else limit
     packages = "".join(f", {name} {version}" for name, version in settings["packages"].items())
     parts = [f"timeout {timeout}", settings["python"] + packages, f"isolation {settings['isolation']}"]
+    if settings["extract"] != "none":
+        parts.append(f"extract {settings['extract']}")
     return printable(" | ".join([settings["problems"], *parts]))
 
 

@@ -17,6 +17,8 @@ def warnings_for(tally: Tally, exams: Mapping[str, Exam], isolation: str) -> Ite
         yield f"{task_id}: {cause}"
     if tally.unsealed:
         yield f"{tally.unsealed} samples shared a process with their tests, so they could have forged a pass."
+    if tally.chat_answers:
+        yield f"{tally.chat_answers} samples that do not compile look like chat answers; try --extract chat."
     used = {task: exams[task] for task in tally.attempts if task in exams}
     broken = [task for task, exam in used.items() if exam.reference and exam.reference.passed is False]
     if broken:

@@ -88,17 +88,21 @@ class _Finder:
 
     def __init__(self, problems: ProblemSet) -> None:
         self._problems = problems
+        self._next = 0
 
     def by_prompt(self, record: Record, text: str, position: int) -> str:
         """Position alone is never trusted: a file may start anywhere in its set, or skip problems."""
-        matches = [(problem, cue) for problem, cue in self._cues if cue in text]
-        if not matches:
+        found = [place for place, cue in enumerate(self._cues) if cue and cue in text]
+        # Some problems share a prompt, and a text may run on into another's.
+        found = [self._next] if self._next in found else found
+        longest = max(found, key=lambda place: len(self._cues[place]), default=None)
+        if longest is None or any(self._cues[place] not in self._cues[longest] for place in found):
             raise record.error(
-                f"entry {position + 1} has no task_id, and holds the prompt of no problem in {self._problems.name}; "
-                "choose the set with --problems"
+                f"entry {position + 1} has no task_id, and holds the prompts of {len(found)} problems in "
+                f"{self._problems.name}; choose the set with --problems"
             )
-        # A few-shot prompt holds other problems before its own.
-        return max(matches, key=lambda match: (text.find(match[1]) + len(match[1]), len(match[1])))[0].task_id
+        self._next = longest + 1
+        return list(self._problems.problems)[longest]
 
     def by_gold(self, record: Record, gold: Any) -> str:
         gold = gold.get("task_id") if isinstance(gold, dict) else gold
@@ -114,13 +118,9 @@ class _Finder:
         return problem.task_id
 
     @cached_property
-    def _cues(self) -> list[tuple[Problem, str]]:
+    def _cues(self) -> list[str]:
         # Without the closing quotes, before which MBPP's prompts may list more tests.
-        cues = (
-            (item, item.prompt.strip().removesuffix('"""').strip())
-            for item in self._problems.problems.values()
-        )
-        return [(problem, cue) for problem, cue in cues if cue]
+        return [item.prompt.strip().removesuffix('"""').strip() for item in self._problems.problems.values()]
 
     @cached_property
     def _test_sources(self) -> list[tuple[Problem, str]]:

@@ -17,7 +17,19 @@ _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +\(?([\w ,]*)|import +([
 _ACTIVE_MODULES = re.compile(r"(this|antigravity|idlelib|test|turtledemo|__hello__|__phello__)\b|.*__main__")
 _MAX_IMPORTS = 100
 _STATELESS = frozenset(
-    ["bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "random", "re", "string", "typing"]
+    [
+        "bisect",
+        "collections",
+        "copy",
+        "functools",
+        "heapq",
+        "itertools",
+        "math",
+        "random",
+        "re",
+        "string",
+        "typing",
+    ]
 )
 _LASTING_CHANGE = re.compile(r"\.\w+\s*=[^=]|\b(?:setattr|vars|exec|eval|__(?!entry_point)\w+__)\b")
 

@@ -23,10 +23,17 @@ from sandbox.guest.status import Status
 
 def evaluate(
     samples: Annotated[
-        list[Path], Argument(help="JSON Lines with task_id and completion, plain or gzipped.")
+        list[Path], Argument(help="JSON Lines with task_id and completion, or another tool's samples.")
     ],
     problems: options.Problems = "humaneval",
     k: Annotated[str, Option("--k", "-k", metavar="K,...", help="Which pass@k to give.")] = "1,10,100",
+    extract: Annotated[
+        str,
+        Option(
+            metavar="none|stop|chat",
+            help="'stop' cuts a base model's continuation; 'chat' finds the code in an answer.",
+        ),
+    ] = "none",
     timeout: options.Timeout = None,
     memory: options.Memory = None,
     workers: options.Workers = None,
@@ -54,7 +61,9 @@ def evaluate(
     ):
         examiner = Examiner(load_problems(problems), sandbox, timeout, memory)
         submissions = submissions_from(samples, examiner.problems, output)
-        print_scores(score_all(examiner, submissions, k, resume=resume, progress=True), as_json)
+        print_scores(
+            score_all(examiner, submissions, k, extract=extract, resume=resume, progress=True), as_json
+        )
 
 
 def print_scores(scores: Sequence[Score], as_json: bool) -> None:

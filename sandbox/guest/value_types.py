@@ -10,6 +10,7 @@ import collections
 import functools
 import importlib
 import itertools
+import operator
 import sys
 import types
 from typing import Any, Callable, Iterable, Mapping, NamedTuple
@@ -89,6 +90,15 @@ def _clock_parts(value: Any) -> list[Any]:
     return [value.hour, value.minute, value.second, value.microsecond, zone]
 
 
+def _ordered_set(kind: Any, parts: list[Any]) -> Any:
+    """A set's order depends on the size of its table, which depends on whether it was grown or sized at once."""
+    grown = kind(parts)
+    if all(map(operator.is_, grown, parts)):
+        return grown
+    sized = kind(dict.fromkeys(parts))
+    return sized if all(map(operator.is_, sized, parts)) else grown
+
+
 def _default_dict_parts(value: Any) -> list[Any]:
     factory = value.default_factory
     return [factory if factory in _NAMED_TYPES.values() else None, *_flat(value)]
@@ -137,8 +147,8 @@ VALUE_TYPES: dict[str, ValueType] = {
     "bytearray": ValueType(_latin, lambda parts: bytearray(parts[0], "latin-1"), _refill_sequence),
     "list": ValueType(list, list, _refill_sequence),
     "tuple": ValueType(list, tuple),
-    "set": ValueType(list, set, _refill_collection),
-    "frozenset": ValueType(list, frozenset),
+    "set": ValueType(list, functools.partial(_ordered_set, set), _refill_collection),
+    "frozenset": ValueType(list, functools.partial(_ordered_set, frozenset)),
     "dict": _mapping(dict),
     "dict_keys": ValueType(list, lambda parts: dict.fromkeys(parts).keys()),
     "dict_values": ValueType(list, lambda parts: dict(enumerate(parts)).values()),

@@ -174,3 +174,15 @@ def test_start_up_does_not_pay_for_heavy_libraries():
     assert not [
         name for name in ("numpy", "httpx", "pydantic", "dialeval", "rich") if f" {name}\n" in imported
     ]
+
+
+def test_chat_answers_are_scored_as_given_with_a_hint_until_extraction_is_asked_for(tmp_path):
+    answer = "Sure:\n```python\ndef strlen(string):\n    return len(string)\n```"
+    samples = write_rows(tmp_path / "s.jsonl", [{**RIGHT, "completion": answer, "extracted": "theirs"}])
+    as_given = codeeval("evaluate", samples, "--json")
+    assert (json.loads(as_given.stdout)["pass@1"], "--extract chat" in as_given.stderr) == (0, True)
+    score = json.loads(codeeval("evaluate", samples, "--extract", "chat", "--json").stdout)
+    assert (score["pass@1"], score["settings"]["extract"], score["warnings"]) == (1, "chat", [])
+    [row] = read_rows(tmp_path / "s.jsonl_results.jsonl")
+    assert (row["completion"], row["extracted"]) == (answer, "theirs")
+    assert row["extracted_program"].rstrip().endswith("return len(string)")

@@ -1,0 +1,254 @@
+"""Problems that give inputs and outputs: APPS, CodeContests and LiveCodeBench."""
+
+import base64
+import json
+import pickle
+import zlib
+
+import pytest
+
+from codeeval import Evaluator, InputError, Status
+from codeeval._exams.outputs import outputs_match
+from problems.problem import StdioExamples
+from tests.outside import data_file
+from tests.running import write_rows
+
+ADD = "print(sum(map(int, input().split())))"
+
+
+def apps(inputs, outputs, function=None, **fields):
+    cases = {"inputs": inputs, "outputs": outputs, **({"fn_name": function} if function else {})}
+    return {"problem_id": 1, "input_output": json.dumps(cases), **fields}
+
+
+def packed(value):
+    return base64.b64encode(zlib.compress(pickle.dumps(value))).decode()
+
+
+def livecodebench(inputs, outputs, function=None, **fields):
+    cases = [{"input": given, "output": output} for given, output in zip(inputs, outputs, strict=True)]
+    return {
+        "question_id": "1",
+        "public_test_cases": json.dumps(cases[:1]),
+        "private_test_cases": packed(json.dumps(cases[1:])),
+        "metadata": json.dumps({"func_name": function} if function else {}),
+        **fields,
+    }
+
+
+def codecontests(inputs, outputs, **fields):
+    split = {"public_tests": slice(1), "generated_tests": slice(1, None)}
+    return {
+        "name": "1",
+        **{name: {"input": inputs[part], "output": outputs[part]} for name, part in split.items()},
+        **fields,
+    }
+
+
+def sandbox_fusion(inputs, outputs, **fields):
+    cases = [{"input": {"stdin": a}, "output": {"stdout": b}} for a, b in zip(inputs, outputs, strict=True)]
+    return {"id": 1, "content": "", "test": json.dumps(cases), **fields}
+
+
+def flattened(inputs, outputs, **fields):
+    cases = [{"input": given, "output": [output]} for given, output in zip(inputs, outputs, strict=True)]
+    return {"id": 1, "description": "", "test_list": cases, **fields}
+
+
+LAYOUTS = [apps, livecodebench, codecontests, sandbox_fusion, flattened]
+
+
+@pytest.fixture
+def evaluator(sandbox, tmp_path):
+    return lambda problem, **options: Evaluator(
+        write_rows(tmp_path / "p.jsonl", [problem]), sandbox=sandbox, **options
+    )
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_script_must_pass_every_case(evaluator, layout):
+    adding = evaluator(layout(["1 2\n", "2 2\n"], ["3\n", "4\n"]))
+    assert adding.check(1, ADD).passed
+    verdict = adding.check(1, "print(3)")
+    assert (verdict.status, verdict.result) == (Status.WRONG_ANSWER, "failed: expected '4\\n'")
+    assert (verdict.failing_test, verdict.failing_call, verdict.returned) == (
+        "test 2",
+        "stdin '2 2\\n'",
+        "'3\\n'",
+    )
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_crash_is_no_pass_where_no_output_is_expected(evaluator, layout):
+    silent = evaluator(layout([""], [""]))
+    assert [silent.check(1, source).status for source in ("pass", "1 / 0")] == [
+        Status.PASSED,
+        Status.RUNTIME_ERROR,
+    ]
+
+
+@pytest.mark.parametrize("layout", [apps, livecodebench])
+def test_a_script_is_a_real_script(evaluator, layout):
+    source = """
+import sys
+def main():
+    global total
+    total = sum(int(sys.stdin.buffer.readline()) for _ in range(2))
+    sys.stdout.buffer.write(b'%d' % total)
+if __name__ == '__main__':
+    main()
+"""
+    assert evaluator(layout(["1\n2\n"], ["3"])).check(1, source).passed
+
+
+def test_only_livecodebench_forgives_an_exit_code(evaluator):
+    verdicts = [
+        evaluator(layout([""], ["3"])).check(1, "print(3)\nexit(1)") for layout in (livecodebench, apps)
+    ]
+    assert [verdict.passed for verdict in verdicts] == [True, False]
+
+
+@pytest.mark.parametrize("layout", [livecodebench, codecontests])
+def test_a_tolerance_holds_only_where_it_is_declared(evaluator, layout):
+    assert not evaluator(layout([""], ["0.6666667"])).check(1, "print(2 / 3)").passed
+    assert evaluator(layout([""], ["0.6666667"], tolerance=1e-6)).check(1, "print(2 / 3)").passed
+
+
+def test_a_checker_allows_several_right_answers(evaluator):
+    checker = (
+        "def check(given, expected, actual):\n    return int(actual) > 1 and int(given) % int(actual) == 0"
+    )
+    divisor = evaluator(apps(["6"], ["2"], checker=checker))
+    statuses = [divisor.check(1, f"print({answer})").status for answer in ("3", "4", "'words'")]
+    assert statuses == [Status.PASSED, Status.WRONG_ANSWER, Status.WRONG_ANSWER]
+
+
+@pytest.mark.parametrize("checker", ["def check(:", "def check(*_): return False", "import absent_module"])
+def test_a_broken_checker_is_not_the_samples_failure(evaluator, checker):
+    assert evaluator(apps(["6"], ["2"], checker=checker)).check(1, "print(2)").status is Status.HARNESS_ERROR
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "as_words", "as_lines"),
+    [
+        ("1 2 \r\n\n", "1 2", True, True),
+        ("1\n2", "1 2", True, False),
+        ("2 1", "1 2", False, False),
+        ("1 1", "1", False, False),
+        ("1.0", "1", True, True),
+        ("011", "11", False, True),
+        ("yes", "YES", False, False),
+        ("a  b", "a b", True, False),
+        ("0.3333333", "0.333333", True, True),
+        ("1000000001", "1000000000", False, False),
+        ("1000000001.0", "1000000000", False, False),
+        ("nan", "0.5", False, False),
+        ("1e999999999", "0.5", False, False),
+        ("1_0", "10", False, False),
+        ("9" * 5000, "9" * 4999 + "8", False, False),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_comparing_outputs(actual, expected, as_words, as_lines):
+    rules = [
+        StdioExamples(inputs=[], outputs=[], layout=layout, tolerance=1e-5) for layout in ("words", "lines")
+    ]
+    assert [outputs_match(actual, expected, each) for each in rules] == [as_words, as_lines]
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        apps([[1, [2]]], [[1, 2]], "join"),
+        apps([[1, [2]]], [[[1, 2]]], "join"),
+        livecodebench(["1\n[2]"], ["[1, 2]"], "join"),
+        flattened(["1\n[2]"], [[1, 2]], starter_code="def join(a, b):"),
+    ],
+)
+def test_call_based_problems_take_a_function_or_a_solution_class(evaluator, problem):
+    joining = evaluator(problem)
+    assert joining.check(1, "def join(a, b): return (a, *b)").passed
+    assert joining.check(1, "class Solution:\n    def join(self, a, b: List[int]): return [a] + b").passed
+    assert joining.check(1, "def other(): pass").status is Status.MISSING_ENTRY_POINT
+    cheat = joining.check(1, "from unittest.mock import ANY\ndef join(a, b): return ANY")
+    assert (cheat.status, cheat.sealed, cheat.failing_call) == (Status.WRONG_ANSWER, True, "join(1, [2])")
+
+
+def test_apps_restores_integer_keys_and_keeps_the_other_arguments(evaluator):
+    problem = apps([[{"1": 2}, 3]], [[{"1": 5}]], "f")
+    assert evaluator(problem).check(1, "def f(table, n): return {1: table[1] + n}").passed
+
+
+def test_an_expected_integer_of_5000_digits(sandbox, tmp_path):
+    cases = '{"fn_name": "f", "inputs": [[5000]], "outputs": [1' + "0" * 5000 + "]}"
+    problems = Evaluator(
+        write_rows(tmp_path / "p.jsonl", [{"id": 1, "input_output": cases}]), sandbox=sandbox
+    )
+    assert [problems.check(1, f"def f(n): return 10**n + {more}").passed for more in (0, 1)] == [True, False]
+
+
+def test_the_limit_is_for_each_case(evaluator):
+    spin = "import time\nend = time.process_time() + 0.1\nwhile time.process_time() < end: pass"
+    problem = evaluator(apps([""] * 4, [""] * 4), timeout=0.25)
+    assert [problem.check(1, source).status for source in (spin, "while True: pass")] == [
+        Status.PASSED,
+        Status.TIMEOUT,
+    ]
+
+
+class Planted:
+    def __reduce__(self):
+        return (str, ("[]",))
+
+
+@pytest.mark.parametrize(
+    ("problem", "cause"),
+    [
+        ({**livecodebench(["1"], ["1"]), "private_test_cases": packed(Planted())}, "not safe to load"),
+        ({**livecodebench(["1"], ["1"]), "private_test_cases": "abc"}, "neither JSON nor packed"),
+        (apps([], []), "at least one input"),
+        (apps(["1"], ["1", "2"]), "one output for each"),
+        ({"problem_id": 1, "input_output": "{"}, "not valid JSON"),
+        (apps([[1]], [1], "f); evil("), "must be an identifier"),
+        (apps(["1"], ["1"], tolerance=-1), "from 0 up"),
+        ({"task_id": "Go/0", "declaration": "", "test": ""}, "only Python"),
+        ({"what": "is this"}, "not a problem in a known format"),
+    ],
+)
+def test_a_bad_problem_is_refused_with_its_line(evaluator, problem, cause):
+    with pytest.raises(InputError, match=f"line 1: .*{cause}"):
+        evaluator(problem)
+
+
+def test_apps_as_published_is_a_folder_for_each_problem(sandbox, tmp_path):
+    (tmp_path / "0007").mkdir()
+    (tmp_path / "0007/input_output.json").write_text('{"inputs": [["1 2"]], "outputs": [["3"]]}')
+    (tmp_path / "0007/solutions.json").write_text(json.dumps([ADD]))
+    problems = Evaluator(tmp_path, sandbox=sandbox)
+    assert problems.verify().pass_at_k[1].value == 1
+    assert problems.check(7, ADD).passed
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("apps-5-solved.jsonl", 5), ("humanevalx-python.jsonl.gz", 164), ("humanevalplus-mini.jsonl.gz", 164)],
+)
+def test_public_references_pass(sandbox, monkeypatch, tmp_path, name, count):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    score = Evaluator(data_file(f"code/problems/{name}"), sandbox=sandbox).verify()
+    assert (score.statuses, score.unsealed) == ({Status.PASSED: count}, 0)
+
+
+@pytest.mark.parametrize(
+    ("samples", "problems", "published"),
+    [
+        ("he-gemma2b.generations.json", "humaneval.jsonl.gz", 0.2439),
+        ("mbpp-gemma2b.generations.json.gz", "mbpp.jsonl.gz", 0.316),
+        ("humanevalx-python.jsonl.gz", "humanevalx-python.jsonl.gz", 0.37195),
+    ],
+)
+def test_published_scores(sandbox, samples, problems, published):
+    evaluator = Evaluator(data_file(f"code/problems/{problems}"), timeout="auto", sandbox=sandbox)
+    assert evaluator.evaluate(data_file(f"code/samples/{samples}")).pass_at_k[1].value == pytest.approx(
+        published, abs=1e-5
+    )
