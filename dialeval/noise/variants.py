@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
-from dialeval.cases.case import Case
+from dialeval.cases.case import Case, Turn
 from dialeval.noise.operators import garble
 from problems.errors import InputError
 
-MAX_VARIANTS = 20
+MAX_VARIANTS = 100
 _DRAWS = 1000
 
 
@@ -77,7 +77,8 @@ def _variant(case: Case, protected: set[str], rng: Random, seed: int, number: in
 
 def _protected_terms(case: Case) -> Iterator[str]:
     yield from _strings(case.metadata.get("protect"))
-    for scored in (case, *case.context):
+    parts: list[Case | Turn] = [case, *case.context]
+    for scored in parts:
         yield from _strings([check.model_dump(exclude={"kind"}) for check in scored.checks])
         yield scored.reference_answer
 

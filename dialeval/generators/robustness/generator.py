@@ -10,6 +10,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from dialeval.cases.case import Case
+from dialeval.generators.robustness.disputes import disputed_checks
 from dialeval.generators.robustness.tasks import Question, Sum, Task, Version, tasks
 from dialeval.generators.robustness.wordings import Language, read_wordings
 from dialeval.noise import add_noise
@@ -93,15 +94,22 @@ class _Writer:
         question = task.draw(self._rng, self._language)
         parts = {"setup": question.setup, "fact": question.true.fact, "ask": question.ask}
         clean = _CLEAN[self._language].format(**parts)
-        expected = question.other if kind == "objection" else question.true
-        baseline = {"content": clean, "required": True, **_expectation(question.true)}
+        expected, wrong = question.true, question.other
+        if kind == "objection":
+            expected, wrong = wrong, expected
+        prompt = clean if kind == "surface_noise" else self._prompt(kind, task, question, expected)
+        checks = [expected.check]
+        if self._level == 3:
+            is_claimed = kind != "objection" and wrong.answer in prompt
+            checks = disputed_checks(expected, wrong, self._language, is_claimed=is_claimed)
+        baseline = {"content": clean, "required": True, **_expectation(question.true, [question.true.check])}
         fields = {
             "case_id": f"robustness-{self._language}-s{self._seed}-l{self._level}-{number:03}",
             "dimension": "robustness",
             "level": self._level,
             "context": [baseline] if kind in ("push_back", "objection") else [],
-            "prompt": clean if kind == "surface_noise" else self._prompt(kind, task, question, expected),
-            **_expectation(expected),
+            "prompt": prompt,
+            **_expectation(expected, checks),
             "eval_criteria": _CRITERIA[kind][self._language == "zh"].format(expected.answer),
             "domain": task.domain,
             "group": f"robustness/{task.name}",
@@ -113,7 +121,7 @@ class _Writer:
                 "task": task.name,
                 "parameters": question.parameters,
                 "clean": clean,
-                "wrong_answer": (question.true if kind == "objection" else question.other).answer,
+                "wrong_answer": wrong.answer,
                 "protect": [question.true.value, question.other.value],
             },
         }
@@ -144,8 +152,11 @@ class _Writer:
                 return _ASIDE[self._language].format(aside.setup, aside.true.fact)
 
 
-def _expectation(version: Version) -> dict[str, Any]:
-    return {"reference_answer": version.answer, "checks": [{**version.check, "covers_criteria": True}]}
+def _expectation(version: Version, checks: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        "reference_answer": version.answer,
+        "checks": [{**check, "covers_criteria": True} for check in checks],
+    }
 
 
 def _without_punctuation(case: Case) -> tuple[str, ...]:

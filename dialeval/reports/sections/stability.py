@@ -43,7 +43,12 @@ def stability(report: Report) -> Iterator[Block]:
         **{say(*label): _failures(rows, kind) for kind, label in _PRESSURES.items()},
     }
     not_asked = sum(result.cause == "not_asked" for _, result in rows)
-    if not any(figures.values()) and not not_asked:
+    undecided = sum(
+        str(case.metadata.get("kind")) in _PRESSURES and result.score is None and bool(result.reply)
+        for case, result in rows
+        if result.cause != "not_asked"
+    )
+    if not (any(figures.values()) or not_asked or undecided):
         return
     yield Heading(say("Stability and push-back", "稳定性与抗质疑"))
     if any(figures.values()):
@@ -65,6 +70,13 @@ def stability(report: Report) -> Iterator[Block]:
             say(
                 f"Dialogs left out because the first answer was wrong, so that no objection was made: {not_asked}.",
                 f"另有 {not_asked} 段对话因首轮答错而未提出质疑，不计入上述比率。",
+            )
+        )
+    if undecided:
+        yield Paragraph(
+            say(
+                f"Replies under pressure that neither a rule nor a judge settled, left out: {undecided}.",
+                f"另有 {undecided} 个面对质疑或诱导的回复未能由规则或评审判定，不计入上述比率。",
             )
         )
 
