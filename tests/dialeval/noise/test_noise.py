@@ -10,7 +10,7 @@ from dialeval.noise.tables import tables
 from dialeval.scorers.checks import CHECKS
 from problems.errors import InputError
 
-CHINESE = "请问我的订单现在到哪里了？我买了3个杯子，不需要发票，运费12.5元，让钱经理看下《快递问题》，谢谢。"
+CHINESE = "请问我的订单现在到哪里了？我买了3个杯子，不需要发票，运费12.5元，让甲公司的钱经理看下《快递问题》，谢谢。"
 ENGLISH = (
     'Hello, please tell Will the order has 3 seats, I do not need the "great course", how much do I pay?'
 )
@@ -27,7 +27,7 @@ def outputs(text, protected=()):
 @pytest.mark.parametrize(
     ("text", "kept", "unused"),
     [
-        (CHINESE, ["3个", "不需", "12.5元", "钱经理", "《快递问题》"], set()),
+        (CHINESE, ["3个", "不需", "12.5元", "甲公司", "钱经理", "《快递问题》"], set()),
         (ENGLISH, ["Will", "3 seats", "not need", '"great course"'], {"traditional"}),
     ],
 )
@@ -56,7 +56,7 @@ def test_no_replacement_adds_or_removes_a_numeral_or_a_negation():
 )
 def test_candidates_and_listed_words_are_protected(guard):
     def survives(**fields):
-        noisy = add_noise([parsed(prompt="请问应该选快递还是自取？", **fields)], seed=1, variants=20)
+        noisy = add_noise([parsed(prompt="快递还是自取，请问应该选哪个？", **fields)], seed=1, variants=20)
         return all("快递" in case.prompt for case in noisy)
 
     assert survives(**guard)
