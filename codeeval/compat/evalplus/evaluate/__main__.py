@@ -1,0 +1,3 @@
+from codeeval.compat.evalplus._command import main
+
+main()

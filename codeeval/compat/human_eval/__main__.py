@@ -1,0 +1,27 @@
+"""Stands in for the `evaluate_functional_correctness` command."""
+
+import fire
+
+from codeeval._exits import reporting_errors
+from codeeval.compat._judging import Ks
+from codeeval.compat.human_eval import HUMAN_EVAL, evaluate_functional_correctness
+from problems.errors import InputError
+
+
+def _command(
+    sample_file: str,
+    k: Ks = "1,10,100",
+    n_workers: int | None = None,
+    timeout: float | str | None = None,
+    problem_file: str = HUMAN_EVAL,
+    **unknown: object,
+) -> None:
+    """Score HumanEval samples, and write SAMPLE_FILE_results.jsonl."""
+    # Fire would complain of these only after the run.
+    if unknown:
+        raise InputError(f"there is no flag --{next(iter(unknown))}")
+    print(evaluate_functional_correctness(str(sample_file), k, n_workers, timeout, str(problem_file)))
+
+
+with reporting_errors("The same command goes on from here."):
+    fire.Fire(_command, name="codeeval.compat.human_eval")

@@ -1,0 +1,31 @@
+"""The problem sets behind OpenCompass's evaluators, with its limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from codeeval._examiner import Examiner
+from codeeval._shared import shared_sandbox
+from codeeval.compat.evalplus._releases import load_release, release_file
+from problems.errors import InputError
+from problems.problem import Problem, ProblemSet
+
+_LEAST_CALL_SECONDS = 0.2
+
+
+def examiner_for(problems: ProblemSet) -> Examiner:
+    return Examiner(problems, shared_sandbox(), None, None)
+
+
+def plus_problems(dataset: str, version: str) -> ProblemSet:
+    return replace(load_release(release_file(dataset, version=version)), cpu_seconds=_LEAST_CALL_SECONDS)
+
+
+def find_problem(problems: ProblemSet, reference: object) -> Problem:
+    problem = problems.find(reference)
+    if problem is None:
+        raise InputError(
+            f"the reference {reference!r:.60} is not a task of {problems.name}, whose ids look like "
+            f"{next(iter(problems.problems))!r}; the reader's output_column must hold task ids"
+        )
+    return problem

@@ -1,0 +1,1 @@
+"""Scores dialeval's cases from inside other harnesses: `opencompass`."""
