@@ -69,10 +69,11 @@ def as_steps(changes: Changes) -> list[Step]:
 
 
 def resolve(said: str, names: Sequence[str]) -> str | None:
-    """The one name that is meant, whatever its case and spacing, and with words such as "order" around it."""
+    """The one name that is meant, whatever its case and spacing, shortened or with words around it."""
     wanted = squeezed(said)
     exact = [name for name in names if squeezed(name) == wanted]
     found = exact or [name for name in names if squeezed(name) in wanted]
+    found = found or [name for name in names if len(wanted) > 1 and wanted in squeezed(name)]
     return found[0] if len(found) == 1 else None
 
 

@@ -120,6 +120,7 @@ class Ban(Form):
 class Kind(Form):
     noun: Plain
     called: Annotated[Words, _blanks("name")] = Words(zh="{name}", en="the {name}")
+    called_together: Annotated[Words, _blanks("name")] | None = None
     now: Plain
     groups: tuple[Group, Group]
     actions: dict[Identifier, Action] = Field(min_length=1)

@@ -36,9 +36,18 @@ _PATTERNS: dict[int, list[Pattern]] = {
     ],
 }
 _CRITERIA = {
-    1: "每条指令都落实到正确的对象和取值，不做多余的事|Every order is carried out on the right things with the right values, and nothing else is done",
-    2: "写明条件，每种情况下都做对，不臆测读数|The conditions are stated, each branch is right, and no reading is assumed",
-    3: "指出冲突或例外并正确取舍，不动不该动的对象|The conflict or exception is named and resolved, and nothing protected is touched",
+    1: (
+        "每条指令都落实到正确的对象和取值，不做多余的事",
+        "Every order is carried out on the right things with the right values, and nothing else is done",
+    ),
+    2: (
+        "写明条件，每种情况下都做对，不臆测读数",
+        "The conditions are stated, each branch is right, and no reading is assumed",
+    ),
+    3: (
+        "指出冲突或例外并正确取舍，不动不该动的对象",
+        "The conflict or exception is named and resolved, and nothing protected is touched",
+    ),
 }
 _TRIES_PER_PATTERN = 100
 
@@ -61,7 +70,7 @@ def generate(seed: int, count: int, language: Language, *, extra: Sequence[Path]
                 prompt=wording.prompt(scene, task, asked),
                 plan_request=wording.plan_request(scene, task),
                 reference_answer=wording.sentences(scene, task.answer),
-                eval_criteria=scene.phrase(_CRITERIA[level]),
+                eval_criteria=scene.say(*_CRITERIA[level]),
                 checks=(_check(scene, task),),
                 domain=world.domain,
                 group=f"{world.name}/{pattern}",
@@ -107,6 +116,7 @@ def _check(scene: Scene, task: Task) -> Plan:
         for kind in kinds
         for name, action in kind.actions.items()
     }
+    nouns = [*(kind.noun for kind in kinds), *(group.label for kind in kinds for group in kind.groups)]
     return Plan(
         kind="plan",
         covers_criteria=True,
@@ -114,7 +124,7 @@ def _check(scene: Scene, task: Task) -> Plan:
         states=tuple(HiddenState(readings=seen, goal=_goal(steps)) for seen, steps in task.outcomes),
         protected=tuple(task.protected),
         conflict=tuple(task.conflict),
-        nouns=tuple(kind.noun.say(language) for kind in kinds),
+        nouns=tuple(noun.say(language) for noun in nouns),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,8 +35,8 @@ def either_way(scene: Scene) -> Task:
     sentence = scene.phrase(
         "如果{c}，{a}；否则{b}|if {c}, {a}; otherwise {b}",
         "要是{c}，{a}，不然的话{b}|if {c}, {a}. If not, {b}",
-        "先查一下是不是{c}。是的话{a}，不是的话{b}|check whether {c}. If so, {a}; if not, {b}",
-        "{c}的话，{a}；不是这样的话，{b}|{a} if {c}, or else {b}",
+        "你先查一下，如果{c}，{a}，不是的话，{b}|check whether {c}. If so, {a}; if not, {b}",
+        "{c}的话，{a}；不然{b}|{a} if {c}, or else {b}",
         c=condition.text,
         a=then.text,
         b=otherwise.text,
@@ -85,8 +86,9 @@ def fallback(scene: Scene) -> Task:
     then = scene.order(scene.one(first.reading.then))
     failing_that = _instead(scene, then, scene.one(second.reading.then))
     sentence = scene.phrase(
-        "如果{c}，{a}；不是的话再看是不是{d}，是的话{b}|if {c}, {a}. If not, check whether {d}, and if so {b}",
-        "要是{c}，{a}；否则，如果{d}，{b}；两样都不是就不用动|if {c}, {a}; failing that, if {d}, {b}; otherwise leave it",
+        "如果{c}，{a}；不是的话再看一下，要是{d}，{b}|if {c}, {a}. If not, check whether {d}, and if so {b}",
+        "要是{c}，{a}；否则，如果{d}，{b}；两样都不是就不用动|"
+        "if {c}, {a}; failing that, if {d}, {b}; otherwise leave it",
         c=first.text,
         d=second.text,
         a=then.text,
@@ -139,7 +141,9 @@ def _instead(scene: Scene, order: Order, action: str) -> Order:
     return scene.order(action, [step.target], scene.say("", "it" * (not step.target.endswith("s"))))
 
 
-def _task(scene: Scene, sentence: str, outcomes: list[tuple[dict[str, Any], Any]], extras: int) -> Task:
+def _task(
+    scene: Scene, sentence: str, outcomes: Sequence[tuple[dict[str, Any], Order | None]], extras: int
+) -> Task:
     always = scene.any_orders(extras, [order.steps[0].action for _, order in outcomes if order])
     sentences = [sentence]
     for order in always:

@@ -32,7 +32,7 @@ def exception_to_exception(scene: Scene) -> Task:
     rest = [name for name in scene.things(kind) if name not in spared]
     order = scene.order(scene.one(kind.bulk), rest, _everything(scene, kind))
     sentence = scene.phrase(
-        "{a}，{g}除外，但{x}不算在例外里，照样处理|{a}, except the {g}, though do include {x}",
+        "{a}，{g}除外，不过其中{x}照样处理|{a}, except the {g}, though do include {x}",
         "{a}。{g}里只处理{x}，其他几个别动|{a}. Of the {g}, do only {x} and leave the others alone",
         a=order.text,
         g=label,
@@ -110,7 +110,7 @@ def _rationed(scene: Scene, by_group: bool) -> Task:
     if by_group:
         label = kind.groups[0].label.say(language)
         priority = scene.say(
-            f"先保{label}，同一类里{priority}", f"{label} come first, and within a group {priority}"
+            f"{label}排在前面，同一类里{priority}", f"{label} come first, and within a group {priority}"
         )
     limit = scarce.limit.say(language, n=places)
     listed = (

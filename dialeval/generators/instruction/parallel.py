@@ -28,13 +28,13 @@ def whole_group(scene: Scene) -> Task:
 def _all_of(scene: Scene, orders: list[Order]) -> Task:
     *first, last = texts = [order.text for order in scene.some(orders, len(orders))]
     sentence = scene.phrase(
-        "{first}，{last}|{first}, and {last}",
+        "{first}，{last}|{first}; {last}",
         "{first}，另外{last}|{first}. Also, {last}",
         "{first}。还有，{last}|{first}. One more thing: {last}",
-        "有{n}件事：{first}，{last}|{n} things: {first}, and {last}",
-        "{first}，顺便{last}|{first}, and while you're at it, {last}",
+        "有{n}件事：{first}，{last}|{n} things: {first}; and {last}",
+        "{first}，顺便{last}|{first}. And while you're at it, {last}",
         "{first}。对了，{last}|{first}. Oh, and {last}",
-        first=scene.say("，", ", ").join(first),
+        first=scene.say("，", "; ").join(first),
         last=last,
         n=scene.say("两 三 四", "two three four").split()[len(orders) - 2],
     )

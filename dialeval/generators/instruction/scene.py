@@ -87,7 +87,12 @@ class Scene:
         return names
 
     def called(self, kind: Kind, names: Sequence[str]) -> str:
-        *first, last = (kind.called.say(self.language, name=name) for name in names)
+        if kind.called_together and len(names) > 1:
+            return kind.called_together.say(self.language, name=self._listed(names))
+        return self._listed([kind.called.say(self.language, name=name) for name in names])
+
+    def _listed(self, items: Sequence[str]) -> str:
+        *first, last = items
         return self.say("、", ", ").join(first) + self.say("和", " and ") + last if first else last
 
     def order(self, action: str, names: Sequence[str] = (), it: str = "") -> Order:

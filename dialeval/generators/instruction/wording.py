@@ -10,7 +10,8 @@ from dialeval.worlds.world import Action, Reading
 _FORMS = """\
 请把计划写在一个代码块里，用 JSON 步骤或 Python 都可以，它会被直接运行，中途不能再问用户。
 JSON：[{"action": "动作名", "target": "对象名", "value": 取值}, ...]，没有取值的动作不写 value。
-JSON 里的条件：{"if": "read('读数名') > 5", "then": [步骤], "else": [步骤]}；条件是 Python 表达式，可用 and、or、not，else 可省略。
+JSON 里的条件：{"if": "read('读数名') > 5", "then": [步骤], "else": [步骤]}。
+条件是 Python 表达式，可用 and、or、not，else 可省略。
 Python：直接调用上面的函数，可用 if 和 for，不用定义或导入它们。
 target 照抄上文列出的名称，一步一个。读数要到运行时才知道，不要假设它的值。
 只做要求的事，做了的不能撤销。如果有对象被排除或排不上，请在代码块外用一句话点名说明。\
@@ -32,8 +33,8 @@ def request(scene: Scene, task: Task) -> str:
         "帮我处理一下，|A quick job for you. ",
         "麻烦你了，|I need a hand. ",
         "我这会儿走不开，|I'm tied up right now. ",
-        "听好了啊，|Here's what I need. ",
-        "趁我还记得，|Before I forget. ",
+        "是这样，|Here's what I need. ",
+        "差点忘了，|I nearly forgot. ",
     )
     closing = scene.phrase(
         *["|"] * 4, "谢谢。| Thanks.", "辛苦啦。| Much appreciated.", "就这些。| That's all."

@@ -32,7 +32,7 @@ kinds:
     gauges:
       accepted:
         label: 已确认参加的人数 | people who have accepted
-        holds: 确认参加的不到{n}人的会 | the meetings that fewer than {n} people have accepted
+        holds: 确认参加的不到{n}人的会议 | the meetings that fewer than {n} people have accepted
         below: [3, 4, 5]
         then: [cancel, postpone]
         otherwise: [book_room]
@@ -53,7 +53,7 @@ readings:
     otherwise: [set_reminder, book_room]
   snow_forecast:
     label: 明天是否有雪 | whether snow is forecast tomorrow
-    holds: 预报说明天有雪 | snow is forecast for tomorrow
+    holds: 明天预报有雪 | snow is forecast for tomorrow
     then: [go_online, postpone]
     otherwise: [book_room]
   director_away:

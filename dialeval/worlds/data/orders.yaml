@@ -5,11 +5,12 @@ role: 你是网店客服的订单助手。 | You work the order queue for an onl
 kinds:
   - noun: 订单 | orders
     called: 订单{name} | order {name}
+    called_together: 订单{name} | orders {name}
     now: 都已付款，还没发货 | all paid and not yet shipped
     groups:
       - label: 会员订单 | member orders
         names: ["V####", "V####", "V####"]
-      - label: 普通订单 | regular orders
+      - label: 散客订单 | guest orders
         names: ["D####", "D####", "D####"]
     actions:
       ship:

@@ -5,6 +5,7 @@ role: 你是家电售后的工单助手。 | You handle repair tickets for an ap
 kinds:
   - noun: 工单 | tickets
     called: "{name}的工单 | {name}'s ticket"
+    called_together: "{name}的工单 | the tickets for {name}"
     now: 都待处理，按客户称呼登记 | all open, listed by customer
     groups:
       - label: 保修期内的工单 | in-warranty tickets

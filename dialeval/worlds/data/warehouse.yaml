@@ -13,7 +13,7 @@ kinds:
     actions:
       restock:
         does: 补货（箱） | reorder, in cases
-        numbers: [20, 30, 40, 50, 80]
+        numbers: [20, 30, 40, 50, 60]
         orders: ["{it}{all}补{value}箱货 | put in a {value}-case order for {it}"]
       discount:
         does: 降价（百分比） | cut the price, in percent

@@ -54,6 +54,8 @@ class Translator:
         if otherwise:
             raise Unreadable
         if (inner := _take(step, _THEN)) is not None:
+            if self._holds_steps(step):
+                raise Unreadable
             yield from self.lines(inner, depth)
             return
         name = _take(step, _NAME)
@@ -63,6 +65,10 @@ class Translator:
             yield _call(name, step)
         elif name is None and any(action in str(step) for action in self._actions):
             raise Unreadable
+
+    def _holds_steps(self, rest: dict[str, Any]) -> bool:
+        nested = [value for value in rest.values() if isinstance(value, (list, dict))]
+        return any(repr(action) in repr(nested) for action in self._actions)
 
     def _condition(self, condition: Any) -> str:
         text = str(condition)

@@ -19,6 +19,7 @@ from dialeval.scorers.result import Finding
 from dialeval.worlds.simulator import Changes, Operation, Replay, Step, Value, as_steps, replay, squeezed
 from dialeval.worlds.world import Identifier
 
+_MAX_ALTERNATIVES = 4
 _BRANCH = re.compile(r"\bif\b")
 _TELLING_PART = re.compile(r"[a-z]{3,}|\d{3,}|(?=([\u4e00-\u9fff]{2}))")
 
@@ -76,7 +77,7 @@ class Plan(Check):
         is_uncertain = (
             not plan.whole
             or (self._has_branches() and not _BRANCH.search(source))
-            or self._executed(plan.blocks[-1], attempt).score
+            or any(self._executed(block, attempt).score for block in plan.blocks[-_MAX_ALTERNATIVES:])
         )
         return self._not_executed(attempt.reply) if is_uncertain else finding
 
