@@ -64,7 +64,7 @@ class _Finder:
         if not is_clean and self._named.search(body) and (start := re.search(r"[\[{]", body)):
             from json_repair import loads
 
-            values = [loads(body[start.start() :])]
+            values = [[loads(body[start.start() :])]]
         return "\n".join(self._translator.lines(values))
 
     def unfenced(self, text: str) -> Extracted:
