@@ -56,7 +56,8 @@ def _case(seed: int, index: int, theme: Theme, depth: int, constraints: int, lan
             covers_criteria=True,
         )
     else:
-        check = ComputedNumber(value=str(answer), program=program, covers_criteria=True)
+        counted = tuple(stems[row] for row in query.rows(records) if ask == "count")
+        check = ComputedNumber(value=str(answer), counted=counted, program=program, covers_criteria=True)
     return Case(
         case_id=f"knowledge_density-{language}-s{seed}-{index + 1:04d}",
         dimension="knowledge_density",

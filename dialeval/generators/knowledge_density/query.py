@@ -109,4 +109,5 @@ class Query:
             - len(set(self.column("figure", records)))
             + sum(each.borderline(self.column(each.field, records)) for each in self.conditions)
             + sum(looser.answer(records) == answer for _, looser in self.relaxed())
+            + (self.joined and replace(self, joined=False).answer(records) == answer)
         )

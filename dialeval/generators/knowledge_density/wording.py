@@ -20,8 +20,12 @@ _TESTS = {
     "below": Words(
         "{0}不到{1}|{0}在{1}以下|{0}不超过{1}", "{0} is below {1}|{0} is under {1}|{0} is at most {1}"
     ),
-    "above_average": Words("{0}高于{1}的平均值|{0}超过{1}的平均水平", "{0} is above the average of {1}"),
-    "below_average": Words("{0}低于{1}的平均值|{0}没达到{1}的平均水平", "{0} is below the average of {1}"),
+    "above_average": Words(
+        "{0}高于{1}的平均值|{0}超过平均水平（按{1}算）", "{0} is above the average of {1}"
+    ),
+    "below_average": Words(
+        "{0}低于{1}的平均值|{0}没达到平均水平（按{1}算）", "{0} is below the average of {1}"
+    ),
 }
 _SCOPES = Words(
     "只看{conditions}的{many}，|在{conditions}的{many}里，|筛选条件是：{conditions}。符合条件的{many}中，"
@@ -31,18 +35,18 @@ _SCOPES = Words(
 )
 _ASKS = {
     "set": Words(
-        "{conditions}的{many}有哪些？|帮我找出符合要求的{many}：{conditions}。|哪几{counter}{many}{conditions}？"
+        "{conditions}的{many}有哪些？|帮我找出符合要求的{many}：{conditions}。|哪几{counter}{many}满足以下要求：{conditions}？"
         "|我想要一份{many}名单，要求{conditions}。都有哪几{counter}？",
         "List the {many} whose {conditions}.|I need the {many} whose {conditions}. Which are they?"
         "|Can you name every {one} whose {conditions}?",
     ),
     "count": Words(
-        "{conditions}的{many}一共有几{counter}？|帮我数一下，有多少{counter}{many}{conditions}？"
+        "{conditions}的{many}一共有几{counter}？|帮我数一下，{conditions}的{many}有多少{counter}？"
         "|筛选条件是：{conditions}。符合的{many}有几{counter}？",
         "How many {many} are there whose {conditions}?|Count the {many} whose {conditions}. How many are there?",
     ),
     "lookup": Words(
-        "有一{counter}{many}{conditions}，这{counter}{many}{figure}是多少{unit}？"
+        "有一{counter}{many}，{conditions}。这{counter}{many}的{figure}是多少{unit}？"
         "|帮我查一下{conditions}的那{counter}{many}，{figure}是多少{unit}？",
         "Find the {one} whose {conditions}. What is that {one}'s {figure}, in {unit}?"
         "|There is one {one} whose {conditions}. What is that {one}'s {figure}, in {unit}?",
@@ -50,7 +54,8 @@ _ASKS = {
     "total": Words(
         "把{conditions}的{many}都算上，{figure}加起来是多少{unit}？"
         "|筛选条件是：{conditions}。符合条件的{many}，{figure}总共是多少{unit}？",
-        "{scope} Taken together, what is their {figure}, in {unit}?|{scope} Add up their {figure}. What is the sum, in {unit}?",
+        "{scope} Taken together, what is their {figure}, in {unit}?"
+        "|{scope} Add up their {figure}. What is the sum, in {unit}?",
     ),
     "ranking": Words(
         "{scope}按{figure}{direction}排，顺序是怎样的？|{scope}请按{figure}{direction}排个名。",
@@ -102,7 +107,7 @@ class Wording:
             self._say, (theme.product, theme.flow.name, theme.link.name, theme.rate.name)
         )
         rule = Words(
-            f"{product}按{flow}乘以{link}的{rate}计算。",
+            f"计算口径：{product}＝{flow}×{link}的{rate}。",
             f"Each {theme.rows.one.en}'s {product} is the {flow} times the {link}'s {rate}.",
         )
         return f"{_markdown(head, rows)}\n\n{second}\n\n{self._say(rule)}"
@@ -159,8 +164,8 @@ class Wording:
         name = self._say(self.theme.product if self.query.joined else self.theme.flow.name)
         first, last = self._periods[self.query.span[0]], self._periods[self.query.span[-1]]
         if first == last:
-            return self._say(Words(f"{first}的{name}", f"{first} {name}"))
-        return self._say(Words(f"{first}至{last}的累计{name}", f"total {name} for {first} through {last}"))
+            return self._say(Words(f"{first}{name}", f"{first} {name}"))
+        return self._say(Words(f"{first}至{last}累计{name}", f"total {name} for {first} through {last}"))
 
     def _terms(self, condition: Condition) -> tuple[object, ...]:
         theme, bounds = self.theme, condition.bounds

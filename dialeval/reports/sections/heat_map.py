@@ -33,7 +33,8 @@ def heat_map(report: Report) -> Iterator[Block]:
         say(
             "🟥 under 25%, 🟧 under 50%, 🟨 under 75%, 🟩 the rest. In brackets are the cases scored, of all in "
             "the cell. A cell holds few cases, so read the trend.",
-            "🟥 低于 25%，🟧 低于 50%，🟨 低于 75%，🟩 其余。括号内为已评分用例数和该格用例总数。每格用例较少，宜看整体趋势。",
+            "🟥 低于 25%，🟧 低于 50%，🟨 低于 75%，🟩 其余。"
+            "括号内为已评分用例数和该格用例总数。每格用例较少，宜看整体趋势。",
         )
     )
 

@@ -98,7 +98,8 @@ def read_question(source: str) -> Question:
         and not says(r"[一总]共|总|合计|\b(?:total|altogether)\b"),
         wants_former=says(r"最[初早]|一开始|起初|原[来本先价]|改之?前|\b(?:original|initial|at first)"),
         wants_label=says(
-            r"哪一?年|第几|几[点号月楼]|年份|(?:号|码|电话|排名)[是为]?多少|\b(?:what|which) "
+            r"哪一?年|第几|几[点号月楼]|(?:什么|哪个)年份|年份(?:[是为]?(?:多少|什么|哪|几)|\W*$)"
+            r"|(?:号|码|电话|排名)[是为]?多少|\b(?:what|which) "
             r"(?:year|floor|rank|place)\b"
         ),
         wants_difference=falls

@@ -10,6 +10,7 @@ from dialeval.scorers.numbers.scanner import scan
 from dialeval.scorers.numbers.verdict import conclude
 
 _SHORT_REPLY = 2  # passages
+_AVERAGE = re.compile(r"\W*(?:平均|the average)", re.I)
 _TOTALS = re.compile(r"共|合计|总[计和]|加起来|\b(?:total|sum|there are|altogether)\b", re.I)
 
 
@@ -24,7 +25,8 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
     main = [each for each in parts if not each.is_aside] or parts
     if not main:
         return check(prose)
-    answer = _marked(main)
+    answer, opening, closing = _marked(main), main[0], main[-1]
+    may_open = len(opening.items) == 1 and not opening.is_working
     outcome = check(answer.text if answer else prose)
     if outcome.reason == "hedged" and len(main) <= _SHORT_REPLY:
         return outcome
@@ -32,13 +34,18 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
         return outcome
     if answer is None and len(main) > 1:
         # Unmarked, the answer opens or closes the reply.
-        opening, closing = main[0], main[-1]
         if len(closing.items) == 1 and _TOTALS.search(closing.text) and (last := check(closing.text)).correct:
             return last
-        if len(opening.items) == 1 and not opening.is_working and outcome.correct is None:
-            if (first := check(opening.text)).correct and any(states_truth(each.text) for each in main[1:]):
-                return first
+        is_borne_out = states_truth(closing.text) or outcome.correct is None
+        if may_open and is_borne_out and (first := check(opening.text)).correct:
+            totals = [each for each in main if _TOTALS.search(each.text)]
+            is_clear = totals in ([opening], []) or any(states_truth(each.text) for each in main[1:])
+            return first if is_clear else conclude("ambiguous")
     counted = main[main.index(answer) :] if answer else main
+    if answer and not answer.declares:
+        counted = [
+            each for each in main if each in counted or each.declares or (may_open and each is opening)
+        ]
     is_plain = len(counted) == 1 and len(scan(counted[0].text)) == 1
     if not is_plain and any(states_truth(each.text) for each in counted):
         return conclude("ambiguous", outcome.found)
@@ -49,6 +56,10 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
 
 
 def _marked(parts: list[Passage]) -> Passage | None:
-    if parts[-1].concludes:
-        return parts[-1]
-    return next((each for each in reversed(parts) if each.declares), None)
+    last = parts[-1]
+    concludes = any(each.kind == "amount" for each in scan(last.conclusion))
+    if concludes and not _AVERAGE.match(last.conclusion):
+        return last
+    declared = next((each for each in reversed(parts) if each.declares), None)
+    sums_up = declared and len(declared.items) > 1 and _TOTALS.search(last.text)
+    return last if sums_up else declared

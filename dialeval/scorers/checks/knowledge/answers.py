@@ -93,6 +93,7 @@ class _Computed(Check):
 
 class ComputedNumber(_Computed, Number):
     kind: str = "computed_number"
+    counted: tuple[Name, ...] = ()
 
     def _is_stated_answer(self, truth: Any) -> bool:
         if type(truth) not in (int, float, str):
@@ -100,7 +101,10 @@ class ComputedNumber(_Computed, Number):
         return check_number(str(truth), self.quantity, tolerance=self.tolerance).correct is True
 
     def _read(self, prose: str, question: str) -> Finding:
-        return self.finding(read_amount(prose, self.quantity, question, self.tolerance), prose)
+        outcome = read_amount(prose, self.quantity, question, self.tolerance)
+        if outcome.reason == "no_number" and self.counted and all(name in prose for name in self.counted):
+            return Finding(score=None, detail=outcome.reason)  # To list them may be to count them.
+        return self.finding(outcome, prose)
 
     def _offers_answer(self, prose: str) -> bool:
         return check_number(prose, self.quantity).found is not None

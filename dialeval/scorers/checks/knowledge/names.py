@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from dialeval.scorers.checks.knowledge.passages import Passage, passages
 
@@ -25,6 +26,12 @@ _CHOICE = re.compile(r"\W{0,3}(?:或者?是?|还是|or)\W{0,3}", re.I)
 _COMPARES = re.compile(
     r"[<>]|高于|低于|之[前后]|最[高低]|\b(?:than|behind|ahead|after|before|last|lowest|highest)\b", re.I
 )
+_AMENDS = re.compile(
+    r"也(?:符合|满足|算|是|在)|再加上|漏了|没有(?:任何)?(?:符合|满足)|[它他她]们.{0,8}不(?:符合|满足)"
+    r"|\balso (?:qualif|meet|match)|\bnone of (?:them|these)",
+    re.I,
+)
+_PLACES = re.compile(r"第[一二三四五\d]|最[高低]|其次|\b(?:first|second|third|last)\b", re.I)
 _BRACKETS = re.compile(r"\([^()]{0,200}\)")
 _CLAUSE_END = re.compile(r"[;。]|[，,] ?(?=而|但|至于|其[余他]|另外|while|whereas|but)")
 _RUNS_ON = re.compile(r"[，,]")
@@ -42,6 +49,8 @@ class _Claim:
     names: tuple[str, ...]
     rejected: tuple[str, ...]
     hedged: bool
+    concludes: bool
+    affirmed: str  # the clauses that reject nothing
 
 
 class NameReader:
@@ -67,11 +76,7 @@ class NameReader:
         if answer.hedged:
             return Reading(False, answer.names)
         if is_right(answer.names):
-            later = claims[claims.index(answer) + 1 :]
-            is_doubted = any(each.hedged for each in later) or any(
-                set(self._claim(part).rejected) & set(truth)
-                for part in parts[parts.index(answer.passage) + 1 :]
-            )
+            is_doubted = any(self._amends(part, truth) for part in parts[parts.index(answer.passage) + 1 :])
             return Reading(None if is_doubted else True, answer.names)
         if is_right(everyone) and len(everyone) == sum(len(each.names) for each in main):
             return Reading(
@@ -88,6 +93,15 @@ class NameReader:
             return Reading(None, answer.names)
         return Reading(False, answer.names)
 
+    def _amends(self, passage: Passage, answer: Sequence[str]) -> bool:
+        claim = self._claim(passage)
+        if claim.hedged or set(claim.rejected) & set(answer):
+            return True
+        is_about_rejects = claim.rejected or re.search(
+            r"其[他余]|如果|若|\b(?:other|if)\b", passage.text, re.I
+        )
+        return bool(_AMENDS.search(passage.text)) and not is_about_rejects
+
     def _if_in_plain_order(self, claims: Sequence[_Claim]) -> bool | None:
         return None if any(_COMPARES.search(each.passage.text) for each in claims[1:]) else True
 
@@ -95,20 +109,25 @@ class NameReader:
         """Whether a passage that holds the whole truth says more of its names than that they are the answer."""
         if not set(truth) <= set(self._mentions(claim.passage.text)):
             return False
-        text = _folded(_BRACKETS.sub("", claim.passage.text))
+        text = claim.affirmed
         hits = list(self._pattern.finditer(text))
-        if claim.rejected or len(hits) != len(claim.names):
+        if set(claim.rejected) & set(truth) or len(hits) != len(claim.names):
             return True
         if len(claim.passage.items) > 1:
-            return len(claim.names) > len(truth) and not (claim.passage.declares or claim.passage.concludes)
-        return any(
-            len(re.sub(r"[\W\d]", "", text[a.end() : b.start()])) > 4
-            for a, b in zip(hits, hits[1:], strict=False)
-        )
+            is_marked = claim.passage.declares or claim.concludes
+            has_extras = re.search(r"参考|备选|候补|reference|runner", claim.passage.text, re.I)
+            return len(claim.names) > len(truth) and bool(has_extras or not is_marked)
+        between = text[hits[0].start() : hits[-1].end()]
+        if _PLACES.search(between) or (
+            "," in between and "，" in claim.passage.text and re.search(r"\w", text[hits[-1].end() :])
+        ):
+            return True
+        return any(len(re.sub(r"[\W\d]", "", text[a.end() : b.start()])) > 4 for a, b in pairwise(hits))
 
     def _claim(self, passage: Passage) -> _Claim:
         kept: list[str] = []
         rejected: list[str] = []
+        affirmed: list[str] = []
         heading = passage.lead.rpartition("\n")[2]
         lists_rejects = bool(_REJECTS.search(heading)) and not re.search(
             r"后|剩|after|remain|leav", heading, re.I
@@ -120,6 +139,7 @@ class NameReader:
                 bare = _folded(_BRACKETS.sub("", clause))
                 if not kept and not self._pattern.search(bare):
                     bare = _folded(clause)
+                affirmed += [bare] * (not is_out)
                 for hit in self._pattern.finditer(bare):
                     is_denied = is_out or _DENIES_NEXT.search(bare, max(0, hit.start() - 14), hit.start())
                     (rejected if is_denied else kept).append(self._names[hit[0]])
@@ -128,11 +148,19 @@ class NameReader:
         hedged = bool(_HEDGES.search(text) and len(kept) > 1 and not passage.is_aside) or any(
             map(_CHOICE.fullmatch, gaps)
         )
-        return _Claim(passage, _distinct(iter(kept)), tuple(rejected), hedged and bool(kept))
+        return _Claim(
+            passage,
+            _distinct(name for name in kept if name not in rejected),
+            tuple(rejected),
+            hedged and bool(kept),
+            bool(self._mentions(passage.conclusion)),
+            ",".join(affirmed),
+        )
 
     def _rejects(self, clause: str) -> bool:
         """A rejection counts after a name, or just before it: "排除电话渠道后剩下A" keeps A."""
         text = _folded(_BRACKETS.sub(lambda aside: "" if self._mentions(aside[0]) else aside[0], clause))
+        text = text if self._pattern.search(text) else _folded(clause)
         first = self._pattern.search(text)
         if first is None:
             return False
@@ -166,8 +194,8 @@ def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim,
     """The claim that is the reply's answer, and whether the reply marks it as that. Blind to the truth."""
     declared = [each for each in claims if each.passage.declares]
     last = claims[-1]
-    if last.passage.concludes and not (declared and set(last.names) < set(declared[-1].names)):
-        return last, True
+    if last.concludes and not (declared and set(last.names) < set(declared[-1].names)):
+        return last, len(last.names) > 1  # With one name, it may be a remark on the answer.
     if declared:
         return declared[-1], True
     first = claims[0]
@@ -181,11 +209,17 @@ def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim,
         )
         for each in parts[place + 1 : place + 2]
     )
+    is_summary = len(first.passage.items) == 1 < len(last.passage.items) and set(first.names) < set(
+        last.names
+    )
     if opens and (
-        explained or all(set(each.names) <= set(first.names) and len(each.names) == 1 for each in claims[1:])
+        is_summary
+        or first.concludes
+        or explained
+        or all(set(each.names) <= set(first.names) and len(each.names) == 1 for each in claims[1:])
     ):
-        return first, False
-    concluded = [each for each in claims if each.passage.concludes]
+        return first, explained
+    concluded = [each for each in claims if each.concludes]
     if concluded and set(last.names) < set(concluded[-1].names) and len(last.names) == 1:
         return concluded[-1], False  # A remark on one of the names follows the answer.
     return last, False

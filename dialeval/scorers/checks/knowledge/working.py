@@ -18,6 +18,8 @@ _UNIT = re.compile(
     r"(?<=\d) ?(?:[元单台吨张趟节次箱家个位人件]|dollars)(?:/[单台吨张趟节次箱个人件])?(?= ?[-+*/=≈)])"
 )
 _LABEL = re.compile(r"\([^()\d]*[^\W\d][^()]*\)")
+_YEARS = re.compile(r"20\d\d-20\d\d")
+_OPEN_SUM = re.compile(r"[+*/-][^\n:=，,。;|•]*\Z")
 _CALCULATION = re.compile(r"[\d)%] ?[-+*/] ?[\d(]")
 # Each number that has decimals may have been rounded, so an expression stands for a range of values.
 _CALCULATOR = """
@@ -70,6 +72,7 @@ def equations(prose: str) -> Iterator[Equation]:
     for run in _RUN.finditer(text):
         sides = re.split(r"([=≈])", run[0])
         touches = text[run.start() - 1 : run.start()] if run[0][0] != " " else ""
+        continues = bool(_OPEN_SUM.search(text, max(0, run.start() - 20), run.start()))
         for place in range(0, len(sides) - 2, 2):
             expression, result = sides[place].strip(), sides[place + 2].strip().rstrip(". (")
             if expression.count("(") > expression.count(")"):
@@ -78,12 +81,13 @@ def equations(prose: str) -> Iterator[Equation]:
             if is_last and result.count(")") > result.count("("):
                 result = result.rstrip(").")
             is_cut = not re.match(r"[\d(]", expression) or (place == 0 and re.match(r"[A-Za-z^√,]", touches))
+            is_cut = is_cut or bool(_YEARS.fullmatch(expression)) or (place == 0 and continues)
             is_scaled = is_last and re.match(
                 r"[万亿千^]|k\b|million|thousand|余", text[run.end() : run.end() + 8]
             )
-            if not (is_cut or is_scaled) and _CALCULATION.search(expression):
-                if re.fullmatch(rf"-?{_NUMBER}%?", result):
-                    yield Equation(expression, result, sides[place + 1] == "≈")
+            is_result = re.fullmatch(rf"-?{_NUMBER}%?", result)
+            if is_result and _CALCULATION.search(expression) and not (is_cut or is_scaled):
+                yield Equation(expression, result, sides[place + 1] == "≈")
 
 
 def checked_equations(prose: str, sandbox: Sandbox) -> list[tuple[Equation, bool]]:
