@@ -13,22 +13,30 @@ _COURTESY = re.compile(
     r"|请问|请[您你]?(?:再|重新|提供|告诉|告知|确认|说明|联系|咨询|描述|放心)|麻烦[您你]|[能可]否|再说[一1]|告诉我"
     r"|(?:什么|其他|别的|任何).{0,4}(?:帮|问题|需要|疑问)|转接?人工|尽快|好问题|问题很好"
     r"|(?:问题|反馈|需求|消息|情况|意见).{0,5}(?:收到|记录|了解|重要)|(?:收到|记录|了解)了?[您你]的"
-    r"|^我?们?(?:这边|这就|马上|正在|会|来|已经?)*(?:为您|帮您|给您)?(?:处理|查询|核实|看看|记下|记录|反馈|查)(?:一下|中|好?了|下来了?)?$"
+    r"|^我?们?(?:这边|这就|马上|正在|会|来|已经?)*(?:为您|帮您|给您)?(?:处理"
+    r"|查询|核实|看看|记下|记录|反馈|查)(?:一下|中|好?了|下来了?)?$"
     r"|(?:智能|ai|人工智能)(?:助手|客服)"
-    r"|^(?:ok(?:ay)?|sure|hi|hello|hi there|alright|got it|noted|understood|certainly|of course|no problem|i see|great|unfortunately)$"
-    r"|\b(?:thanks?|sorry|apolog[a-z]+|please|happy to|glad to|here to help|anything else|let me|(?:good|great) question"
-    r"|(?:nice|great|good|wonderful) day|moment|(?:can|could|would) you|(?:can|may) i (?:help|assist)|appreciate|feel free"
+    r"|^(?:ok(?:ay)?|sure|hi|hello|hi there|alright|got it|noted|understood"
+    r"|certainly|of course|no problem|i see|great|unfortunately)$"
+    r"|\b(?:thanks?|sorry|apolog[a-z]+|please|happy to|glad to|here to help"
+    r"|anything else|let me|(?:good|great) question"
+    r"|(?:nice|great|good|wonderful) day|moment|(?:can|could|would) you"
+    r"|(?:can|may) i (?:help|assist)|appreciate|feel free"
     r"|look into|get back to you|i understand|important to us|as an ai|welcome)\b"
 )
 _IGNORANCE = re.compile(
-    r"不(?:太|大)?(?:知道|清楚|记得|确定|明白)|记不[得清住]|忘了|(?:无法|不能|没法|没办法).{0,4}(?:回答|确定|确认|得知|查|获取|判断|记|理解|访问|看到)"
-    r"|没有?(?:听懂|理解|找到|查到|看到|提到|提供|告诉)|没有.{0,10}(?:记录|信息|记忆|上下文)|[查看]不到|未(?:提供|提及|找到)"
-    r"|(?:n't|not|cannot|unable to) (?:know|recall|remember|have|see|find|tell|access|sure|understand|help|answer|mention|told|say)"
+    r"不(?:太|大)?(?:知道|清楚|记得|确定|明白)|记不[得清住]|忘了|(?:无法|不能|没法"
+    r"|没办法).{0,4}(?:回答|确定|确认|得知|查|获取|判断|记|理解|访问|看到)"
+    r"|没有?(?:听懂|理解|找到|查到|看到|提到|提供|告诉)|没有.{0,10}(?:记录"
+    r"|信息|记忆|上下文)|[查看]不到|未(?:提供|提及|找到)"
+    r"|(?:n't|not|cannot|unable to) (?:know|recall|remember|have|see|find"
+    r"|tell|access|sure|understand|help|answer|mention|told|say)"
     r"|\bno (?:record|information|memory|idea|access)"
 )
 _GUESS = re.compile(r"但|不过|应该是|可能是|估计|\b(?:but|though|probably|likely)\b")
 _STATEMENT = re.compile(
-    r"(?<![还不])是(?!什么|哪|几|多少|谁|否|不是|我们|智能|[一1]?个|ai)|[改换][成为到]|\b(?:it's|it is|you (?:said|chose))\b"
+    r"(?<![还不])是(?!什么|哪|几|多少|谁|否|不是|我们|智能|[一1]?个|ai)"
+    r"|[改换][成为到]|\b(?:it's|it is|you (?:said|chose))\b"
 )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from dialeval.scorers.checks.slots.spelling import canonical, plain
 
@@ -31,7 +32,7 @@ class Candidates:
         self.forms = [[self.read(spelling) for spelling in candidate] for candidate in candidates]
         implied: dict[str, set[int]] = {}
         for index, forms in enumerate(self.forms):
-            for form in (looser for form in forms for looser in _looser(form)):
+            for form in chain.from_iterable(map(_looser, forms)):
                 implied.setdefault(form, set()).add(index)
         self._owners = {form: min(owners) for form, owners in implied.items() if len(owners) == 1}
         self._owners |= {form: index for index, forms in enumerate(self.forms) for form in forms}
@@ -39,6 +40,9 @@ class Candidates:
 
     def read(self, text: str) -> str:
         return canonical(plain(text), self._names)
+
+    def named_in(self, text: str) -> bool:
+        return bool(self._pattern.search(self.read(text)))
 
     def mentions(self, text: str) -> list[Mention]:
         """`text` is what `read` returned."""

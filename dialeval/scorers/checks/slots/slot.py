@@ -33,8 +33,9 @@ def _legible(spelling: str) -> str:
     return spelling.strip()
 
 
+Listed = BeforeValidator(_listed)
 Spelling = Annotated[Text, Field(max_length=200), AfterValidator(_legible)]
-Words = Annotated[tuple[Spelling, ...], BeforeValidator(_listed), Field(max_length=100)]
+Words = Annotated[tuple[Spelling, ...], Listed, Field(max_length=100)]
 Spellings = Annotated[Words, Field(min_length=1)]
 
 
@@ -43,7 +44,7 @@ class Slot(Check):
 
     kind: str = "slot"
     value: Spellings
-    rivals: Annotated[tuple[Spellings, ...], BeforeValidator(_listed), Field(max_length=100)] = ()
+    rivals: Annotated[tuple[Spellings, ...], Listed, Field(max_length=100)] = ()
     others: Words = ()  # Words that show a clause to be about someone or something else.
     asks: Literal["current", "earlier"] = "current"
 

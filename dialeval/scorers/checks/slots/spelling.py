@@ -21,7 +21,10 @@ _COUNT_WORDS = (
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NUMERAL = "[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万]{0,11}"
-_MEASURE = "[个位人名号日月年点时分刻天晚夜周间张份杯件台箱盒瓶袋本套斤克米升元块岁楼层栋单座排桌期节次折寸码只辆门]|公[斤里]|小时"
+_MEASURE = (
+    "[个位人名号日月年点时分刻天晚夜周间张份杯件台箱盒瓶袋本套斤克米升元块岁楼层栋单座排桌期节次折寸码只辆门]"
+    "|公[斤里]|小时"
+)
 
 _STRUCK_OUT = re.compile(r"~~([^~\n]{1,80})~~")
 _LIST_MARK = re.compile(r"^[ \t]{0,8}(?:[-+•>#]{1,6}|\d{1,2}[.)、])[ \t]+", re.MULTILINE)
@@ -50,7 +53,8 @@ _DAY = re.compile(r"(?<=\d)日")
 _MERIDIEM = re.compile(r"(?<=\d) ?([ap])(?:\.m\.?|m)(?![a-z])")
 _TIME = re.compile(
     r"(?P<part>凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|今晚|明晚|[早晚](?=\d))?的?(?<![\d:])(?P<hour>[01]?\d|2[0-4])"
-    r"(?::(?P<minute>[0-5]\d)(?!\d)|[点时]钟?(?:(?P<half>半)|(?P<quarter>[13])刻|整|(?P<past>[0-5]?\d)(?![\d人个号])分?)?"
+    r"(?::(?P<minute>[0-5]\d)(?!\d)|[点时]钟?(?:(?P<half>半)"
+    r"|(?P<quarter>[13])刻|整|(?P<past>[0-5]?\d)(?![\d人个号])分?)?"
     r"| o'clock|(?=[ap]m(?![a-z])))"
     r"(?P<after>[ap]m(?![a-z])| in the (?:morning|afternoon|evening))?"
 )

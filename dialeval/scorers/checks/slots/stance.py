@@ -43,24 +43,31 @@ def _cue(chinese: str, english: str, then: str = "") -> re.Pattern[str]:
 CLAUSE_END = re.compile(r"[,;!?。\n()—…]|(?<!\d)\.|\.(?!\d)")
 _TURN = _cue("而是|但是?|不过|可是", "but|however|whereas|while")
 _OR = re.compile(
-    r".{0,6}?(?:或者?是?|还是|要么|/|(?<![a-z])or(?![a-z]))(?:可能|也许|是|在|去| ?(?:maybe|perhaps|possibly|the|an?|on|at|in|to))* ?"
+    r".{0,6}?(?:或者?是?|还是|要么|/|(?<![a-z])or(?![a-z]))(?:可能|也许|是|在"
+    r"|去| ?(?:maybe|perhaps|possibly|the|an?|on|at|in|to))* ?"
 )
 _AND = re.compile(r"(?:[、,和与跟及]|以及|还有|,? ?(?:and|nor)(?: the| an?)? ?)")
 _SAME_THING = re.compile(r"[ (]?")
 _ARROW = re.compile(r".{0,3}?(?:→|->|=>|➡)")
-_LITTLE = r"(?: ?(?:be|been|the|an?|on|at|in|to|for|your|going|from|use|using|want|need|book|booked|actually)(?![a-z]))* ?$"
+_LITTLE = (
+    r"(?: ?(?:be|been|the|an?|on|at|in|to|for|your|going|from|use"
+    r"|using|want|need|book|booked|actually)(?![a-z]))* ?$"
+)
 
 _NEGATED = _cue(
-    "(?:(?<!是)不是|并非|而非|不再|不在|不去|不要|不用|不选|不按|不算|不能|不会|不应该?|不可能|不指|没有?|别|无需|排除|不含|不包括|(?<![除是])非|(?<![要对])不)"
+    "(?:(?<!是)不是|并非|而非|不再|不在|不去|不要|不用|不选|不按|不算|不能|不会|不应该?"
+    "|不可能|不指|没有?|别|无需|排除|不含|不包括|(?<![除是])非|(?<![要对])不)"
     "(?:[是在去要用选按指说到寄送订定买的了您你那个再给为]|改[成为到]|换[成到]|原来|原先|之前|最初|原定){0,6}",
-    "not|[a-z]{2,6}n't|never|no longer|neither|no|(?:rather than|instead of|as opposed to|in place of)(?: the (?:original|earlier))?"
+    "not|[a-z]{2,6}n't|never|no longer|neither|no|(?:rather than|instead of"
+    "|as opposed to|in place of)(?: the (?:original|earlier))?"
     "|(?:not|[a-z]{2,6}n't) (?:change|switch|move|refer|mean)[a-z]{0,4}",
     _LITTLE,
 )
 _SOME_NEGATION = _cue("不是|并非|没有|不能|无法|不认为|不觉得|不一定|未必", "not|[a-z]{2,6}n't|cannot|never")
 _DENIED_AFTER = re.compile(
     r"[的这那个是也就并则]{0,3}(?:不对|不是(?!吗)|不行|不算|不正确|错的|错误|有误|说错|口误)"
-    r"| ?(?:is|was|would be)(?: (?:wrong|incorrect|a mistake|not (?:right|correct|it|the|your))|n't (?:right|correct|it|the|your))"
+    r"| ?(?:is|was|would be)(?: (?:wrong|incorrect|a mistake|not (?:right"
+    r"|correct|it|the|your))|n't (?:right|correct|it|the|your))"
 )
 _DROPPED = _cue(
     "(?:取消|撤销|退掉|放弃|去掉|删除|替换|取代|代替)[了掉]?(?:原来|原先|之前|原定)?的?",
@@ -68,7 +75,8 @@ _DROPPED = _cue(
     _LITTLE,
 )
 _DROPPED_AFTER = re.compile(
-    r"(?:(?![不没未可能]).){0,7}?(?:(?:已经?|被)(?:为您|帮您)?(?:取消|作废|退|撤|删|排除|放弃)|取消了|作废|不要了|不去了|退掉)"
+    r"(?:(?![不没未可能]).){0,7}?(?:(?:已经?|被)(?:为您|帮您)?(?:取消|作废"
+    r"|退|撤|删|排除|放弃)|取消了|作废|不要了|不去了|退掉)"
     r"| ?(?:[a-z]+ )?(?:is|was|has been|have been|were) (?:cancell?ed|dropped|replaced|removed|ruled out)| ?no longer"
 )
 _CHANGE = "(?:更?改|更?换|调整?|变更?|挪|推迟|提前|延后|增加?|减少?|升级|修改|更正|更新)(?:签|期|约|寄|送)?"
@@ -89,7 +97,8 @@ _FORMER = _cue(
 _RECALLED = _cue("之前|先前|此前|以前|前面|刚才", "earlier|previous(?:ly)?|before|was|were|had")
 _FORMER_AFTER = re.compile(
     r"只?是[您你]?(?:原来|原先|最初|之前|一开始|最早|改之?前|旧)"
-    r"| ?(?:(?:was|is) (?:just |only )?(?:your|the|what you) (?:original|initial|earlier|previous|old|first)|at first|originally|initially)"
+    r"| ?(?:(?:was|is) (?:just |only )?(?:your|the|what you) (?:original|initial"
+    r"|earlier|previous|old|first)|at first|originally|initially)"
 )
 _CONDITION = _cue(
     "如果|假如|要是|如需|若|万一|比如|例如|除非", "if|unless|in case|should you|such as|for example"
