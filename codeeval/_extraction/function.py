@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from codeeval._extraction.body import find_body, joined
 from codeeval._extraction.helpers import BUILTINS, Helpers
+from codeeval._extraction.lines import is_name
 from codeeval._extraction.markup import Block
 from codeeval._extraction.statements import Kind, Statement, read_statements
 
 _DEMO_WORDS = frozenset(
     {"__name__", "argv", "assert", "doctest", "exit", "input", "print", "pytest", "quit", "stdin", "unittest"}
-    | {"return", "yield"}  # outside a function, these are a quotation
 )
 
 
@@ -54,38 +54,39 @@ def _best_definition(
     for index, block in enumerate(blocks):
         for item in block.statements:
             is_method = may_be_method and function in item.methods
-            if is_method or (function in item.binds and _can_define(item, function)):
+            if is_method or (function in item.binds and _can_define(item)):
                 is_whole = not item.is_stub and not item.is_unfinished
                 is_direct = not is_method or "Solution" in item.binds
                 is_definition = item.is_definition or "lambda" in item.mentions
-                rank = (is_whole, is_definition, block.may_be_python, is_direct, not _has_prose(item))
+                rank = (is_whole, is_definition, block.may_be_python, is_direct, not _is_outline(item, block))
                 if rank >= best_rank:
                     best, best_rank = (index, item), rank
     return best
 
 
-def _can_define(statement: Statement, function: str) -> bool:
+def _can_define(statement: Statement) -> bool:
     """A body may keep its result in a variable that is named after the function."""
     if statement.kind is Kind.ASSIGNMENT:
         value = statement.head.tokens[2:]
-        return "lambda" in value or (
-            len(value) == 1 and value[0].isidentifier() and not statement.head.margin
-        )
+        is_alias = len(value) == 1 or value[-2:-1] == ["."]
+        return value[:1] == ["lambda"] or (is_alias and is_name(value[-1]) and not statement.head.margin)
     return statement.is_definition or (statement.kind is Kind.ACTION and "def" in statement.mentions)
 
 
-def _has_prose(statement: Statement) -> bool:
-    """As an outline has, or a draft with `...` for the lines that it leaves out."""
-    return any(line.is_prose or line.tokens == ["..."] for line in statement.code)
+def _is_outline(statement: Statement, block: Block) -> bool:
+    """In a block that claims to be Python, a line that is not is a mistake, and the answer stands."""
+    return any(line.tokens == ["..."] or (line.is_prose and not block.language) for line in statement.code)
 
 
 def _without_demos(block: Sequence[Statement], answer: Statement, function: str) -> Iterator[Statement]:
     """Leaves out what calls the function, prints or reads, and whatever uses a variable that this has set."""
-    tainted = {function}
+    tainted = {function, *answer.binds}
     is_after_answer = False
     for item in block:
         is_after_answer = is_after_answer or item is answer
         if item is answer or item.is_definition or item.kind is Kind.IMPORT:
+            if any(name in tainted or name == "input" for name in item.uses):
+                tainted |= item.binds  # such as `main`, which stays only if the answer calls it
             yield item
         elif item.kind is Kind.PROSE or item.is_unfinished:
             continue
@@ -101,8 +102,13 @@ def _without_demos(block: Sequence[Statement], answer: Statement, function: str)
 
 
 def _is_demo(statement: Statement, tainted: set[str]) -> bool:
-    words = _DEMO_WORDS - {"return", "yield"} if "def" in statement.mentions else _DEMO_WORDS
-    return any(word in words or word in tainted for word in statement.mentions)
+    words = statement.mentions
+    is_part_of_a_body = "def" not in words and not words.isdisjoint({"return", "yield"})
+    return (
+        is_part_of_a_body
+        or not words.isdisjoint(_DEMO_WORDS)
+        or any(name in tainted for name in statement.uses)
+    )
 
 
 def _belongs_with(statement: Statement, answer: Statement, function: str) -> bool:
@@ -112,7 +118,7 @@ def _belongs_with(statement: Statement, answer: Statement, function: str) -> boo
         return module in sys.stdlib_module_names or "*" in statement.binds
     if statement.is_definition:
         is_test = function in statement.mentions or not statement.mentions.isdisjoint({"pytest", "unittest"})
-        return not (is_test or statement.is_unfinished or _has_prose(statement))
+        return not (is_test or statement.is_unfinished or any(line.is_prose for line in statement.code))
     is_setting = "setrecursionlimit" in statement.mentions or "set_int_max_str_digits" in statement.mentions
     return is_setting or (statement.head.tokens[0] == function and statement.start > answer.start)
 

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from codeeval._extraction.lines import read_line
 from codeeval._extraction.statements import Statement, read_statements
 
-_END_MARK = r"<\|(?:endoftext|im_end|eot_id|end_of_text|end|EOT|file_separator)\|>|</s>|<eos>|<end_of_turn>"
-# Only at the end of a line or the start of one, so that a string which holds a mark is left alone.
-_END_OF_TEXT = re.compile(rf"^(?:{_END_MARK})|(?:{_END_MARK})(?![^\n<A-Z#])", re.MULTILINE)
+_END_MARK = re.compile(
+    r"<\|(?:endoftext|im_end|eot_id|end_of_text|end|EOT|file_separator)\|>|</s>|<eos>|<end_of_turn>"
+)
 _REASONING = re.compile(r"</?think(?:ing)?>", re.IGNORECASE)
 _FENCE_LINE = re.compile(r"^ {0,3}```", re.MULTILINE)
 _TICKS = re.compile(r"`{3,}|~{3,}")
 _LANGUAGE = re.compile(r"[ \t]*\{?\.?([\w+#-]*)")
-_TAG = re.compile(r"\[(/?)(?:PYTHON|BEGIN|(DONE))\]|<(/?)(?:code|answer|solution)>")
+_OPENING_TAGS = ("<answer>", "<code>", "<solution>", "[BEGIN]", "[PYTHON]")
+_CLOSING_TAGS = ("</answer>", "</code>", "</solution>", "[DONE]", "[/PYTHON]")
 _PYTHON = frozenset({"", "py", "py3", "python", "python2", "python3", "ipython", "code"})
 
 
@@ -42,7 +43,7 @@ def looks_like_chat(text: str) -> bool:
     """Whether it has a fence or reasoning, or starts with a sentence."""
     if _FENCE_LINE.search(text) or _REASONING.search(text):
         return True
-    opening = plain(text[:400]).lstrip("\n")
+    opening = plain(text).lstrip("\n").partition("\n")[0]
     return opening[:1].isalpha() and read_line(opening, 0).is_prose
 
 
@@ -52,7 +53,17 @@ def plain(text: str) -> str:
 
 
 def before_end_mark(text: str) -> str:
-    return text[: mark.start()] if (mark := _END_OF_TEXT.search(text)) else text
+    """A mark inside a string is left alone."""
+    position = quotes = 0
+    for line in text.split("\n") if _END_MARK.search(text) else ():
+        if mark := _END_MARK.search(line):
+            before = line[: mark.start()]
+            is_quoted = (before.count("'") % 2 or before.count('"') % 2) and mark.end() < len(line)
+            if not is_quoted and (quotes + _triple_quotes(before)) % 2 == 0:
+                return text[:position] + before
+        position += len(line) + 1
+        quotes += _triple_quotes(line)
+    return text
 
 
 def answer_of(text: str) -> str:
@@ -82,22 +93,29 @@ def _split_at_fences(text: str) -> Iterator[tuple[str | None, str]]:
         fence = None if is_quoted else _find_fence(line)
         if fence is None:
             lines.append(line)
-            quotes += line.count('"""') + line.count("'''")
+            quotes += _triple_quotes(line)
             continue
         before, label, after = fence
         yield language, "\n".join([*lines, before])
         language = label if label or language is None else None
         lines, quotes = [after], 0
-        if after.endswith("```"):
-            yield language, after.rstrip("`")
-            language, lines = None, []
+        if inner := _find_fence(after):
+            yield language, inner[0]
+            language, lines = inner[1] or None, [inner[2]]
     yield language, "\n".join(lines)
+
+
+def _triple_quotes(line: str) -> int:
+    return line.count('"""') + line.count("'''")
 
 
 def _find_fence(line: str) -> tuple[str, str, str] | None:
     """The text before the line's fence, the language that the fence names, and any code after it."""
-    if tag := _TAG.fullmatch(line.strip()):
-        return "", "" if any(tag.groups()) else "code", ""
+    bare = line.strip()
+    if bare.startswith(_OPENING_TAGS):
+        return "", "code", next(bare[len(tag) :] for tag in _OPENING_TAGS if bare.startswith(tag))
+    if bare.endswith(_CLOSING_TAGS) and (bare in _CLOSING_TAGS or bare.endswith(">")) and "#" not in bare:
+        return next(line.rpartition(tag)[0] for tag in _CLOSING_TAGS if bare.endswith(tag)), "", ""
     ticks = _TICKS.search(line)
     if ticks is None:
         return None

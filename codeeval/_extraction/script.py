@@ -22,8 +22,9 @@ def script_program(blocks: Sequence[Block]) -> str:
     block, main = candidates[home]
     bound = {name for item in main for name in item.binds}
     calls = [] if any(map(_is_call, main)) else _calls_of(bound, [code for _, code in candidates[home + 1 :]])
+    started = set(calls)
     others = [
-        [] if index == home else [item for item in code if _is_quiet(item)]
+        [] if index == home else [item for item in code if _is_quiet(item) and item not in started]
         for index, (_, code) in enumerate(candidates)
     ]
     helpers = Helpers(others, home)

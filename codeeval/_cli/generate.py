@@ -1,0 +1,134 @@
+"""`codeeval generate`"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codeeval._cli import options
+from codeeval._cli.evaluate import print_scores
+from codeeval._examiner import Examiner
+from codeeval._exits import reporting_errors
+from codeeval._extracting import parse_mode
+from codeeval._score import parse_ks
+from codeeval._scoring import score_all, submissions_from
+from problems.catalog import load_problems
+from problems.errors import InputError
+from sandbox.facade import Sandbox
+
+
+def generate(
+    samples: Annotated[Path, Argument(help="The JSON Lines file to write.")],
+    base_url: Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible endpoint.")] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="The model's name there.")] = None,
+    api: Annotated[
+        str | None,
+        Option(metavar="chat|completions", help="'completions' is for base models. [default: chat]"),
+    ] = None,
+    api_key_env: Annotated[
+        str | None, Option(metavar="NAME", help="The variable that holds the key.")
+    ] = None,
+    function: Annotated[
+        str | None, Option(metavar="MODULE:NAME", help="A Python function to call in place of an endpoint.")
+    ] = None,
+    problems: options.Problems = "humaneval",
+    tasks: Annotated[list[str] | None, Option(metavar="ID,...", help="Only these problems.")] = None,
+    limit: Annotated[int | None, Option(metavar="N", help="Only the first N problems.")] = None,
+    n: Annotated[int, Option("--n", "-n", metavar="N", help="Samples for each problem.")] = 1,
+    temperature: Annotated[float | None, Option(metavar="T", help="By default, the model's own.")] = None,
+    top_p: Annotated[float | None, Option(metavar="P", help="By default, the model's own.")] = None,
+    max_tokens: Annotated[
+        int | None, Option(metavar="N", help="[default: 1024 for completions, else the model's own]")
+    ] = None,
+    stop: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="A stop string, with \\n for a line break. Repeatable.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="A problem's samples get N, N+1 and so on.")] = None,
+    template: Annotated[
+        str | None, Option(metavar="TEXT", help="The prompt; {prompt} is the problem.")
+    ] = None,
+    template_file: Annotated[Path | None, Option(metavar="PATH", help="The same, from a file.")] = None,
+    system: Annotated[str | None, Option(metavar="TEXT", help="A system message.")] = None,
+    extra: Annotated[str | None, Option(metavar="JSON", help="More fields for each request.")] = None,
+    concurrency: Annotated[
+        int | None, Option(metavar="N", help="Requests at once. [default: 8, or 1 for a function]")
+    ] = None,
+    request_timeout: Annotated[
+        float, Option(metavar="SECONDS", help="For one request to an endpoint.")
+    ] = 600,
+    retries: Annotated[int, Option(metavar="N", help="After a passing fault of an endpoint.")] = 4,
+    resume: Annotated[bool, Option("--resume", help="Ask only for the samples that the file lacks.")] = False,
+    evaluate: Annotated[
+        bool, Option("--evaluate", help="Then score the file, as the flags below say.")
+    ] = False,
+    extract: Annotated[
+        str | None, Option(metavar="none|stop|chat", help="[default: stop for completions, else chat]")
+    ] = None,
+    k: Annotated[str, Option("--k", "-k", metavar="K,...", help="Which pass@k to give.")] = "1,10,100",
+    timeout: options.Timeout = None,
+    memory: options.Memory = None,
+    workers: options.Workers = None,
+    python: options.Python = None,
+    packages: options.Packages = None,
+    isolation: options.Isolation = None,
+    as_json: options.Json = False,
+) -> None:
+    """Ask a model for samples, and score them if you wish.
+
+    \b
+    Example:
+      codeeval generate samples.jsonl --base-url http://127.0.0.1:8000/v1 --model NAME --n 10 --evaluate
+    """
+    with reporting_errors("Run it again with --resume to keep the samples so far."), ExitStack() as stack:
+        from codeeval._generation.choice import choose_api, choose_cap, open_model
+        from codeeval._generation.prompts import choose_template, make_prompts, select_tasks
+        from codeeval._generation.recipe import Recipe, parse_extra, unescaped
+        from codeeval._generation.run import Order, generate_samples
+
+        if as_json and not evaluate:
+            raise InputError("--json prints the scores, so it needs --evaluate")
+        kind, name = choose_api(base_url, model, api, function)
+        recipe = Recipe(
+            api=kind,
+            model=name,
+            temperature=temperature,
+            top_p=top_p,
+            max_tokens=choose_cap(kind, max_tokens),
+            stop=tuple(map(unescaped, stop or ())),
+            seed=seed,
+            system=system,
+            extra=parse_extra(extra),
+        )
+        problem_set = load_problems(problems)
+        order = Order(
+            recipe=recipe,
+            problems=problem_set.name,
+            prompts=make_prompts(problem_set, kind, choose_template(template, template_file)),
+            tasks=select_tasks(problem_set, tasks or (), limit),
+            n=n,
+        )
+        # A mistake in these flags should show before the model is paid for.
+        ks, mode, examiner = parse_ks(k), parse_mode(extract or recipe.extraction), None
+        if evaluate:
+            sandbox = Sandbox(workers=workers, python=python, packages=packages, isolation=isolation)
+            examiner = Examiner(problem_set, stack.enter_context(sandbox), timeout, memory)
+        with redirect_stdout(sys.stderr):  # a user's function may print
+            source = open_model(
+                recipe, base_url, api_key_env=api_key_env, timeout=request_timeout, retries=retries
+            )
+            done = generate_samples(
+                order, source, samples, concurrency=concurrency, resume=resume, progress=True
+            )
+        print(done.summary(), file=sys.stderr if as_json else sys.stdout)
+        if examiner is None:
+            print(f"Score it with `codeeval evaluate` and --extract {mode}, or add --resume --evaluate here.")
+        else:
+            submissions = submissions_from([done.path], problem_set, None)
+            print_scores(
+                score_all(examiner, submissions, ks, extract=mode, resume=resume, progress=True),
+                as_json,
+            )

@@ -1,0 +1,86 @@
+"""Which problems are asked, and in what words."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from codeeval._generation.recipe import Api
+from problems.errors import InputError
+from problems.jsonl import to_line
+from problems.problem import Problem, ProblemSet
+from problems.text import read_text
+
+_FIELD = re.compile(r"\{(prompt|function)\}")
+_COMPLETE_CODE = (
+    "Complete this Python code. Give the whole function in one code block.\n\n```python\n{prompt}\n```"
+)
+_WRITE_FUNCTION = "{prompt}\n\nSolve this in Python, defining `{function}`. Give the code in one code block."
+_WRITE_SCRIPT = (
+    "{prompt}\n\nSolve this with a Python program that reads standard input and writes standard output. "
+    "Give the program in one code block."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Prompts:
+    """Of the whole set, so that a later run may take other problems."""
+
+    by_task: dict[str, str]
+    templates: list[str]
+
+    def sha256(self) -> str:
+        return hashlib.sha256(to_line(dict(sorted(self.by_task.items())))).hexdigest()
+
+
+def choose_template(text: str | None, file: Path | None) -> str | None:
+    if text is not None and file is not None:
+        raise InputError("give --template or --template-file, not both")
+    template = text if file is None else read_text(file).replace("\r\n", "\n")
+    if template is not None and "{prompt}" not in template:
+        raise InputError("the template has no {prompt}, so the model would never see the problem", file)
+    return template
+
+
+def make_prompts(problems: ProblemSet, api: Api, template: str | None) -> Prompts:
+    templates = {task_id: template or _default(item, api) for task_id, item in problems.problems.items()}
+    by_task = {task_id: _filled(text, problems.problems[task_id]) for task_id, text in templates.items()}
+    return Prompts(by_task, sorted(set(templates.values())))
+
+
+def select_tasks(problems: ProblemSet, wanted: Sequence[str], limit: int | None) -> list[str]:
+    """Each of `wanted` may list several ids, with commas between them."""
+    if limit is not None and limit < 1:
+        raise InputError(f"--limit must be at least 1, not {limit}")
+    named = [_find(problems, name) for names in wanted for name in names.split(",") if name.strip()]
+    if wanted and not named:
+        raise InputError("--tasks names no problem")
+    tasks = list(dict.fromkeys(named or problems.problems))[:limit]
+    if blank := [task_id for task_id in tasks if not problems.problems[task_id].prompt.strip()]:
+        raise InputError(f"{blank[0]!r} has no statement to show a model", problems.name)
+    return tasks
+
+
+def _find(problems: ProblemSet, name: str) -> str:
+    problem = problems.find(name)
+    if problem is None:
+        example = next(iter(problems.problems))
+        raise InputError(f"--tasks: {name!r} is not in {problems.name}, whose ids look like {example!r}")
+    return problem.task_id
+
+
+def _default(problem: Problem, api: Api) -> str:
+    if api != "chat":
+        return "{prompt}"
+    if problem.function is None:
+        return _WRITE_SCRIPT
+    return _COMPLETE_CODE if problem.prefix else _WRITE_FUNCTION
+
+
+def _filled(template: str, problem: Problem) -> str:
+    """Any other brace is text, in the template as in the problem."""
+    values = {"prompt": problem.prompt, "function": problem.function or ""}
+    return _FIELD.sub(lambda field: values[field[1]], template)

@@ -1,0 +1,143 @@
+"""The samples file, which only ever grows, and the record of its settings beside it."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import sys
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from codeeval._generation.model import Completion, Request
+from codeeval._version import __version__
+from problems.atomic import replacing
+from problems.errors import InputError
+from problems.jsonl import from_line, read_records, to_line
+
+GENERATION_FORMAT = 1
+_ROW_START = b'{"task_id": '
+
+
+class SampleStore:
+    """Holds the file against other runs until it is closed."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() == ".gz" or (path.exists() and not path.is_file()):
+            raise InputError("must be a plain file, so that samples can be added as they arrive", path)
+        self.path = path
+        self.settings_path = path.with_name(f"{path.name}.settings.json")
+        self.present: set[tuple[str, int]] = set()
+        self.cut_off = self.empty = 0
+        self.adjustments: Counter[str] = Counter()
+        self.addresses: list[str] = []
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = path.open("a+b")
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}", path) from None
+
+    def begin(self, settings: Mapping[str, Any], problems: str, address: str | None, *, resume: bool) -> None:
+        """Take over the samples so far, if there are any and `settings` are those that made them."""
+        self._lock()
+        if self.path.stat().st_size:
+            if not resume:
+                raise InputError("exists already; add to it with --resume, or name another file", self.path)
+            self._check_settings(settings)
+            self._recover()
+        if address is not None and address not in self.addresses:
+            self.addresses.append(address)
+        record = {
+            "generation_format": GENERATION_FORMAT,
+            "codeeval": __version__,
+            "problems": problems,
+            "addresses": self.addresses,
+            "settings": settings,
+        }
+        with replacing(self.settings_path) as file:
+            file.write(
+                json.dumps(record, indent=2, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+            )
+
+    def add(self, request: Request, completion: Completion) -> None:
+        choice = completion.choice
+        row = {
+            "task_id": request.task_id,
+            "sample_index": request.index,
+            "completion": choice.text or choice.refusal or "",
+            "finish_reason": choice.finish_reason,
+            "cut_off": choice.cut_off,
+            "completion_tokens": completion.tokens,
+            **({"reasoning": choice.reasoning} if choice.reasoning else {}),
+            **({"adjustments": list(completion.adjustments)} if completion.adjustments else {}),
+        }
+        self._file.write(to_line(row))
+        self._file.flush()
+        self._count(row)
+
+    def close(self) -> None:
+        with suppress(OSError):  # a full disk has been reported already
+            self._file.close()
+
+    def _count(self, row: Mapping[str, Any]) -> None:
+        self.present.add((row["task_id"], row["sample_index"]))
+        self.cut_off += bool(row["cut_off"])
+        self.empty += not row["completion"].strip()
+        self.adjustments.update(row.get("adjustments", ()))
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError("another run is writing to it", self.path) from None
+            except OSError:
+                pass  # some network file systems have no locks
+
+    def _check_settings(self, settings: Mapping[str, Any]) -> None:
+        if not self.settings_path.exists():
+            cause = f"cannot be resumed without {self.settings_path.name}, which says how it was made"
+            raise InputError(cause, self.path)
+        record = next((item.fields for item in read_records(self.settings_path)), {})
+        recorded, addresses = record.get("settings"), record.get("addresses")
+        is_known = record.get("generation_format") == GENERATION_FORMAT
+        if not (is_known and isinstance(recorded, dict) and isinstance(addresses, list)):
+            raise InputError(f"is not in generation format {GENERATION_FORMAT}", self.settings_path)
+        changes = [
+            f"{name} was {_shown(recorded.get(name))} and is now {_shown(value)}"
+            for name, value in from_line(to_line(dict(settings))).items()
+            if recorded.get(name) != value
+        ]
+        if changes:
+            cause = f"was made with other settings: {'; '.join(changes)}. Restore them, or name another file"
+            raise InputError(cause, self.path)
+        self.addresses = list(map(str, addresses))
+
+    def _recover(self) -> None:
+        """Count the rows, and drop a last one that a kill has torn."""
+        self._file.seek(0)
+        line, end = b"", 0
+        for number, line in enumerate(self._file, 1):
+            try:
+                if text := line.removeprefix(codecs.BOM_UTF8).strip():
+                    self._count(from_line(text))
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                is_torn = not line.endswith(b"\n") and _ROW_START.startswith(line[: len(_ROW_START)])
+                if not is_torn:
+                    raise InputError(
+                        "is not a row that `codeeval generate` wrote", self.path, number
+                    ) from None
+                self._file.truncate(end)
+                return
+            end += len(line)
+        if not line.endswith(b"\n"):
+            self._file.write(b"\n")
+
+
+def _shown(value: object) -> str:
+    text = "not set" if value is None else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 80 else f"{text[:77]}..."
