@@ -50,7 +50,7 @@ def judge_all(examiner: Examiner, samples: Iterable[Sample], output: Path | None
             resume=journal is not None,
             progress=journal is not None,
         )
-        judged = [Judged(*result) for result in batch.results(part)]
+        judged = [Judged(task_id, fields, verdict) for task_id, _, fields, verdict in batch.results(part)]
         is_finished = True
     finally:
         batch.close(is_finished=is_finished)
