@@ -43,6 +43,7 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
     """Become the first fork server. Tell the supervisor how confinement went, then serve."""
     try:
         _prepare_interpreter(config)
+        program.rehearse()
         listener = None if config["isolation"] == "none" else _confine(config)
         descriptors.send(connection, b"+", [] if listener is None else [listener])
         if listener is not None:
@@ -53,7 +54,6 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
         connection.send(b"-")
         Channel(connection.fileno()).send(str(error))
         os._exit(1)
-    program.rehearse()
     _serve(connection, config["isolation"], has_gate=listener is not None)
 
 
@@ -107,6 +107,9 @@ def _confine(config: dict[str, Any]) -> int | None:
 
 
 def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoReturn:
+    """Each object that a child touches costs it a copied page, so a program's path here is kept short."""
+    serve_program, leave, control = program.Program().serve, os._exit, connection.fileno()
+    needs_more_confinement = isolation == "bubblewrap" or (isolation == "landlock" and not has_gate)
     # Frozen objects are never visited by a child's collector, so their pages stay shared.
     gc.collect()
     gc.freeze()
@@ -114,7 +117,7 @@ def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoRetur
     while True:
         role, files = descriptors.receive(connection)
         if not role:
-            os._exit(0)
+            leave(0)
         _reap()
         # A program shares the tester's user and Landlock domain. This keeps it from the tester's open files.
         is_hidden = role == TESTER and isolation == "landlock"
@@ -122,8 +125,16 @@ def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoRetur
             kernel.prctl(kernel.SET_DUMPABLE, 0)
         pid = os.fork()
         if pid == 0:
-            os.close(connection.detach())
-            _become(role, files, isolation, has_gate)
+            os.close(control)
+            if needs_more_confinement:
+                _finish_confining(role, has_gate)
+            if role != PROGRAM:
+                connection.detach()
+                _become(role, files, isolation, has_gate)
+            try:
+                serve_program(*files)
+            finally:
+                leave(1)
         if is_hidden:
             kernel.prctl(kernel.SET_DUMPABLE, 1)
         for descriptor in files:
@@ -136,33 +147,23 @@ def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoRetur
             connection.send(NUMBER.pack(end.si_status if end.si_code == os.CLD_EXITED else -end.si_status))
 
 
-def _become(role: bytes, files: tuple[int, ...], isolation: str, has_gate: bool) -> NoReturn:
-    if role == NUMPY_SERVER:
-        _preload(["numpy", "numpy.random"])
-        connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, files[0])
-        connection.send(NUMBER.pack(0))
-        _serve(connection, isolation, has_gate)
-    if not has_gate and isolation != "none":
+def _finish_confining(role: bytes, has_gate: bool) -> None:
+    if role != NUMPY_SERVER and not has_gate:
         seccomp.restrict_without_gate()
+    if role in (PROGRAM, SCRIPT):
+        # So that the supervisor can measure the files that it holds open.
+        kernel.prctl(kernel.SET_DUMPABLE, 1)
+
+
+def _become(role: bytes, files: tuple[int, ...], isolation: str, has_gate: bool) -> NoReturn:
+    if role == SCRIPT:
+        script.run(*files)
     if role == TESTER:
         tester.serve(child.begin(files[0]), files[1])
-    brief_file, notes, channel, *streams = files
-    # A script gets all three streams. Any other program keeps /dev/null as its input and has one output.
-    for standard, descriptor in enumerate(streams) if role == SCRIPT else ((1, streams[0]), (2, streams[0])):
-        os.dup2(descriptor, standard)
-    for descriptor in streams:
-        os.close(descriptor)
-    if isolation == "bubblewrap":
-        kernel.prctl(
-            kernel.SET_DUMPABLE, 1
-        )  # so that the supervisor can measure the files that it holds open
-    if role == SCRIPT:
-        script.run(child.begin(brief_file, notes), channel)
-    leave = os._exit  # taken now, as the program may replace it
-    try:
-        program.serve(child.begin(brief_file, notes), channel)
-    finally:
-        leave(1)
+    _preload(["numpy", "numpy.random"])
+    connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, files[0])
+    connection.send(NUMBER.pack(0))
+    _serve(connection, isolation, has_gate)
 
 
 def _reap() -> None:

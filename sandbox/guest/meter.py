@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import _socket
 import math
+import struct
 import time
+from contextlib import suppress
 from typing import Sequence
 
 from . import child, processes
@@ -12,7 +14,6 @@ from .remote import CALLS_PER_CREDIT
 
 TICK_SECONDS = 0.02
 
-_NOTES_BYTES = len(child.CONFINED) + child.READY.size
 _IMPORT_CPU_SECONDS = 60
 # A call through the wall costs each side about this much more than a plain call.
 _CROSSING_SECONDS = 50e-6
@@ -23,14 +24,17 @@ _MAX_CREDIT_IN_LIMITS = 10
 class Meter:
     """CPU time, and a wall clock that stands still while the program is waiting for a busy host."""
 
-    def __init__(self, pid: int, tester: int | None, notes: _socket.socket, limits: dict[str, float]) -> None:
+    def __init__(
+        self, pid: int, tester: int | None, ready: _socket.socket | None, limits: dict[str, float]
+    ) -> None:
+        """The clock starts at once, or if there is a `ready` socket when the program has its libraries."""
         self._pid = pid
         self._tester = tester
-        self._notes = notes
+        self._ready = ready
         self._cpu_limit = limits["cpu_seconds"]
         self._wall_limit = limits["wall_seconds"]
         self._tester_start = 0.0 if tester is None else processes.cpu_seconds(tester)
-        self._start: float | None = None
+        self._start = 0.0
         self._total = 0.0
         self._tester_total = 0.0
         self._asleep = 0.0
@@ -40,11 +44,11 @@ class Meter:
 
     @property
     def cpu_seconds(self) -> float:
-        return 0.0 if self._start is None else max(self._total - self._start, 0.0)
+        return 0.0 if self._ready is not None else max(self._total - self._start, 0.0)
 
     @property
     def is_over(self) -> bool:
-        if self._start is None:
+        if self._ready is not None:
             return self._total + self._asleep > _IMPORT_CPU_SECONDS
         if self.is_call_over:
             return True
@@ -64,10 +68,6 @@ class Meter:
         remaining = max(self._cpu_limit + self._credit - self.cpu_seconds, 0.001)
         return self._last_tick + min(TICK_SECONDS, remaining) - time.monotonic()
 
-    def was_confined(self) -> bool:
-        """Whether the child got through our own set-up, after which all that happens is the program's doing."""
-        return self._start is not None or self._read_notes().startswith(child.CONFINED)
-
     def credit_calls(self) -> None:
         most = self._cpu_limit * _MAX_CREDIT_IN_LIMITS
         self._credit = min(self._credit + CALLS_PER_CREDIT * _CROSSING_SECONDS, most)
@@ -75,10 +75,10 @@ class Meter:
     def read(self, offspring: Sequence[int] | None) -> None:
         """`offspring` is None if the program cannot have started a process."""
         total = processes.cpu_seconds(self._pid)
-        if self._start is None:
-            note = self._read_notes()[len(child.CONFINED) :]
-            if len(note) == child.READY.size:
-                self._start, self._asleep = child.READY.unpack(note)[0], 0.0
+        if self._ready is not None:
+            with suppress(BlockingIOError, struct.error):
+                (self._start,) = child.READY.unpack(self._ready.recv(child.READY.size, _socket.MSG_DONTWAIT))
+                self._ready, self._asleep = None, 0.0
         if offspring is not None:
             total += sum(map(processes.cpu_seconds, offspring))
             total += sum(map(processes.reaped_cpu_seconds, [self._pid, *offspring]))
@@ -96,9 +96,3 @@ class Meter:
             # A late tick means that we were the ones kept waiting, perhaps with the program blocked on us.
             self._asleep += max(min(now - self._last_tick, 2 * TICK_SECONDS) - worked, 0.0)
         self._last_tick = now
-
-    def _read_notes(self) -> bytes:
-        try:
-            return self._notes.recv(_NOTES_BYTES, _socket.MSG_PEEK | _socket.MSG_DONTWAIT)
-        except BlockingIOError:
-            return b""

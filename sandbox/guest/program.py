@@ -14,7 +14,7 @@ import time
 import types
 from typing import Any
 
-from . import failures, values
+from . import child, descriptors, failures, values
 from .status import Status
 from .wire import Channel, pack
 
@@ -28,43 +28,50 @@ _MAX_STREAMED_ITEMS = 10**6
 _OUT_OF_MEMORY = pack(["failed", failures.describe(MemoryError())])
 
 
-def serve(brief: dict[str, Any], descriptor: int) -> None:
-    """Returns when the tester hangs up."""
-    channel = Channel(descriptor)
-    program = _Program()
-    try:
-        channel.send(program.load(brief["source"], brief["entry_point"], brief["wanted"]))
-        while True:
-            request, *details = channel.receive()
-            if request == "each":
-                program.call_each(channel, *details)
-            else:
-                channel.send(program.answer(request, *details))
-    except MemoryError:
-        os.write(descriptor, _OUT_OF_MEMORY)
-    except EOFError:
-        pass
-
-
 def rehearse() -> None:
     """Serve a program here in the fork server, so that no child pays for warming up the interpreter's caches."""
     source = "from typing import List\ndef f(x: List[int], y):\n    return [y * a for a in sorted(x) if a]"
+    brief = marshal.dumps(
+        {"source": source, "entry_point": "f", "wanted": [], "imports": [], "resources": []}
+    )
     call = pack(["call", 0, ["tuple", ["tuple", ["list", 2, 1], "y"], ["tuple"]]])
     for _ in range(_REHEARSALS):
         ours, theirs = socket.socketpair()
         with ours, theirs:
             theirs.send(call)
             theirs.shutdown(socket.SHUT_WR)
-            serve({"source": source, "entry_point": "f", "wanted": []}, ours.fileno())
+            Program().serve(descriptors.memory_file(brief), ours.fileno(), os.dup(1))
 
 
-class _Program:
+class Program:
+    """Made once by the fork server, so that each child inherits an unused one."""
+
     def __init__(self) -> None:
         module = sys.modules[failures.PROGRAM_MODULE] = types.ModuleType(failures.PROGRAM_MODULE)
         self._namespace = module.__dict__
         self._handles: list[Any] = []
 
-    def load(self, source: str, entry_point: str | None, wanted: list[str]) -> list[Any]:
+    def serve(self, brief_file: int, tester: int, output: int, ready: int | None = None) -> None:
+        """Returns when the tester hangs up. The standard input stays /dev/null."""
+        os.dup2(output, 1)
+        os.dup2(output, 2)
+        os.close(output)
+        brief = child.begin(brief_file, ready)
+        channel = Channel(tester)
+        try:
+            channel.send(self._load(brief["source"], brief["entry_point"], brief["wanted"]))
+            while True:
+                request, *details = channel.receive()
+                if request == "each":
+                    self._call_each(channel, *details)
+                else:
+                    channel.send(self._answer(request, *details))
+        except MemoryError:
+            os.write(tester, _OUT_OF_MEMORY)
+        except EOFError:
+            pass
+
+    def _load(self, source: str, entry_point: str | None, wanted: list[str]) -> list[Any]:
         """Run the source, and hand over the entry point and whichever of the `wanted` names it defines."""
         status: Status | None = Status.SYNTAX_ERROR
         try:
@@ -83,7 +90,7 @@ class _Program:
         except BaseException as error:
             return ["failed", failures.describe(error, status)]
 
-    def answer(self, request: str, target: Any, arguments: Any = None) -> list[Any]:
+    def _answer(self, request: str, target: Any, arguments: Any = None) -> list[Any]:
         if request == "test":
             return self._test(target)
         decoder = values.Decoder(self._handles.__getitem__)
@@ -99,7 +106,7 @@ class _Program:
                 return ["exhausted"]
             return self._raised(error, decoder.mutables, before)
 
-    def call_each(self, channel: Channel, target: int, request: dict[str, Any]) -> None:
+    def _call_each(self, channel: Channel, target: int, request: dict[str, Any]) -> None:
         """The other end of `batch.Batch`."""
         import binascii
 

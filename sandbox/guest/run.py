@@ -9,7 +9,7 @@ import signal
 from typing import Any
 
 from . import descriptors, failures, folder, fork_server, processes, remote, tester, wire
-from .family import Family, Fault, Lost, Server
+from .family import Family, Fault, Server
 from .meter import Meter
 from .status import SLOW_CALL, Status
 
@@ -31,6 +31,7 @@ class Run:
         self._outputs: dict[int, bytearray] = {}
         self._open_outputs: list[int] = []
         self._output_bytes = 0
+        self._ready: _socket.socket | None = None
         self._exit_code: int | None = None
         self._verdict: dict[str, Any] | None = None
 
@@ -43,7 +44,8 @@ class Run:
         result = self._result(limit or self._limit_passed_at_the_end(has_written))
         for descriptor in self._outputs:
             os.close(descriptor)
-        self._notes.close()
+        if self._ready is not None:
+            self._ready.close()
         self._channel.close()
         if has_written:
             folder.empty(self._folder)
@@ -53,9 +55,8 @@ class Run:
 
     def _start(self, brief: dict[str, Any]) -> None:
         is_script = self._tester is None
-        self._notes, their_notes = _socket.socketpair()
         self._channel, their_channel = _socket.socketpair()
-        given = [descriptors.memory_file(marshal.dumps(brief)), their_notes.detach(), their_channel.detach()]
+        given = [descriptors.memory_file(marshal.dumps(brief)), their_channel.detach()]
         if is_script:
             given.append(descriptors.memory_file(self._job["stdin"].encode("latin-1"), read_only=True))
         for _ in range(2 if is_script else 1):
@@ -63,13 +64,16 @@ class Run:
             self._outputs[output] = bytearray()
             given.append(written)
         self._open_outputs = list(self._outputs)
+        if brief["imports"]:
+            self._ready, theirs = _socket.socketpair()
+            given.append(theirs.detach())
         self._family.gate.admit(self._limits["processes"])
         role = fork_server.SCRIPT if is_script else fork_server.PROGRAM
         self._pid = self._family.spawn(self._server, role, given)
         for descriptor in given:
             os.close(descriptor)
         tester_pid = None if self._tester is None else self._tester.pid
-        self._meter = Meter(self._pid, tester_pid, self._notes, self._limits)
+        self._meter = Meter(self._pid, tester_pid, self._ready, self._limits)
         if self._tester is not None:
             descriptors.send(self._tester.connection, tester.NEW_PROGRAM, [self._channel.fileno()])
             self._channel.close()
@@ -139,8 +143,6 @@ class Run:
         return Status.FILE_LIMIT if is_over else None
 
     def _result(self, limit: Status | None) -> dict[str, Any]:
-        if not self._meter.was_confined():
-            raise Lost("the program's process did not start")
         result = self._script_result() if self._tester is None else self._verdict or {}
         if limit is not None:
             message = SLOW_CALL if limit is Status.TIMEOUT and self._meter.is_call_over else ""

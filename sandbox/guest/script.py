@@ -5,18 +5,24 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from . import failures
+from . import child, failures
 from .status import Status
 from .wire import pack
 
 _FILE_NAME = "main.py"
 
 
-def run(brief: dict[str, Any], report: int) -> NoReturn:
+def run(
+    brief_file: int, report: int, stdin: int, stdout: int, stderr: int, ready: int | None = None
+) -> NoReturn:
     """Leaves by SystemExit, so that the interpreter joins threads, runs exit hooks and flushes files."""
+    for standard, descriptor in enumerate((stdin, stdout, stderr)):
+        os.dup2(descriptor, standard)
+        os.close(descriptor)
     _open_standard_streams()
+    brief = child.begin(brief_file, ready)
     sys.argv = [_FILE_NAME]
     sys.path.insert(0, brief["folder"])
     namespace = sys.modules["__main__"].__dict__

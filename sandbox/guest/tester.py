@@ -36,7 +36,7 @@ def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
             else:
                 os.chdir(brief["folder"])
                 supervisor.send(tester.judge(Channel(file)))
-            os.close(file)
+                os.close(file)
     finally:
         os._exit(1)
 

@@ -157,7 +157,7 @@ def test_all_failures_go_on_past_errors_and_timeouts(judge):
 
 def test_a_digest_cannot_stand_in_for_a_value(judge):
     forge = (
-        "import gc\n    program = next(x for x in gc.get_objects() if hasattr(x, '_streamed'))\n"
+        "import sys\n    program = sys._getframe(1).f_locals['self']\n"
         "    program._streamed = lambda *_: ['digest', 'x']"
     )
     assert judge(forge).status is Status.WRONG_ANSWER
