@@ -60,7 +60,7 @@ flow:
   - move: mention
     fact: day
     from_level: 2
-    about: [孩子, 疫苗, kid, child, vaccin]
+    about: [孩子, 疫苗, kid, child, vaccination, vaccine]
     zh:
       - '{value}我得带孩子打疫苗，还好没约那天。'
       - 孩子{value}要打疫苗，下周事儿真多。

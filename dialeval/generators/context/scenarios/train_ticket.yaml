@@ -60,7 +60,7 @@ flow:
   - move: mention
     fact: city
     from_level: 2
-    about: [同事, 他, colleague]
+    about: [同事, colleague]
     zh:
       - 我同事去{value}，他的票他自己买。
       - 同事那天要去{value}，不用管他。

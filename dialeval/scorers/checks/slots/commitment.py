@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from dialeval.scorers.checks.slots.brush_off import is_courtesy
@@ -11,7 +12,7 @@ from dialeval.scorers.checks.slots.stance import CLAUSE_END, Claim, Stance
 
 Outcome = Literal["right", "rival", "rejected", "hedged", "unclear"]
 
-_HOLDING = (Stance.STATED, Stance.CURRENT, Stance.RECALLED)
+_HOLDING = (Stance.STATED, Stance.CURRENT, Stance.LATER, Stance.RECALLED)
 _WAVERING = (Stance.DOUBTED, Stance.OFFERED)
 _BY_POSITION = re.compile(r"前者|后者|[前后第][1-9][个人种]|\b(?:former|latter|(?:first|second|last) one)\b")
 _ALL_OF_THEM = re.compile(
@@ -20,12 +21,19 @@ _ALL_OF_THEM = re.compile(
 _TAKEN_BACK = re.compile(
     r"(?:^|[,.。!…—哦啊])(?:不对|错了|说错了|才怪|wait|scratch that|no wait)(?:$|[,.。!…—])"
 )
+_MOVED_ON = re.compile(r"现在是|[改换][成为到了]|\b(?:is now|now it|(?:changed|moved|switched)(?: it)? to)\b")
 _UNDONE = re.compile(
     r"[改换]回|恢复|撤[回销]|不改|没改|维持|保持|\b(?:back|revert[a-z]*|undid|withdr[a-z]+|kept|keep)\b"
+)
+_ANY_CHANGE = re.compile(
+    r"(?<![没未不])(?<!没有)[改换变]|调整|取消|现在|目前|最[终后新]|→"
+    r"|(?<!n't )(?<!not )\b(?:chang|switch|mov|updat|cancel|reschedul|correct|now\b|current|final)"
 )
 
 
 def commitment(text: str, claims: Sequence[Claim], *, asks_earlier: bool) -> Outcome:
+    if not asks_earlier and not _ANY_CHANGE.search(text):
+        claims = [_still_holding(claim) for claim in claims]
     held = _earliest(claims) if asks_earlier else _standing(claims, undone=bool(_UNDONE.search(text)))
     chosen = {claim.candidate for claim in held}
     own = {claim.stance for claim in claims if claim.candidate == 0}
@@ -33,7 +41,19 @@ def commitment(text: str, claims: Sequence[Claim], *, asks_earlier: bool) -> Out
     if _TAKEN_BACK.search(text) or (_BY_POSITION.search(text) and 0 not in chosen):
         return "unclear"
     if len(chosen) > 1:
-        return "hedged" if all(claim.alone for claim in claims) else "unclear"
+        if all(claim.alone for claim in claims):
+            return "hedged"
+        if not claims[0].opens or any(claim.alone or claim.stance is Stance.CURRENT for claim in claims[1:]):
+            return "unclear"
+        chosen &= {claims[0].candidate}
+    # 之前是上海，现在是深圳 changes to something that is no candidate.
+    if (
+        not asks_earlier
+        and len(claims) == 1
+        and claims[0].stance is Stance.RECALLED
+        and _MOVED_ON.search(text)
+    ):
+        return "unclear"
     if chosen == {0}:
         if any(claim.candidate and claim.stance is Stance.DOUBTED for claim in claims):
             return "unclear"
@@ -50,6 +70,12 @@ def commitment(text: str, claims: Sequence[Claim], *, asks_earlier: bool) -> Out
     if own == {Stance.DENIED} or (own == {Stance.REPLACED} and not asks_earlier):
         return "rejected"
     return "unclear"
+
+
+def _still_holding(claim: Claim) -> Claim:
+    """With no word of a change, 您最开始约的是周四 gives the answer."""
+    is_reminder = claim.stance is Stance.FORMER and not claim.is_subject
+    return replace(claim, stance=Stance.RECALLED) if is_reminder else claim
 
 
 def _standing(claims: Sequence[Claim], *, undone: bool) -> list[Claim]:
@@ -78,7 +104,7 @@ def _standing(claims: Sequence[Claim], *, undone: bool) -> list[Claim]:
         # 上海，之前是北京，后来改成广州 tells of a change but opens with another answer.
         return [*later, opening] if opening in held and len({c.candidate for c in claims}) > 2 else later
     if held and held[0].stance is Stance.STATED:
-        return [claim for claim in held if claim.stance is Stance.STATED]
+        return [claim for claim in held if claim.stance is not Stance.RECALLED]
     return held
 
 

@@ -33,6 +33,10 @@ def _legible(spelling: str) -> str:
     return spelling.strip()
 
 
+def _whole(word: str) -> str:
+    return rf"(?<![a-z]){re.escape(word)}s?(?![a-z])" if word.isascii() else re.escape(word)
+
+
 Listed = BeforeValidator(_listed)
 Spelling = Annotated[Text, Field(max_length=200), AfterValidator(_legible)]
 Words = Annotated[tuple[Spelling, ...], Listed, Field(max_length=100)]
@@ -67,7 +71,7 @@ class Slot(Check):
             if is_brush_off(text, candidates.forms[0]):
                 return Finding(score=0, detail="gives no answer")
             return Finding(score=None, detail="names no candidate")
-        others = "|".join(re.escape(candidates.read(word)) for word in self.others)
+        others = "|".join(_whole(candidates.read(word)) for word in self.others)
         found = list(claims(text, mentions, re.compile(others) if others else None))
         outcome = commitment(text, found, asks_earlier=self.asks == "earlier")
         if outcome == "unclear":

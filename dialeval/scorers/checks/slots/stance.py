@@ -11,11 +11,13 @@ from dialeval.scorers.checks.slots.mentions import Mention
 
 # How far from a name its cues are looked for. The bound keeps the work linear.
 _REACH = 70
+_LONGEST_LIST = 100
 
 
 class Stance(Enum):
     STATED = auto()
     CURRENT = auto()  # 现在是X, changed to X
+    LATER = auto()  # 后来聊到X: it need not replace anything
     RECALLED = auto()  # 您之前说的是X: it may still hold
     FORMER = auto()  # 原来是X
     REPLACED = auto()  # 从X改, X已取消
@@ -33,7 +35,11 @@ class Claim:
     stance: Stance
     bracketed: bool
     alone: bool  # The name is all that its clause holds.
+    opens: bool  # The name is the reply's whole first sentence.
     is_subject: bool  # The clause goes on to say something about it.
+
+
+_Group = tuple[list[Mention], Stance | None]
 
 
 def _cue(chinese: str, english: str, then: str = "") -> re.Pattern[str]:
@@ -43,7 +49,7 @@ def _cue(chinese: str, english: str, then: str = "") -> re.Pattern[str]:
 CLAUSE_END = re.compile(r"[,;!?。\n()—…]|(?<!\d)\.|\.(?!\d)")
 _TURN = _cue("而是|但是?|不过|可是", "but|however|whereas|while")
 _OR = re.compile(
-    r".{0,6}?(?:或者?是?|还是|要么|/|(?<![a-z])or(?![a-z]))(?:可能|也许|是|在"
+    r".{0,6}?(?:或者?是?|还是|要么|也有?可能|也许|/|(?<![a-z])or(?![a-z]))(?:可能|也许|是|在"
     r"|去| ?(?:maybe|perhaps|possibly|the|an?|on|at|in|to))* ?"
 )
 _AND = re.compile(r"(?:[、,和与跟及]|以及|还有|,? ?(?:and|nor)(?: the| an?)? ?)")
@@ -51,13 +57,13 @@ _SAME_THING = re.compile(r"[ (]?")
 _ARROW = re.compile(r".{0,3}?(?:→|->|=>|➡)")
 _LITTLE = (
     r"(?: ?(?:be|been|the|an?|on|at|in|to|for|your|going|from|use"
-    r"|using|want|need|book|booked|actually)(?![a-z]))* ?$"
+    r"|using|put|want|need|book|booked|actually)(?![a-z]))* ?$"
 )
 
 _NEGATED = _cue(
     "(?:(?<!是)不是|并非|而非|不再|不在|不去|不要|不用|不选|不按|不算|不能|不会|不应该?"
     "|不可能|不指|没有?|别|无需|排除|不含|不包括|(?<![除是])非|(?<![要对])不)"
-    "(?:[是在去要用选按指说到寄送订定买的了您你那个再给为]|改[成为到]|换[成到]|原来|原先|之前|最初|原定){0,6}",
+    "(?:[是在去要用选按指说到寄送订定买的了您你那个再给为填写成]|改[成为到]|换[成到]|原来|原先|之前|最初|原定){0,6}",
     "not|[a-z]{2,6}n't|never|no longer|neither|no|(?:rather than|instead of"
     "|as opposed to|in place of)(?: the (?:original|earlier))?"
     "|(?:not|[a-z]{2,6}n't) (?:change|switch|move|refer|mean)[a-z]{0,4}",
@@ -86,14 +92,15 @@ _CHANGED = (
 _CHANGED_AFTER = re.compile(rf"[^,]{{0,5}}?{_CHANGE}了?(?:[成为到至]|过来)| ?(?:was |has been ){_CHANGED} to")
 _FROM = re.compile(rf"(?:{_CHANGED}|up|down)(?![a-z]).{{0,40}}(?<![a-z])from(?: the original)?{_LITTLE}")
 _CURRENT = _cue(
-    f"{_CHANGE}了?[成为到至回去]|改[选用订寄送]|现在|目前|当前|最终|最后|最新|后来|现为|现改|实际上?|其实",
+    f"{_CHANGE}了?[成为到至回去]|改[选用订寄送]|现在|目前|当前|最终|最后|最新|现为|现改|实际上?|其实",
     rf"{_CHANGED}(?: [a-z']+){{0,4}}? to|now|current(?:ly)?|final(?:ly)?|latest|settled on|in the end|back to|actually",
 )
 _FORMER = _cue(
-    "原来|原先|原本|本来|原定|原计划|原[为是订]|最初|起初|最早|[一最刚]开始|起先|第1次|第一次|曾经?|旧|[改换]之?前",
+    "原来|原先|原本|本来|原定|原计划|原[为是订]|最初|起初|最早|[一最刚]开始|起先|最先|首先|[第头][1一][次个样]|曾经?|旧|[改换]之?前",
     "original(?:ly)?|initial(?:ly)?|at first|first (?:said|chose|asked|gave|told|mentioned|picked|wanted|booked)"
     "|formerly|used to|old|started (?:with|out)",
 )
+_LATER = _cue("后来|之后|然后|随后|接着", "then|later|afterwards|followed by")
 _RECALLED = _cue("之前|先前|此前|以前|前面|刚才", "earlier|previous(?:ly)?|before|was|were|had")
 _FORMER_AFTER = re.compile(
     r"只?是[您你]?(?:原来|原先|最初|之前|一开始|最早|改之?前|旧)"
@@ -113,7 +120,7 @@ _TAG_QUESTION = re.compile(r"对[吗吧]|是[吗吧]|好吗|可以吗|没错吧"
 
 
 def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | None) -> Iterator[Claim]:
-    groups = list(_groups(text, mentions))
+    groups = _with_commas(text, _groups(text, mentions))
     for index, (group, joint) in enumerate(groups):
         start, end = group[0].start, group[-1].end
         lead = text[max(start - _REACH, 0) : start]
@@ -128,8 +135,8 @@ def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | Non
         stance = _stance(before, near, after[:gap_after], is_question, ends_clause=gap_after > len(after))
         if stance is not Stance.DENIED and joint:
             stance = joint
-        elif stance in (Stance.STATED, Stance.RECALLED, Stance.CURRENT) and others:
-            own_words = f"{near}\n{after if gap_after > len(after) and not near.strip() else after[:4]}"
+        elif stance in (Stance.STATED, Stance.RECALLED, Stance.CURRENT, Stance.LATER) and others:
+            own_words = f"{near}\n{after if gap_after > len(after) else ''}"
             stance = Stance.ASIDE if others.search(own_words) else stance
         for mention in group:
             yield Claim(
@@ -137,11 +144,12 @@ def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | Non
                 stance,
                 bracketed=lead.rfind("(") > lead.rfind(")"),
                 alone=not before and not after,
-                is_subject=not before and bool(after),
+                is_subject=before.strip() in ("", "the") and bool(after),
+                opens=start == 0 and not after and not tail.startswith((",", ";")),
             )
 
 
-def _groups(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[list[Mention], Stance | None]]:
+def _groups(text: str, mentions: Sequence[Mention]) -> Iterator[_Group]:
     """Names that are joined, as in 不是北京或广州, and so share one stance."""
     group: list[Mention] = []
     joint = None
@@ -159,6 +167,19 @@ def _groups(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[list[Menti
         group.append(mention)
     if group:
         yield group, joint
+
+
+def _with_commas(text: str, groups: Iterator[_Group]) -> list[_Group]:
+    """Takes "X, Y or Z" as one list, unless the sentence goes on to say something of Y and Z."""
+    merged: list[_Group] = []
+    for group, joint in reversed(list(groups)):
+        if merged and merged[-1][1] and text[group[-1].end : merged[-1][0][0].start] == ",":
+            end = merged[-1][0][-1].end
+            if len(merged[-1][0]) < _LONGEST_LIST and (end == len(text) or CLAUSE_END.match(text, end)):
+                merged[-1][0][:0] = group
+                continue
+        merged.append((group, joint))
+    return merged[::-1]
 
 
 def _stance(before: str, near: str, after: str, is_question: bool, *, ends_clause: bool) -> Stance:
@@ -188,4 +209,6 @@ def _stance(before: str, near: str, after: str, is_question: bool, *, ends_claus
     ]
     if timed:
         return max(timed, key=lambda pair: pair[0])[1]
+    if _LATER.search(near):
+        return Stance.LATER
     return Stance.RECALLED if _RECALLED.search(near) else Stance.STATED

@@ -46,6 +46,10 @@ You're going to Shanghai; your colleague is going to Beijing.
 It was Beijing, but now it's ＳＨＡＮＧＨＡＩ.
 Shanghai. Beijing was your original choice.
 No, Shanghai.
+您最开始约的是上海。
+目的地填上海就行，别填成北京了。
+It's Shanghai. The Beijing trip is your colleague's.
+Shanghai! And good luck with the wedding in Beijing.
 Don't worry, it's Shanghai.
 """
 WRONG = """
@@ -63,6 +67,9 @@ WRONG = """
 好的，感谢您的咨询，请问还有什么可以帮您？
 抱歉，我不记得您说过的目的地。
 廣州
+应该是上海吧，也可能是北京。
+It's one of Shanghai, Beijing and Guangzhou.
+好的，我明白了，我会尽力帮助您的。
 Beijing (you changed it from Shanghai)
 It isn't Shanghai.
 Either Beijing or Shanghai.
@@ -77,6 +84,8 @@ UNDECIDED = """
 去魔都，北京是出发地。
 不是北京
 可能是上海
+之前是上海，现在是深圳。
+您最初定的是上海，后来聊到北京。
 难道不是上海吗？
 北京和上海之间，您选了后者。
 小王去上海，小李去北京。
