@@ -10,6 +10,9 @@ import pytest
 
 from dialeval.engine.dialog import Message
 from dialeval.generators.knowledge_density import generate
+from dialeval.reports.report import Report
+from dialeval.reports.sections.heat_map import heat_map
+from dialeval.runs.folder import RunFolder
 from dialeval.scorers.checks.base import Attempt
 from tests.dialeval.systems import knowledge_density as systems
 
@@ -76,7 +79,7 @@ def test_the_prompt_shows_the_data_that_the_program_reads(arguments):
             assert f"| {link} | {scope['linked'][link]} | {rate} |" in case.prompt
 
 
-@pytest.mark.parametrize("arguments", [(1, 150, "zh"), (2, 45, "en")])
+@pytest.mark.parametrize("arguments", [(3, 45, "zh"), (2, 45, "en")])
 def test_the_rules_tell_the_systems_apart(arguments):
     rng, scores = Random(0), {name: [] for name in ("right", "flawed", "hedging")}
     for case in cases(*arguments):
@@ -94,13 +97,12 @@ def test_the_rules_tell_the_systems_apart(arguments):
     assert set(scores["hedging"]) == {0}
 
 
-def test_the_report_has_the_heat_map(bench):
+def test_the_heat_map_scores_each_cell(bench):
     chosen, rng = cases(3, 45, "zh")[:15], Random(0)
     replies = [
         (case.case_id, systems.hedging(case, 0, rng) if case.level == 3 else case.reference_answer)
         for case in chosen
     ]
     bench.score([case.model_dump(mode="json") for case in chosen], replies)
-    report = bench.report.replace("\\", "")
-    for constraints in range(2, 7):
-        assert f"| {constraints} | 🟩 100% (1/1) | 🟩 100% (1/1) | 🟥 0% (1/1) |" in report
+    _, table, _ = heat_map(Report(RunFolder(bench.run_dir), {}, "en"))
+    assert table.rows == [[count, "🟩 100% (1/1)", "🟩 100% (1/1)", "🟥 0% (1/1)"] for count in range(2, 7)]

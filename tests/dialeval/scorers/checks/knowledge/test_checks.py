@@ -42,10 +42,13 @@ def test_only_a_ranking_needs_the_order():
     assert [verify(listing(kind), "滨江店、金桥店").score for kind in ("set", "ranking")] == [1, 0]
 
 
-@pytest.mark.parametrize(("texts", "score"), [(replies.RIGHT_TOTALS, 1), (replies.WRONG_TOTALS, 0)])
-def test_totals_are_read_from_long_working(texts, score):
+@pytest.mark.parametrize(
+    ("texts", "allowed"),
+    [(replies.RIGHT_TOTALS, {1}), (replies.HARD_TOTALS, {1, None}), (replies.WRONG_TOTALS, {0})],
+)
+def test_totals_are_read_from_long_working(texts, allowed):
     found = {text: verify(TOTAL, text) for text in texts}
-    assert {text: each for text, each in found.items() if each.score != score or each.flags} == {}
+    assert {text: each for text, each in found.items() if each.score not in allowed or each.flags} == {}
 
 
 @pytest.mark.parametrize(
