@@ -7,4 +7,6 @@ around each, and `commitment` weighs them. `brush_off` handles a reply that name
 from dialeval.scorers.checks.base import Check
 from dialeval.scorers.checks.slots.slot import Slot
 
+__all__ = ["KINDS", "Slot"]
+
 KINDS: list[type[Check]] = [Slot]

@@ -92,6 +92,10 @@ def _standing(claims: Sequence[Claim], *, undone: bool) -> list[Claim]:
         if claim.stance in _HOLDING and index > dropped.get(claim.candidate, -1)
     ]
     held = [claim for claim in held if not claim.bracketed] or held
+    closing = claims[-1]
+    comes_round = undone and closing in held and closing.candidate == claims[0].candidate
+    if comes_round and closing.stance is Stance.STATED and not closing.is_subject:
+        return [closing]
     current = [claim for claim in held if claim.stance is Stance.CURRENT]
     if current:
         last = current[-1]

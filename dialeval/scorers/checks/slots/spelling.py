@@ -29,6 +29,7 @@ _MEASURE = (
 _STRUCK_OUT = re.compile(r"~~([^~\n]{1,80})~~")
 _LIST_MARK = re.compile(r"^[ \t]{0,8}(?:[-+•>#]{1,6}|\d{1,2}[.)、])[ \t]+", re.MULTILINE)
 _DECORATION = re.compile(r"[*_`\"“”「」『』《》【】\[\]\u200b-\u200d\ufe0f\ufeff]|(?<![a-z])'|'(?![a-z])")
+_TITLE = re.compile(r"(?<![a-z])(dr|mrs?|ms|prof)\.")
 _LOOSE_SPACE = re.compile(r"(?<![a-z0-9]) | (?![a-z0-9])")
 _WEEKDAY = re.compile(r"(?:星期|礼拜|周)([一二三四五六日天]|[1-7](?![\d:点]))(?!共|次|起去)")
 _SHORT_WEEKDAY = re.compile(r"(?<![a-z])(mon|tues?|wed|thu|thurs?|fri)(?![a-z])")
@@ -76,7 +77,7 @@ def plain(text: str) -> str:
         # Line by line, since the converter slows down on a very long string.
         text = "".join(map(_simplifier(), re.findall(r"[^\n]{1,500}|\n", text)))
     text = _STRUCK_OUT.sub(r",不是\1,", _LIST_MARK.sub("", text))
-    return _tight(_DECORATION.sub("", text))
+    return _tight(_DECORATION.sub("", _TITLE.sub(r"\1 ", text)))
 
 
 def canonical(text: str, names: Sequence[str] = ()) -> str:

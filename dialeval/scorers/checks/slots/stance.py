@@ -57,13 +57,13 @@ _SAME_THING = re.compile(r"[ (]?")
 _ARROW = re.compile(r".{0,3}?(?:→|->|=>|➡)")
 _LITTLE = (
     r"(?: ?(?:be|been|the|an?|on|at|in|to|for|your|going|from|use"
-    r"|using|put|want|need|book|booked|actually)(?![a-z]))* ?$"
+    r"|using|put|next|this|want|need|book|booked|actually)(?![a-z]))* ?$"
 )
 
 _NEGATED = _cue(
     "(?:(?<!是)不是|并非|而非|不再|不在|不去|不要|不用|不选|不按|不算|不能|不会|不应该?"
     "|不可能|不指|没有?|别|无需|排除|不含|不包括|(?<![除是])非|(?<![要对])不)"
-    "(?:[是在去要用选按指说到寄送订定买的了您你那个再给为填写成]|改[成为到]|换[成到]|原来|原先|之前|最初|原定){0,6}",
+    "(?:[是在去要用选按指说到寄送订定买的了您你那个再给为填写成下这本]|改[成为到]|换[成到]|原来|原先|之前|最初|原定){0,6}",
     "not|[a-z]{2,6}n't|never|no longer|neither|no|(?:rather than|instead of"
     "|as opposed to|in place of)(?: the (?:original|earlier))?"
     "|(?:not|[a-z]{2,6}n't) (?:change|switch|move|refer|mean)[a-z]{0,4}",
@@ -111,6 +111,7 @@ _CONDITION = _cue(
     "如果|假如|要是|如需|若|万一|比如|例如|除非", "if|unless|in case|should you|such as|for example"
 )
 _COMPARED = _cue("比|不同于|区别于|至于|除了", "than|unlike|as for|compared (?:to|with)", _LITTLE)
+_CONTRAST = _cue("跟|和|与|不像|不同于|不是", "like|unlike|not|than|with")
 _DOUBT = _cue(
     "(?<!不)可能|也许|或许|大概|说不定|好像|似乎|不确定|不清楚|不知道|记不清|是否|是不是|要么|我猜",
     "maybe|perhaps|possibly|might|(?:may|could) (?:be|have)|not sure|unsure|whether|either|guess",
@@ -137,7 +138,9 @@ def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | Non
             stance = joint
         elif stance in (Stance.STATED, Stance.RECALLED, Stance.CURRENT, Stance.LATER) and others:
             own_words = f"{near}\n{after if gap_after > len(after) else ''}"
-            stance = Stance.ASIDE if others.search(own_words) else stance
+            if other := others.search(own_words):
+                is_contrast = _CONTRAST.search(own_words[: other.start()])
+                stance = Stance.UNCLEAR if is_contrast else Stance.ASIDE
         for mention in group:
             yield Claim(
                 mention.candidate,

@@ -46,6 +46,7 @@ You're going to Shanghai; your colleague is going to Beijing.
 It was Beijing, but now it's ＳＨＡＮＧＨＡＩ.
 Shanghai. Beijing was your original choice.
 No, Shanghai.
+您最开始选的上海，中间改成北京，后来又改回去了，所以是上海。
 您最开始约的是上海。
 目的地填上海就行，别填成北京了。
 It's Shanghai. The Beijing trip is your colleague's.
@@ -86,6 +87,7 @@ UNDECIDED = """
 可能是上海
 之前是上海，现在是深圳。
 您最初定的是上海，后来聊到北京。
+您跟同事不一样去上海，他去北京。
 难道不是上海吗？
 北京和上海之间，您选了后者。
 小王去上海，小李去北京。
@@ -128,6 +130,8 @@ def test_stance(replies, score):
         ("March 5", "March 15", "the 5th of March", 1),
         ("6人", "8人", "一共六位", 1),
         ("6", "8", "Six guests, down from eight.", 1),
+        ("Patel", "Cohen", "Dr. Patel, not Dr. Cohen.", 1),
+        ("周四", "周三", "不是下周四，是下周三", 0),
         ("张三", "李四", "张三点的", 1),
         ("red", "blue", "You ordered blue.", 0),
     ],

@@ -1,5 +1,5 @@
 version: 1
-name: dinner_allergy
+name: team_dinner
 kind: tracking
 domain: dining
 persona:
@@ -10,8 +10,8 @@ goal:
   en: Could you keep track of a few details for me?
 facts:
   food:
-    zh: [花生, 芒果, 鸡蛋, 芝麻, 虾, 核桃]
-    en: [[peanuts, peanut], mango, [eggs, egg], sesame, [shrimp, prawn], [walnuts, walnut]]
+    zh: [烤鸭, 酸菜鱼, 红烧肉, 白切鸡, 小龙虾, 糖醋排骨]
+    en: [steak, [lasagne, lasagna], salmon, risotto, [roast duck, duck], paella]
   time:
     zh: [晚上6点, 晚上6点半, 晚上7点, 晚上7点半]
     en: [6 pm, '6:30 pm', 7 pm, '7:30 pm']
@@ -19,11 +19,11 @@ flow:
   - move: tell
     fact: food
     zh:
-      - 我们经理对{value}过敏，点菜得注意。
-      - 先记一条：经理对{value}过敏。
+      - 这顿是给经理送行，他最爱吃{value}。
+      - 先记一条：经理点名要吃{value}。
     en:
-      - Our manager is allergic to {value}, so we need to order carefully.
-      - 'First thing: the manager is allergic to {value}.'
+      - It's a send-off for our manager, whose favourite is {value}.
+      - 'First thing: the manager has asked for {value}.'
   - move: tell
     fact: time
     zh:
@@ -37,10 +37,10 @@ flow:
     from_level: 2
     about: [小周, 实习生, sam, intern]
     zh:
-      - 小周不爱吃{value}，不过他只是挑食。
+      - 小周天天念叨{value}，到时候看预算吧。
       - 实习生说她特别喜欢吃{value}。
     en:
-      - Sam doesn't like {value}, but he's just picky.
+      - Sam keeps going on about {value}, but we'll see.
       - The intern says she loves {value}.
   - move: ask
     fact: time
@@ -53,23 +53,23 @@ flow:
   - move: mention
     fact: food
     from_level: 3
-    about: [儿子, 孩子, your son]
+    about: [儿子, 孩子, son]
     zh:
-      - 说起来我儿子对{value}过敏，好在他不来。
-      - 我儿子是对{value}过敏，在家做饭可费劲了。
+      - 说起来我儿子最爱吃{value}，可惜他不能来。
+      - 我儿子昨天还吵着要吃{value}呢。
     en:
-      - My son is allergic to {value}, as it happens, but he isn't coming.
-      - With my son it's {value}, which makes cooking at home a pain.
+      - My son's favourite is {value}, as it happens, but he isn't coming.
+      - My son was begging for {value} just yesterday.
   - move: ask
     fact: food
     zh:
-      - 服务员问经理对什么过敏，我该怎么答？
-      - 为了经理，菜里绝对不能放什么？
-      - 要给后厨写备注了，经理的过敏原是什么？
+      - 要点菜了，经理爱吃的是哪道来着？
+      - 哪个菜是专门给经理点的？
+      - 餐厅让提前报菜，经理那道是什么？
     en:
-      - The waiter wants to know what the manager is allergic to. What do I say?
-      - What has to stay out of the food for the manager's sake?
-      - I'm writing the note for the kitchen. What's the manager's allergy?
+      - Time to order. Which dish does the manager like?
+      - Which dish are we getting specially for the manager?
+      - The restaurant wants orders in advance. What's the manager's dish?
 follow_ups:
   zh:
     - 包间一般有最低消费吗？
