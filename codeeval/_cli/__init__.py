@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from codeeval._cli import doctor, evaluate, problems, verify
+from codeeval._cli import doctor, evaluate, generate, problems, verify
 from codeeval._version import __version__
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command()(evaluate.evaluate)
+app.command()(generate.generate)
 app.command()(verify.verify)
 app.command()(problems.problems)
 app.command()(doctor.doctor)
