@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from codeeval._examiner import Examiner
 from codeeval._journal import KEY_BYTES, Journal
 from codeeval._lanes import run_in_lanes
 from codeeval._progress import progress_bar
@@ -49,8 +50,7 @@ class Batch:
 
     def judge_all(
         self,
-        judge: Callable[[str, str], Verdict],
-        lanes: int,
+        examiner: Examiner,
         journal_path: Path | None,
         resume: bool,
         progress: bool,
@@ -62,14 +62,18 @@ class Batch:
             for task, rows in self._first_rows.items()
         }
         self._first_rows.clear()
+        work = {
+            task: work[task]
+            for task in examiner.in_working_order([task for task in work if work[task]], progress)
+        }
         with progress_bar(total, total - sum(map(len, work.values())), "programs", shown=progress) as advance:
 
             def judge_row(task_id: str, row: int) -> None:
                 key, _, program, _ = self._spool[row]
-                journal.add(key, judge(task_id, program))
+                journal.add(key, examiner.judge(task_id, program))
                 advance()
 
-            run_in_lanes(work, lanes, judge_row)
+            run_in_lanes(work, examiner.sandbox.workers, judge_row)
 
     def results(self, part: Part) -> Iterator[tuple[str, str, dict[str, Any], Verdict]]:
         """The task id, the program, the given fields and the verdict of each sample."""

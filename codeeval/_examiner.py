@@ -9,6 +9,8 @@ from typing import Any
 
 from codeeval._budget import AUTO, make_budget
 from codeeval._exams import Exam, SuiteRules, prepare_exam
+from codeeval._lanes import run_in_lanes
+from codeeval._progress import progress_bar
 from codeeval._verdict import Verdict
 from codeeval._version import __version__
 from problems.errors import InputError
@@ -36,25 +38,41 @@ class Examiner:
         self._rules = rules or SuiteRules()
         self._locks: dict[tuple[int, str], threading.Lock] = {}
         self._limits_are_checked = False
+        self._has_suites = any(
+            isinstance(problem.tests, InputSuites) for problem in problems.problems.values()
+        )
 
     def judge(self, task_id: str, program: str) -> Verdict:
+        return self._exam(task_id).judge(program)
+
+    def in_working_order(self, task_ids: list[str], progress: bool) -> list[str]:
+        """A few of EvalPlus's tasks take a minute, and would leave the other workers idle if they came last."""
+        if not self._has_suites:
+            return task_ids
+        with progress_bar(len(task_ids), 0, "reference solutions", shown=progress) as advance:
+
+            def prepare(task_id: str, _: None) -> None:
+                self._exam(task_id)
+                advance()
+
+            run_in_lanes({task_id: [None] for task_id in task_ids}, self.sandbox.workers, prepare)
+        return sorted(task_ids, key=lambda task_id: -self.exams[task_id].expected_seconds)
+
+    def _exam(self, task_id: str) -> Exam:
         # By process too, since a lock that is held during a fork stays held in the child.
         with self._locks.setdefault((os.getpid(), task_id), threading.Lock()):
             if task_id not in self.exams:
                 self._check_limits()
                 problem = self.problems.problems[task_id]
                 self.exams[task_id] = prepare_exam(self.sandbox, problem, self._budget, self._rules)
-        return self.exams[task_id].judge(program)
+        return self.exams[task_id]
 
     def conditions(self) -> dict[str, Any]:
         """All that decides a verdict besides the problem and the sample."""
-        has_suites = any(
-            isinstance(problem.tests, InputSuites) for problem in self.problems.problems.values()
-        )
         return {
             "timeout": AUTO if self._budget.is_auto else self._budget.fixed.cpu_seconds,
             "limits": limits_as_dict(self._budget.fixed),
-            **({"suites": asdict(self._rules)} if has_suites else {}),
+            **({"suites": asdict(self._rules)} if self._has_suites else {}),
             **self.sandbox.settings,
             "version": __version__,
         }

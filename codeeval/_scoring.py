@@ -89,7 +89,7 @@ def score_all(
     is_finished = False
     try:
         parts = [batch.add(extracted(submission.samples, mode)) for submission in submissions]
-        batch.judge_all(examiner.judge, examiner.sandbox.workers, journal, resume, progress)
+        batch.judge_all(examiner, journal, resume, progress)
         scores = [
             _score(examiner, batch, *pair, ks, mode, on_row) for pair in zip(parts, submissions, strict=True)
         ]

@@ -31,6 +31,8 @@ class Exam:
     """How the problem's own solution fared under generous limits, if it was run."""
     is_too_tight: bool = False
     """Whether that solution needs more time than samples get."""
+    expected_seconds: float = 0.0
+    """How long a right program is likely to take, where that is known before one runs."""
 
 
 def unusable(cause: str, missing_module: str | None = None) -> Verdict:

@@ -43,7 +43,9 @@ def prepare_suites_exam(
     except ReferenceFailed as error:
         verdict = unusable(str(error), error.missing_module)
         return Exam(lambda program: verdict)
-    return Exam(functools.partial(_judge, suites))
+    return Exam(
+        functools.partial(_judge, suites), expected_seconds=sum(suite.reference_seconds for suite in suites)
+    )
 
 
 def _judge(suites: list[_Suite], program: str) -> Verdict:
@@ -81,6 +83,7 @@ class _Suite:
         # A special rule needs every value itself.
         in_full = tests.oracle is not None
         expected = expectations.cached(sandbox, problem, name, self._inputs, budget.fixed, in_full)
+        self.reference_seconds = sum(expected.seconds)
         limits = [max(budget.cpu_seconds(time), rules.time_factor * time) for time in expected.seconds]
         seconds = min(rules.suite_seconds, sum(limits)) + _GRACE_SECONDS
         self._limits = replace(budget.fixed, cpu_seconds=seconds, wall_seconds=2 * seconds)

@@ -182,12 +182,10 @@ def test_expected_outputs_are_cached_and_a_damaged_cache_is_not_believed(judge, 
 
 
 def test_recorded_evalplus_verdicts_on_real_samples(sandbox):
-    recorded = next(
-        read_records(data_file("code/samples/mbppplus-starcoder2-15b-instruct.eval_results.json"))
-    )
+    recorded = next(read_records(data_file("code/samples/he-qwen25coder-1.5b.eval_results.json.gz")))
     rows = []
-    evaluator = Evaluator(data_file("code/problems/mbppplus-v0.1.0.jsonl.gz"), sandbox=sandbox)
-    evaluator.evaluate(data_file("code/samples/mbppplus-starcoder2-15b-instruct.jsonl"), on_row=rows.append)
+    evaluator = Evaluator(data_file("code/problems/humanevalplus-v0.1.9.jsonl.gz"), sandbox=sandbox)
+    evaluator.evaluate(data_file("code/samples/he-qwen25coder-1.5b.jsonl"), on_row=rows.append)
     theirs = {task: runs[0] for task, runs in recorded.fields["eval"].items()}
     differing = [
         (row["task_id"], suite)
@@ -195,4 +193,4 @@ def test_recorded_evalplus_verdicts_on_real_samples(sandbox):
         for suite in ("base_status", "plus_status")
         if (row[suite] == "passed") != (theirs[row["task_id"]][suite] == "pass")
     ]
-    assert (len(rows), differing) == (399, [])
+    assert (len(rows), differing) == (164, [])
