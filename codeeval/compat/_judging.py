@@ -43,14 +43,11 @@ def judge_all(examiner: Examiner, samples: Iterable[Sample], output: Path | None
         part = batch.add(samples)
         if not part.rows:
             raise InputError("there are no samples to score")
-        batch.judge_all(
-            lambda task_id, program: _verdict(examiner, task_id, program),
-            examiner.sandbox.workers,
-            journal,
-            resume=journal is not None,
-            progress=journal is not None,
-        )
-        judged = [Judged(task_id, fields, verdict) for task_id, _, fields, verdict in batch.results(part)]
+        batch.judge_all(examiner, journal, resume=journal is not None, progress=journal is not None)
+        judged = [
+            Judged(task_id, fields, _sound(task_id, verdict))
+            for task_id, _, fields, verdict in batch.results(part)
+        ]
         is_finished = True
     finally:
         batch.close(is_finished=is_finished)
@@ -59,8 +56,9 @@ def judge_all(examiner: Examiner, samples: Iterable[Sample], output: Path | None
 
 
 def judge_one(examiner: Examiner, sample: Sample) -> Verdict:
-    verdict = _verdict(examiner, sample.problem.task_id, sample.program)
-    _warn(examiner, [Judged(sample.problem.task_id, sample.fields, verdict)])
+    task_id = sample.problem.task_id
+    verdict = _sound(task_id, examiner.judge(task_id, sample.program))
+    _warn(examiner, [Judged(task_id, sample.fields, verdict)])
     return verdict
 
 
@@ -105,8 +103,7 @@ def pass_rates(outcomes: Iterable[tuple[object, bool | None]], k: Ks) -> dict[st
     }
 
 
-def _verdict(examiner: Examiner, task_id: str, program: str) -> Verdict:
-    verdict = examiner.judge(task_id, program)
+def _sound(task_id: str, verdict: Verdict) -> Verdict:
     if verdict.passed is None:
         raise HarnessError(f"{task_id}: {verdict.result}")
     return verdict

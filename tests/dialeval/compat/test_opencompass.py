@@ -62,3 +62,31 @@ def test_faults_are_never_scores(price, monkeypatch):
     monkeypatch.setattr(Number, "verify", lambda *_: 1 / 0)
     with pytest.raises(HarnessError, match="price: ZeroDivisionError"):
         CaseEvaluator().score([RIGHT], [price])
+
+
+@pytest.fixture
+def lamp(tmp_path):
+    check = {
+        "kind": "plan",
+        "actions": {"turn_off": {"targets": ["台灯", "风扇"]}},
+        "states": [{"goal": {"台灯": {"turn_off": True}}}],
+    }
+    case = {"dimension": "instruction", "prompt": "关掉台灯，风扇别动。", "checks": [check]}
+    return case_rows(write_rows(tmp_path / "cases.jsonl", [case]))[0]["case"]
+
+
+def test_plans_are_run(lamp):
+    replies = [
+        "```python\nturn_off('台灯')\n```",
+        "```python\nturn_off('风扇')\n```",
+        "好的，我这就把台灯关掉。",
+    ]
+    result = call_as_task(CaseEvaluator, replies, [lamp] * 3)
+    assert [row["is_correct"] for row in result["details"]] == [[True], [False], [None]]
+    assert (result["instruction"], result["undecided"]) == (50, 1)
+
+
+def test_a_sandbox_that_cannot_start_raises(lamp, monkeypatch, tmp_path):
+    monkeypatch.setenv("CODEEVAL_PYTHON", str(tmp_path / "missing"))
+    with pytest.raises(HarnessError):
+        CaseEvaluator().score(["```python\nturn_off('台灯')\n```"], [lamp])
