@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: example install test lint benchmark
+.PHONY: example install test lint benchmark opencompass
 
 example: install
 	$(BIN)/codeeval evaluate examples/samples.jsonl --k 1,2
@@ -20,6 +20,9 @@ lint: $(VENV)/.installed-dev
 
 benchmark: install
 	$(BIN)/python -m benchmarks.beside_human_eval $(SAMPLES)
+
+opencompass:
+	examples/opencompass/run
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -45,6 +45,8 @@ def _settings(score: Score) -> str:
     settings = score.settings
     limit = f"{settings['limits']['cpu_seconds']:g} s of CPU"
     timeout = f"auto (at most {limit})" if settings["timeout"] == "auto" else limit
+    if "suites" in settings:
+        timeout += " a call"
     packages = "".join(f", {name} {version}" for name, version in settings["packages"].items())
     parts = [f"timeout {timeout}", settings["python"] + packages, f"isolation {settings['isolation']}"]
     if settings["extract"] != "none":

@@ -19,7 +19,8 @@ Timeout = Annotated[
     ),
 ]
 Memory = Annotated[
-    str | None, Option(metavar="SIZE", help="Memory for each sample, such as 512M. [default: 2G]")
+    str | None,
+    Option(metavar="SIZE", help="Memory for each sample, such as 512M. [default: 2G; 4G for EvalPlus]"),
 ]
 Workers = Annotated[
     int | None,

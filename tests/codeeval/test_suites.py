@@ -155,6 +155,11 @@ def test_all_failures_go_on_past_errors_and_timeouts(judge):
     assert (verdict.base_failures, verdict.plus_failures) == ((0, 1), (0, 2))
 
 
+def test_all_failures_do_not_include_a_last_input_that_passed(judge):
+    verdict = judge("return x + (x != 3)", rules=SuiteRules(all_failures=True))
+    assert (verdict.base_failures, verdict.plus_failures) == ((), (0,))
+
+
 def test_a_digest_cannot_stand_in_for_a_value(judge):
     forge = (
         "import sys\n    program = sys._getframe(1).f_locals['self']\n"

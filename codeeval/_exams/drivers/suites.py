@@ -23,11 +23,11 @@ def record(function: Any, data: dict[str, Any], results: list[Any]) -> None:
 
 
 def judge(function: Any, data: dict[str, Any], results: list[Any]) -> None:
-    """Reports the inputs that failed, the one it stopped at, and whether that one must be seen in full."""
+    """Reports the inputs that failed, the one it stopped at if any, and whether that one must be seen in full."""
     batch = function.__batch__(data)
     failed: list[int] = []
     first_error = None
-    needs_full_value = False
+    needs_full_value = is_finished = False
     try:
         for reply in batch:
             expected = data["expected"][batch.index]
@@ -49,8 +49,10 @@ def judge(function: Any, data: dict[str, Any], results: list[Any]) -> None:
                 first_error = first_error or error
                 if not data["all_failures"]:
                     break
+        else:
+            is_finished = True
     finally:
-        results += [failed, batch.index, needs_full_value]
+        results += [failed, None if is_finished else batch.index, needs_full_value]
     if first_error is not None:
         raise first_error
 
