@@ -40,9 +40,13 @@ def _run(source: Path, workers: int | None, *flags: str) -> tuple[float, list[bo
         return seconds, [row.fields["passed"] for row in read_records(f"{samples}_results.jsonl")]
 
 
-def _compare(source: Path, other_workers: list[int]) -> None:
+def _compare(source: Path, other_workers: list[int], repeats: int) -> None:
     print(f"\n{source.name}\n{'':28}{'seconds':>8}{'speed':>8}   rows that differ", flush=True)
-    baseline, expected = _run(source, _PEER_DEFAULT_WORKERS)
+
+    def median_run(workers: int | None, *flags: str) -> tuple[float, list[bool]]:
+        return sorted(_run(source, workers, *flags) for _ in range(repeats))[repeats // 2]
+
+    baseline, expected = median_run(_PEER_DEFAULT_WORKERS)
 
     def report(label: str, seconds: float, verdicts: list[bool]) -> None:
         lines = [
@@ -54,10 +58,10 @@ def _compare(source: Path, other_workers: list[int]) -> None:
         )
 
     report(f"human-eval, {_PEER_DEFAULT_WORKERS} workers", baseline, expected)
-    report("codeeval", *_run(source, None))
-    report("codeeval --timeout auto", *_run(source, None, "--timeout", "auto"))
+    report("codeeval", *median_run(None))
+    report("codeeval --timeout auto", *median_run(None, "--timeout", "auto"))
     for workers in other_workers:
-        report(f"human-eval, {workers} workers", *_run(source, workers))
+        report(f"human-eval, {workers} workers", *median_run(workers))
 
 
 def main() -> None:
@@ -66,10 +70,13 @@ def main() -> None:
     parser.add_argument(
         "--peer-workers", nargs="*", type=int, default=[], help="other counts to try human-eval with"
     )
+    parser.add_argument(
+        "--repeats", type=int, default=1, help="run everything this often, and give the median"
+    )
     arguments = parser.parse_args()
     print(machine())
     for source in arguments.samples:
-        _compare(source, arguments.peer_workers)
+        _compare(source, arguments.peer_workers, arguments.repeats)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import os
 import threading
 from dataclasses import asdict, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from codeeval._budget import AUTO, make_budget
 from codeeval._exams import Exam, SuiteRules, prepare_exam
@@ -16,8 +17,10 @@ from codeeval._version import __version__
 from problems.errors import InputError
 from problems.problem import InputSuites, ProblemSet
 from sandbox.facade import Sandbox, run_job
-from sandbox.limits import limits_as_dict
+from sandbox.limits import Limits, limits_as_dict
 from sandbox.pool import KNOWN_GOOD
+
+_proven_limits: WeakKeyDictionary[Sandbox, set[Limits]] = WeakKeyDictionary()
 
 
 class Examiner:
@@ -37,7 +40,6 @@ class Examiner:
         self._budget = make_budget(timeout, memory, problems)
         self._rules = rules or SuiteRules()
         self._locks: dict[tuple[int, str], threading.Lock] = {}
-        self._limits_are_checked = False
         self._has_suites = any(
             isinstance(problem.tests, InputSuites) for problem in problems.problems.values()
         )
@@ -62,7 +64,7 @@ class Examiner:
         # By process too, since a lock that is held during a fork stays held in the child.
         with self._locks.setdefault((os.getpid(), task_id), threading.Lock()):
             if task_id not in self.exams:
-                self._check_limits()
+                _check_limits(self.sandbox, self._budget.fixed)
                 problem = self.problems.problems[task_id]
                 self.exams[task_id] = prepare_exam(self.sandbox, problem, self._budget, self._rules)
         return self.exams[task_id]
@@ -77,11 +79,13 @@ class Examiner:
             "version": __version__,
         }
 
-    def _check_limits(self) -> None:
-        if not self._limits_are_checked:
-            outcome = run_job(self.sandbox, replace(KNOWN_GOOD, limits=self._budget.fixed))
-            if not outcome.passed:
-                raise InputError(
-                    f"--timeout or --memory is too low: a one-line program ended as {outcome.status}"
-                )
-            self._limits_are_checked = True
+
+def _check_limits(sandbox: Sandbox, limits: Limits) -> None:
+    proven = _proven_limits.setdefault(sandbox, set())
+    if limits not in proven:
+        outcome = run_job(sandbox, replace(KNOWN_GOOD, limits=limits))
+        if not outcome.passed:
+            raise InputError(
+                f"--timeout or --memory is too low: a one-line program ended as {outcome.status}"
+            )
+        proven.add(limits)
