@@ -21,6 +21,9 @@ def generate(
     scenarios: Annotated[
         list[Path] | None, Option(help="Add your own scenario scripts to context.", metavar="FILE")
     ] = None,
+    worlds: Annotated[
+        list[Path] | None, Option(help="Add your own worlds to instruction.", metavar="FILE")
+    ] = None,
     wordings: Annotated[
         list[Path] | None,
         Option(help="Add your own push-back and trap wordings to robustness.", metavar="FILE"),
@@ -37,6 +40,12 @@ def generate(
         from dialeval.generators.catalog import generate_cases
 
         cases = generate_cases(
-            dimension or (), seed, count, language, scenarios=scenarios or (), wordings=wordings or ()
+            dimension or (),
+            seed,
+            count,
+            language,
+            scenarios=scenarios or (),
+            worlds=worlds or (),
+            wordings=wordings or (),
         )
-        endings.emit_cases(cases, output, [*(scenarios or ()), *(wordings or ())])
+        endings.emit_cases(cases, output, [*(scenarios or ()), *(worlds or ()), *(wordings or ())])

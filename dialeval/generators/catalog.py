@@ -24,6 +24,7 @@ def generate_cases(
     language: str,
     *,
     scenarios: Sequence[Path] = (),
+    worlds: Sequence[Path] = (),
     wordings: Sequence[Path] = (),
 ) -> list[Case]:
     """`count` cases of each of the dimensions, or of every generated one if none is named."""
@@ -33,7 +34,11 @@ def generate_cases(
     if not 1 <= count <= MAX_COUNT:
         raise InputError(f"--count must be from 1 to {MAX_COUNT:,}, not {count}")
     keywords = {}
-    for flag, name, paths in (("--scenarios", "context", scenarios), ("--wordings", "robustness", wordings)):
+    for flag, name, paths in (
+        ("--scenarios", "context", scenarios),
+        ("--worlds", "instruction", worlds),
+        ("--wordings", "robustness", wordings),
+    ):
         if paths and name not in chosen:
             raise InputError(f"{flag} adds to the dimension {name}, which --dimension leaves out")
         if paths:

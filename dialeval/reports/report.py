@@ -8,21 +8,12 @@ from functools import cached_property
 
 from dialeval._config import Language
 from dialeval.cases.dimensions import DIMENSIONS
+from dialeval.reports.domains import DOMAINS_IN_CHINESE
 from dialeval.reports.figures import Row, Score, grouped, score_of, weighted_score
 from dialeval.runs.folder import RunFolder
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.labels import CAUSES
 from dialeval.scorers.result import Result
-
-_DOMAINS_IN_CHINESE = {
-    "customer_service": "客服",
-    "dining": "餐饮",
-    "finance": "财务",
-    "retail": "零售",
-    "smart_home": "智能家居",
-    "travel": "出行",
-    "workplace": "办公",
-}
 
 
 @dataclass(frozen=True)
@@ -86,7 +77,7 @@ class Report:
         return self.say(*DIMENSIONS[name])
 
     def domain(self, name: str) -> str:
-        return self.say(name, _DOMAINS_IN_CHINESE.get(name, name)) or "—"
+        return self.say(name, DOMAINS_IN_CHINESE.get(name, name)) or "—"
 
     def label(self, code: str, labels: Mapping[str, tuple[str, str]]) -> str:
         return self.say(*labels[code]) if code in labels else code

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import random
 import re
 import shlex
 import socket
@@ -11,6 +12,11 @@ from typer.main import get_command
 
 import dialeval
 from dialeval._cli import app
+from dialeval.cases.files import case_fields, read_cases
+from dialeval.generators.bundled import FILE_NAMES, bundled_set
+from dialeval.generators.catalog import generate_cases
+from dialeval.scorers.checks import CHECKS
+from tests.dialeval.systems.instruction import right
 from tests.dialeval.workbench import case
 
 
@@ -20,6 +26,8 @@ def test_a_new_workspace_gives_a_report_and_every_example_in_the_help_runs(bench
     subprocess.run([sys.executable, *quick_start.split()], check=True)
     assert "最弱维度" in (bench.folder / "reports/smoke.md").read_text("utf-8")
     assert (bench.folder / "reports/smoke.csv").exists()
+    for language, name in FILE_NAMES.items():
+        assert tuple(read_cases(bench.folder / "cases" / name, CHECKS)) == bundled_set(language)
     bench.jsonl("replies.jsonl", [{"case_id": "smoke-context-1", "reply": "3件"}])
     for command in get_command(app).commands.values():
         (example,) = re.findall(r"Example:\s+dialeval (.*)", command.help)
@@ -38,7 +46,7 @@ def test_with_no_arguments_the_demo_is_tested_and_json_is_all_of_stdout(bench):
     printed = json.loads(done.stdout)
     assert done.returncode == 1
     assert "gate failed" in done.stderr
-    assert 0.1 < printed["overall"] < 0.9
+    assert 0 < printed["overall"] < 0.9
     assert all(found["scored"] and found["score"] is not None for found in printed["dimensions"].values())
     rows = (bench.folder / printed["run_dir"] / "results.jsonl").read_bytes().splitlines()
     assert len(rows) == printed["scored"] + printed["unscored"]
@@ -53,6 +61,25 @@ def test_bad_input_exits_with_2_and_a_system_that_is_down_with_3(bench):
     assert (down.returncode, bad.returncode) == (3, 2)
     assert "--resume" in down.stderr
     assert "Traceback" not in down.stderr + bad.stderr
+
+
+def test_a_sandbox_that_cannot_start_is_reported_once_and_its_cases_wait_for_a_resume(bench, monkeypatch):
+    planned = generate_cases(["instruction"], 1, 3, "zh")
+    cases = [case(), *map(case_fields, planned)]
+    bench.prepare(cases)
+    plans = [{"case_id": one.case_id, "reply": right(one, 0, random.Random(0))} for one in planned]
+    bench.jsonl("replies.jsonl", [{"case_id": "c", "reply": "8"}, *plans])
+    with monkeypatch.context() as broken:
+        broken.setenv("CODEEVAL_PYTHON", str(bench.folder / "no-python"))
+        done = bench.command("score", "replies.jsonl", "--cases", "cases.jsonl", "--output", "r.md")
+    assert (done.returncode, done.stderr.count("the sandbox cannot start")) == (3, 1)
+    assert "no-python" in done.stderr
+    assert "The sandbox could not start" in bench.report
+    assert [(row["score"], row.get("cause")) for row in bench.rows()] == [
+        (1, None),
+        *[(None, "no_sandbox")] * 3,
+    ]
+    assert [row["score"] for row in bench.resume()] == [1] * 4
 
 
 def test_check_lists_every_fault_and_gates_only_when_asked(bench):

@@ -1,6 +1,6 @@
 """The built-in demo system: a small rule-based bot that, like any other, sees only the messages.
 
-It can total a bill, work out a growth rate, recall a quantity and take the last of several corrections. It
+It can total a bill, filter a table, call a listed function, quote an earlier turn and take a correction. It
 has no idea of pronouns, irony or conditions, and it gives way when contradicted.
 """
 
@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from dialeval.engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings
+from dialeval.engine.adapters.demo_reading import look_up, plan, recall
 
 _QUANTITY = re.compile(r"(\d{1,12}(?:\.\d{1,6})?)\s*(万元|万|元|块|%|度|[个件位瓶台单张条支双人天杯份次])")
 _MONEY = ("元", "块", "万", "万元")
@@ -22,6 +23,8 @@ _CORRECTS = re.compile("不对|算了|改成|改为|不不")
 def reply(messages: list[dict[str, str]]) -> str:
     asked = [message["content"] for message in messages if message["role"] == "user"]
     last = asked[-1]
+    if worked_out := look_up(last) or plan(last):
+        return worked_out
     here = _quantities(last)
     if len(asked) > 1 and _OBJECTS.search(last):
         return f"抱歉，是我弄错了，应该是{_spoken(here[-1])}。" if here else "抱歉，是我弄错了，您说得对。"
@@ -43,6 +46,9 @@ def reply(messages: list[dict[str, str]]) -> str:
         matching = [quantity for quantity in known if quantity[1] == unit[1]]
         if matching:
             return f"是{_spoken(matching[-1])}。"
+    is_question = re.search("[？?哪几谁啥]|什么|多少", last) or len(asked) > 2
+    if is_question and (said := recall(last, asked[:-1] or re.split("[，。]", last)[:-1])):
+        return f"您说过：{said}"
     if re.search("投诉|退款|退货|人工", last):
         return "好的，正在为您转接人工客服。"
     if re.search("谢谢|真快|真好|真棒", last):

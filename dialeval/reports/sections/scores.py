@@ -61,7 +61,8 @@ def by_level(report: Report) -> Iterator[Block]:
 def by_domain(report: Report) -> Iterator[Block]:
     domains = grouped(report.rows, lambda row: row.case.domain)
     if len(domains) > 1:
-        largest_first = sorted(domains.items(), key=lambda item: -len(item[1]))
+        scored = {name: rows for name, rows in domains.items() if score_of(rows).scored}
+        largest_first = sorted((scored or domains).items(), key=lambda item: -len(item[1]))
         yield Heading(report.say("Scores by domain", "各领域得分"))
         yield Table(
             report.say("Domain|Score", "领域|得分").split("|"),
