@@ -38,7 +38,7 @@ _LINK = re.compile(
 _INTRODUCES = re.compile(r"\"? ?(?::|\n|是|为|is\b)", _FLAGS)
 _RETRACTION = re.compile(
     r"(?:^|(?<=[，,。.!…—;( ]))[啊哦噢呃嗯]?(?:不对|错了|不|no|nope)(?=[，,。!…—])"
-    r"|(?<![没有未您你会否])[算说写看搞弄记]错了|口误|更正|纠正一下"
+    r"|(?<![没有未您你会否])[算说写看搞弄记]错了|口误|更正|纠正一下|正确的?(?:应该?)?[是为](?= ?[-¥$]?\d)"
     r"|\b(?:i meant?|my mistake|i made (?:a mistake|an error)|i was wrong"
     r"|that(?:'s| is| was) (?:wrong|incorrect|not right)|correction|scratch that|oops)\b"
     r"|(?:等等|等一下|抱歉|其实|实际上|\bwait|\bactually|\bsorry)[，,.! ]{0,3}"

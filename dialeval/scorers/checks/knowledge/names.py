@@ -31,6 +31,13 @@ _AMENDS = re.compile(
     r"|\balso (?:qualif|meet|match)|\bnone of (?:them|these)",
     re.I,
 )
+# These may state a condition that is met, so they put no row out, and only withhold a pass.
+_FALLS_SHORT = re.compile(
+    r"(?:没有?|未)(?:能|超|达|到|过|满|高于)|达不到|不够|不足|不合|不行|超标|超[了出]|太[高低少多贵]|偏[高低]|差一?点"
+    r"|\b(?:f[ae]lls? short|too (?:low|high|few|many|old|new|small|large)|(?:does|did) ?n[o']t)\b"
+)
+_ONLY = re.compile(r"只有(?!\d)|仅有(?!\d)|唯一|\bonly\b(?! \W?\d)", re.I)
+_REMARK_END = re.compile(r"[。;\n]|\.(?!\d)|其[余他它]|\b(?:others?|rest)\b")
 _PLACES = re.compile(r"第[一二三四五\d]|最[高低]|其次|\b(?:first|second|third|last)\b", re.I)
 _BRACKETS = re.compile(r"\([^()]{0,200}\)")
 _CLAUSE_END = re.compile(r"[;。]|[，,] ?(?=而|但|至于|其[余他]|另外|while|whereas|but)")
@@ -77,8 +84,11 @@ class NameReader:
             return Reading(False, answer.names)
         if is_right(answer.names):
             is_doubted = any(self._amends(part, truth) for part in parts[parts.index(answer.passage) + 1 :])
+            is_doubted = is_doubted or self._may_exclude(prose, truth)
             return Reading(None if is_doubted else True, answer.names)
         if is_right(everyone) and len(everyone) == sum(len(each.names) for each in main):
+            if any(_ONLY.search(each.affirmed) for each in main) or self._may_exclude(prose, truth):
+                return Reading(None, everyone)
             return Reading(
                 True if not ordered else self._if_in_plain_order(main), everyone
             )  # a sentence each
@@ -101,6 +111,13 @@ class NameReader:
             r"其[他余]|如果|若|\b(?:other|if)\b", passage.text, re.I
         )
         return bool(_AMENDS.search(passage.text)) and not is_about_rejects
+
+    def _may_exclude(self, prose: str, answer: Sequence[str]) -> bool:
+        """Whether the last thing said of one of these names is that it falls short."""
+        text = _folded(prose)
+        remarks = zip(self._pattern.findall(text), self._pattern.split(text)[1:], strict=True)
+        last = {self._names[name]: _REMARK_END.split(remark, maxsplit=1)[0] for name, remark in remarks}
+        return any(_FALLS_SHORT.search(last.get(name, "")) for name in answer)
 
     def _if_in_plain_order(self, claims: Sequence[_Claim]) -> bool | None:
         return None if any(_COMPARES.search(each.passage.text) for each in claims[1:]) else True

@@ -23,7 +23,10 @@ _TAKEN_BACK = re.compile(
 )
 _MOVED_ON = re.compile(r"现在是|[改换][成为到了]|\b(?:is now|now it|(?:changed|moved|switched)(?: it)? to)\b")
 _UNDONE = re.compile(
-    r"[改换]回|恢复|撤[回销]|不改|没改|维持|保持|\b(?:back|revert[a-z]*|undid|withdr[a-z]+|kept|keep)\b"
+    r"[改换]回|恢复|撤[回销]|不改|没改|维持|保持|不换|反悔|算了|照旧|还是?按|当.{0,2}没说"
+    r"|(?:取消|放弃|收回)了?[这那该]?[次个]?(?:修改|更改|改动|变更)"
+    r"|\b(?:back|revert[a-z]*|undid|undo(?:ne)?|withdr[a-z]+|kept|keep|never mind|for a (?:bit|while|moment)|briefly"
+    r"|(?:forg[eo]t|ignor|disregard|cancel|scrap|dropp?|revers)[a-z]* (?:about )?(?:that|the change))\b"
 )
 _ANY_CHANGE = re.compile(
     r"(?<![没未不])(?<!没有)[改换变]|调整|取消|现在|目前|最[终后新]|→"
@@ -101,7 +104,9 @@ def _standing(claims: Sequence[Claim], *, undone: bool) -> list[Claim]:
         last = current[-1]
         position = max(index for index, claim in enumerate(held) if claim is last)
         later = [claim for claim in held[position:] if claim.stance is not Stance.RECALLED]
-        if opening in held and opening.candidate != last.candidate and (opening.alone or undone):
+        # A change told in a later sentence may be history, and does not outweigh the opening answer.
+        may_be_history = undone or not last.in_first_sentence
+        if opening in held and opening.candidate != last.candidate and (opening.alone or may_be_history):
             return [*later, opening]
         if undone and len(current) == 1 and claims[0].stance is Stance.FORMER:
             return [*later, claims[0]]

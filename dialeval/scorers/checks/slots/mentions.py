@@ -10,6 +10,10 @@ from itertools import chain
 from dialeval.scorers.checks.slots.spelling import canonical, plain
 
 _CLOCK = re.compile(r"(\d:\d\d)([ap]m)?")
+_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
+_DATE = re.compile(r"(?:\d+月)?\d+号")
+_TIME = re.compile(r"\d+:\d\d(?:[ap]m)?")
+_AMOUNT = re.compile(r"(\D{0,2}?)\d+(?:\.\d+)?(\D{0,12})")
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,28 @@ class Candidates:
     def mentions(self, text: str) -> list[Mention]:
         """`text` is what `read` returned."""
         return [Mention(self._owners[found[0]], *found.span()) for found in self._pattern.finditer(text)]
+
+    def unlisted(self, text: str) -> list[Mention]:
+        """Weekdays, dates, times or amounts like the right one that are no candidate, as one more rival."""
+        kinds = "|".join(dict.fromkeys(filter(None, map(_kind, self.forms[0]))))
+        if not kinds:
+            return []
+        rest = self._pattern.sub(lambda known: "\0" * len(known[0]), text)
+        return [
+            Mention(len(self.forms), *found.span())
+            for found in re.finditer(kinds, rest)
+            if not any(form.endswith(f"月{found[0]}") for form in self.forms[0])
+        ]
+
+
+def _kind(form: str) -> str | None:
+    """A pattern for every value of the same kind: any weekday, or any number with this unit."""
+    for kind in (_WEEKDAY, _DATE, _TIME):
+        if kind.search(form):
+            return rf"(?<!\d){kind.pattern}"
+    if amount := _AMOUNT.fullmatch(form):
+        return rf"{re.escape(amount[1])}(?<![\d.])\d+(?:\.\d+)?{re.escape(amount[2])}"
+    return None
 
 
 def _looser(form: str) -> Iterator[str]:

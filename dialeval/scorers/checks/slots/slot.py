@@ -10,8 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from dialeval._validation import Text, fault_at
 from dialeval.scorers.checks.base import Attempt, Check
 from dialeval.scorers.checks.slots.brush_off import is_brush_off
-from dialeval.scorers.checks.slots.commitment import commitment
-from dialeval.scorers.checks.slots.mentions import Candidates
+from dialeval.scorers.checks.slots.commitment import Outcome, commitment
+from dialeval.scorers.checks.slots.mentions import Candidates, Mention
 from dialeval.scorers.checks.slots.spelling import plain
 from dialeval.scorers.checks.slots.stance import claims
 from dialeval.scorers.result import Finding
@@ -61,9 +61,9 @@ class Slot(Check):
         return self
 
     def verify(self, attempt: Attempt) -> Finding:
-        return self.read(attempt.reply)
+        return self.read(attempt.reply, attempt.case.prompt)
 
-    def read(self, reply: str) -> Finding:
+    def read(self, reply: str, question: str = "") -> Finding:
         candidates = Candidates([self.value, *self.rivals])
         text = candidates.read(reply)
         mentions = candidates.mentions(text)
@@ -72,10 +72,40 @@ class Slot(Check):
                 return Finding(score=0, detail="gives no answer")
             return Finding(score=None, detail="names no candidate")
         others = "|".join(_whole(candidates.read(word)) for word in self.others)
-        found = list(claims(text, mentions, re.compile(others) if others else None))
-        outcome = commitment(text, found, asks_earlier=self.asks == "earlier")
+
+        def outcome_of(named: list[Mention]) -> Outcome:
+            in_order = sorted(named, key=lambda mention: mention.start)
+            found = list(claims(text, in_order, re.compile(others) if others else None))
+            return commitment(text, found, asks_earlier=self.asks == "earlier")
+
+        outcome = outcome_of(mentions)
+        if outcome == "right" and (strays := _contenders(candidates, text, mentions, question)):
+            # The case does not say that they are wrong answers, so they can only withhold a pass.
+            outcome = "right" if outcome_of([*mentions, *strays]) == "right" else "unclear"
         if outcome == "unclear":
             return Finding(score=None, detail="unclear stance")
         if outcome == "right":
             return Finding(score=1, detail=self.value[0])
         return Finding(score=0, detail=f"{_FAULTS[outcome]}; expected {self.value[0]}")
+
+
+def _contenders(candidates: Candidates, text: str, mentions: list[Mention], question: str) -> list[Mention]:
+    """Unlisted values that may be the real answer: 周六发出，周日送到 names 周六 only in passing."""
+    strays = candidates.unlisted(text)
+    if not strays:
+        return []
+    last = max(mention.end for mention in mentions if mention.candidate == 0)
+    asked = candidates.read(question)
+    given = {asked[each.start : each.end] for each in candidates.unlisted(asked)}
+    # Earlier values are only working if they are amounts, were given, or lead to a closing answer.
+    closes = not re.search(r"\w", text[last:])
+    return [
+        each
+        for each in strays
+        if each.start >= last
+        or not (closes or text[each.start : each.end] in given or _is_amount(text, each))
+    ]
+
+
+def _is_amount(text: str, mention: Mention) -> bool:
+    return not re.search(r"day|[号:]", text[mention.start : mention.end])

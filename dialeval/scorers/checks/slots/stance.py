@@ -35,8 +35,9 @@ class Claim:
     stance: Stance
     bracketed: bool
     alone: bool  # The name is all that its clause holds.
-    opens: bool  # The name is the reply's whole first sentence.
+    opens: bool  # The name is the reply's whole first sentence, but for words such as 还是.
     is_subject: bool  # The clause goes on to say something about it.
+    in_first_sentence: bool  # of those that name a candidate
 
 
 _Group = tuple[list[Mention], Stance | None]
@@ -47,6 +48,8 @@ def _cue(chinese: str, english: str, then: str = "") -> re.Pattern[str]:
 
 
 CLAUSE_END = re.compile(r"[,;!?。\n()—…]|(?<!\d)\.|\.(?!\d)")
+_SENTENCE_END = re.compile(r"[!?。\n]|(?<!\d)\.|\.(?!\d)|\Z")
+_LEAD_IN = re.compile(r"(?:(?:还|仍然?|就|答案)?是|答案:|still |it(?:'s| is) (?:still )?|the answer is )?")
 _TURN = _cue("而是|但是?|不过|可是", "but|however|whereas|while")
 _OR = re.compile(
     r".{0,6}?(?:或者?是?|还是|要么|也有?可能|也许|/|(?<![a-z])or(?![a-z]))(?:可能|也许|是|在"
@@ -122,6 +125,7 @@ _TAG_QUESTION = re.compile(r"对[吗吧]|是[吗吧]|好吗|可以吗|没错吧"
 
 def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | None) -> Iterator[Claim]:
     groups = _with_commas(text, _groups(text, mentions))
+    stop = _SENTENCE_END.search(text, mentions[0].end)
     for index, (group, joint) in enumerate(groups):
         start, end = group[0].start, group[-1].end
         lead = text[max(start - _REACH, 0) : start]
@@ -148,7 +152,10 @@ def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | Non
                 bracketed=lead.rfind("(") > lead.rfind(")"),
                 alone=not before and not after,
                 is_subject=before.strip() in ("", "the") and bool(after),
-                opens=start == 0 and not after and not tail.startswith((",", ";")),
+                in_first_sentence=stop is None or start < stop.start(),
+                opens=bool(_LEAD_IN.fullmatch(text, 0, start))
+                and not after
+                and not tail.startswith((",", ";")),
             )
 
 
