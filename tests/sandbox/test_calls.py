@@ -45,7 +45,10 @@ def test_arguments_must_be_plain_data(sandbox):
     ("source", "tests"),
     [
         ("def f(a, *, self): return a - self", "assert f(3, self=1) == 2"),
-        ("def f(x): return list(x)", "for x in {12, 13, 14, 15, 16}, set(range(12, 17)): assert f(x) == list(x)"),
+        (
+            "def f(x): return list(x)",
+            "for x in {12, 13, 14, 15, 16}, set(range(12, 17)): assert f(x) == list(x)",
+        ),
         ("def f(x): x.sort()", "x = [2, 1]\nassert f(x) is None and x == [1, 2]"),
         ("def f(x): x['a'][0].add(1)", "inner = set()\nf({'a': (inner,)})\nassert inner == {1}"),
         ("def f(x): x[0] = 1.0", "x = [1]\nf(x)\nassert type(x[0]) is float"),

@@ -147,7 +147,7 @@ themes:
     rate: [[每吨装卸费, handling fee per ton], [元, dollars], 12, 30]
     product: [装卸费, handling cost]
   - id: clinics
-    domain: healthcare
+    domain: health
     rows: {one: [诊所, clinic], many: clinics, counter: 家, names: brands, pattern: ["{}诊所", "{}"]}
     occasions: [[我们在评估合作的诊所。, We're assessing our partner clinics.], [年度总结里要写诊所的情况。, This is for the clinics' annual review.]]
     category: {name: [特色科室, specialty], values: [[口腔, dental], [儿科, pediatrics], [眼科, eye care]]}

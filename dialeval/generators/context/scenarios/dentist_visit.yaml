@@ -1,7 +1,7 @@
 version: 1
 name: dentist_visit
 kind: correction
-domain: healthcare
+domain: health
 persona:
   zh: 我好久没看牙了。
   en: I haven't seen a dentist in ages.

@@ -1,7 +1,7 @@
 version: 1
 name: office_meeting
 kind: resumption
-domain: office
+domain: workplace
 persona:
   zh: 我是新来的行政。
   en: I'm the new office assistant.

@@ -16,6 +16,7 @@ from dialeval.scorers.checks.slots.spelling import plain
 from dialeval.scorers.checks.slots.stance import claims
 from dialeval.scorers.result import Finding
 
+_UNFINISHED = re.compile(r"[\w ]{12,}")
 _FAULTS = {
     "rival": "commits to another candidate",
     "rejected": "rejects the right answer",
@@ -82,7 +83,7 @@ class Slot(Check):
         if outcome == "right" and (strays := _contenders(candidates, text, mentions, question)):
             # The case does not say that they are wrong answers, so they can only withhold a pass.
             outcome = "right" if outcome_of([*mentions, *strays]) == "right" else "unclear"
-        if outcome == "unclear":
+        if outcome == "unclear" or (outcome == "right" and _trails_off(candidates, text, mentions, question)):
             return Finding(score=None, detail="unclear stance")
         if outcome == "right":
             return Finding(score=1, detail=self.value[0])
@@ -105,6 +106,14 @@ def _contenders(candidates: Candidates, text: str, mentions: list[Mention], ques
         if each.start >= last
         or not (closes or text[each.start : each.end] in given or _is_amount(text, each))
     ]
+
+
+def _trails_off(candidates: Candidates, text: str, mentions: list[Mention], question: str) -> bool:
+    """A reply that opens with a name from the question and never ends its clause has not said what of it."""
+    opens = len(mentions) == 1 and mentions[0].start == 0
+    if not (opens and _UNFINISHED.fullmatch(text[mentions[0].end :].rstrip())):
+        return False
+    return any(mention.candidate == 0 for mention in candidates.mentions(candidates.read(question)))
 
 
 def _is_amount(text: str, mention: Mention) -> bool:

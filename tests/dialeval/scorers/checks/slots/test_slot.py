@@ -201,3 +201,8 @@ def test_no_reply_passes_for_both_of_two_candidates():
 
 def test_a_very_long_reply_is_read_to_its_end():
     assert CITY.read("不是北京，" * 3000 + " " * 20_000 + "一" * 20_000 + "。是上海").score == 1
+
+
+def test_a_reply_that_only_picks_up_a_name_from_the_question_is_undecided():
+    question, trailing = "北京和上海，该填哪个？", "上海曾经从很远的地方追求的商业利益"
+    assert [CITY.read(reply, question).score for reply in (trailing, "上海就可以", "上海")] == [None, 1, 1]
