@@ -116,13 +116,12 @@ class Program:
         ):
             started = time.process_time() if request["timed"] else 0.0
             try:
-                result = function(*arguments)
-                seconds = time.process_time() - started if request["timed"] else 0.0
-                reply = self._streamed(result, in_full is True or index in in_full)
+                reply = self._streamed(function(*arguments), in_full is True or index in in_full)
             except BaseException as error:
-                seconds, reply = 0.0, self._raised(error, [], [])
+                reply = self._raised(error, [], [])
             if request["timed"]:
-                channel.send(seconds)
+                # With the encoding, since a limit that is scaled from this has to cover that too.
+                channel.send(time.process_time() - started)
             channel.send(reply)
 
     def _streamed(self, result: Any, in_full: bool) -> list[Any]:
