@@ -52,11 +52,15 @@ def submissions_from(files: Sequence[Path], problems: ProblemSet, output: Path |
     """Each file's results go beside it, as human-eval's do, unless `output` names another file or a folder."""
     if output is not None and len(files) == 1 and not output.is_dir():
         return [submission_from(files[0], problems, output)]
-    folders = [file.parent if output is None else output for file in files]
-    return [
-        submission_from(file, problems, folder / f"{file.name}_results.jsonl")
-        for file, folder in zip(files, folders, strict=True)
-    ]
+    return [submission_from(file, problems, _results_path(file, output)) for file in files]
+
+
+def _results_path(samples: Path, folder: Path | None) -> Path:
+    if samples.name in ("", ".."):
+        samples = samples.resolve()
+    # What is piped in has no folder of its own.
+    is_piped = samples.parts[:2] == ("/", "dev") and not samples.is_relative_to("/dev/shm")
+    return (folder or (Path() if is_piped else samples.parent)) / f"{samples.name}_results.jsonl"
 
 
 def references_of(problems: ProblemSet) -> Submission:

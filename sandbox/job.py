@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sandbox.guest import values
+from sandbox.guest.preloaded import PRELOADED
 from sandbox.limits import Limits, limits_as_dict
 
 ENTRY_POINT_ALIAS = "__entry_point__"
@@ -16,21 +17,6 @@ _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +\(?([\w ,]*)|import +([
 # Importing these does more than define names.
 _ACTIVE_MODULES = re.compile(r"(this|antigravity|idlelib|test|turtledemo|__hello__|__phello__)\b|.*__main__")
 _MAX_IMPORTS = 100
-_STATELESS = frozenset(
-    [
-        "bisect",
-        "collections",
-        "copy",
-        "functools",
-        "heapq",
-        "itertools",
-        "math",
-        "random",
-        "re",
-        "string",
-        "typing",
-    ]
-)
 _LASTING_CHANGE = re.compile(r"\.\w+\s*=[^=]|\b(?:setattr|vars|exec|eval|__(?!entry_point)\w+__)\b")
 
 
@@ -92,7 +78,7 @@ def _describe(tests: Tests) -> dict[str, Any]:
     text = f"{tests.setup}\n{tests.source}"
     imports = _imports(text)
     # This is hygiene, not defence: tests are not adversaries.
-    looks_harmless = _STATELESS.issuperset(name.partition(".")[0] for name in imports)
+    looks_harmless = PRELOADED.issuperset(name.partition(".")[0] for name in imports)
     return {
         "is_harmless": tests.is_harmless or (looks_harmless and not _LASTING_CHANGE.search(text)),
         "data": tests.data,

@@ -11,9 +11,10 @@ import struct
 import sys
 import types
 from contextlib import suppress
-from typing import Any, NoReturn, Sequence
+from typing import Any, Iterable, NoReturn
 
 from . import child, descriptors, kernel, landlock, program, script, seccomp, tester
+from .preloaded import PRELOADED
 from .wire import Channel
 
 PROGRAM, SCRIPT, TESTER, NUMPY_SERVER = b"p", b"s", b"t", b"n"
@@ -21,20 +22,6 @@ PROGRAM, SCRIPT, TESTER, NUMPY_SERVER = b"p", b"s", b"t", b"n"
 # minus the signal that killed it.
 NUMBER = struct.Struct("i")
 
-# What most programs import. Each one more makes every fork slower.
-PRELOADED = (
-    "bisect",
-    "collections",
-    "copy",
-    "functools",
-    "heapq",
-    "itertools",
-    "math",
-    "random",
-    "re",
-    "string",
-    "typing",
-)
 _MAX_OPEN_FILES = 256
 _STACK_BYTES = 64 * 2**20
 
@@ -82,7 +69,7 @@ def _prepare_interpreter(config: dict[str, Any]) -> None:
     kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
 
 
-def _preload(names: Sequence[str]) -> None:
+def _preload(names: Iterable[str]) -> None:
     """Children inherit the fixed seeds, since `random` is kept from reseeding itself in each of them."""
     register, os.register_at_fork = os.register_at_fork, lambda **hooks: None
     child.import_libraries(["random"])

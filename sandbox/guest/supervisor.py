@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from . import folder, kernel, lifeline, processes
 from .family import HOST, Family, Fault, Lost, Server
-from .fork_server import PRELOADED
+from .preloaded import PRELOADED
 from .run import Run
 from .wire import Channel
 

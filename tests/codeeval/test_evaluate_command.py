@@ -70,9 +70,16 @@ def test_several_files_give_one_table_and_a_results_file_each(tmp_path):
 def test_human_evals_spellings_with_gzipped_problems_and_piped_samples(tmp_path):
     problems = tmp_path / "problems.jsonl.gz"
     problems.write_bytes(gzip.compress(json.dumps(INC).encode()))
-    flags = [f"--problem_file={problems}", "--n_workers", 1, "--output", "/dev/null", "--json"]
-    run = codeeval("evaluate", "/dev/stdin", *flags, input='{"task_id": "inc", "completion": "    return 2"}')
+    flags = [f"--problem_file={problems}", "--n_workers", 1, "--json"]
+    run = codeeval(
+        "evaluate",
+        "/dev/stdin",
+        *flags,
+        input='{"task_id": "inc", "completion": "    return 2"}',
+        cwd=tmp_path,
+    )
     assert json.loads(run.stdout)["pass@1"] == 1
+    assert read_rows(tmp_path / "stdin_results.jsonl")[0]["passed"]
 
 
 def test_missing_modules_are_named_and_can_be_added(tmp_path):
