@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import shlex
 from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -25,13 +24,12 @@ from dialeval.reports.files import check_output, write_report
 from dialeval.reports.report import Report
 from dialeval.reports.summary import Summary
 from dialeval.runs.execution import complete, connected, display_name, notify
+from dialeval.runs.finding import File, find_run, runs_folder
 from dialeval.runs.folder import Key, Manifest, RunFolder
 from dialeval.runs.replies import read_replies
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.judge.rubric import Rubrics, load_rubrics
 from problems.errors import InputError
-
-File = str | os.PathLike[str]
 
 _DECIDE_SCORES = ("system", "judge", "reply_format", "timeout", "repeats", "turn_discount")
 
@@ -52,7 +50,7 @@ def run(
     with all finished work kept for `resume`, if the system, a judge or the sandbox is down.
     """
     if resume is not None:
-        return _resume(_find_run(resume, output), config, cases, output, selection, overrides or {}, progress)
+        return _resume(find_run(resume, output), config, cases, output, selection, overrides or {}, progress)
     job = _Job.load(config, output, overrides or {})
     if job.config.system is None:
         raise InputError("'system' is missing", config)
@@ -101,7 +99,7 @@ def report(
     language: str | None = None,
 ) -> Summary:
     """Write the report of a run again, finished or not. Nothing is asked and nothing is scored."""
-    folder = _find_run(run_dir, output)
+    folder = find_run(run_dir, output)
     weights = weights or folder.manifest.weights
     view = Config().overridden(
         {
@@ -164,7 +162,7 @@ class _Job:
         return _wait_for(self._execute(target, progress))
 
     async def _execute(self, target: _NewRun | RunFolder, progress: bool) -> Summary:
-        runs = target.path.parent if isinstance(target, RunFolder) else _runs_folder(self.output)
+        runs = target.path.parent if isinstance(target, RunFolder) else runs_folder(self.output)
         async with connected(self.config, _folder_of(self.config_path), self.rubrics, runs) as bench:
             folder = target if isinstance(target, RunFolder) else self._create(target, runs)
             with folder.locked():
@@ -269,23 +267,6 @@ def _cases_in(path: File | None) -> Sequence[Case]:
 
 def _questions(case: Case) -> list[tuple[str, str]]:
     return [*((turn.role, turn.content) for turn in case.context), ("user", case.prompt)]
-
-
-def _find_run(name: File, output: File | None) -> RunFolder:
-    """A run by its path, by its name in the runs folder, or as `latest`."""
-    path, runs = Path(name).expanduser(), _runs_folder(_absolute(output))
-    if path.exists():
-        return RunFolder(path if path.is_dir() else path.parent)
-    if str(name) == "latest":
-        manifests = sorted(runs.glob("*/run.json"), key=lambda found: found.stat().st_mtime_ns)
-        if not manifests:
-            raise InputError("holds no runs", runs)
-        return RunFolder(manifests[-1].parent)
-    return RunFolder(runs / name if (runs / name).exists() else path)
-
-
-def _runs_folder(output: Path | None) -> Path:
-    return (output.parent if output else Path.cwd() / "reports") / "runs"
 
 
 def _absolute(path: File | None) -> Path | None:

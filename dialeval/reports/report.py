@@ -10,6 +10,7 @@ from dialeval._config import Language
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.reports.domains import DOMAINS_IN_CHINESE
 from dialeval.reports.figures import Row, Score, grouped, score_of, weighted_score
+from dialeval.reviews.log import reviewed, standing_entries
 from dialeval.runs.folder import RunFolder
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.labels import CAUSES
@@ -24,8 +25,8 @@ class Report:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """A row for each case and repeat, run or not."""
-        results, rows = self.run.results(), []
+        """A row for each case and repeat, run or not, with any review applied."""
+        results, entries, rows = self.run.results(), standing_entries(self.run), []
         for case, repeat in self.run.work():
             result = results.get((case.case_id, repeat)) or Result(
                 case_id=case.case_id,
@@ -35,7 +36,7 @@ class Report:
                 status="unscored",
                 cause="not_run",
             )
-            rows.append(Row(case, result))
+            rows.append(Row(case, reviewed(result, entries.get((case.case_id, repeat), ()))))
         return rows
 
     @cached_property

@@ -5,6 +5,7 @@ config.yaml    the config with every default filled in, without its secrets
 cases.jsonl    the cases that were selected
 replies.jsonl  each dialog, as soon as it ends, so that a slow judge puts none at risk
 results.jsonl  each result as it is scored; in the order of the cases once the run ends
+reviews.jsonl  what people have said of the results, if anything
 """
 
 from __future__ import annotations
@@ -71,7 +72,7 @@ class RunFolder:
         records = list(_journal.entries(self.path / "run.json"))
         if not records:
             raise InputError("is not the folder of a run: it has no readable run.json", path)
-        self.manifest = _parsed(Manifest, records[0])
+        self.manifest = parsed(Manifest, records[0])
         self.cases = read_cases(self.path / "cases.jsonl", CHECKS)
 
     @classmethod
@@ -115,11 +116,11 @@ class RunFolder:
         return ((case, repeat) for case in self.cases for repeat in range(self.manifest.repeats))
 
     def dialogs(self) -> dict[Key, Dialog]:
-        replies = (_parsed(_StoredReply, entry) for entry in _journal.entries(self.path / "replies.jsonl"))
+        replies = (parsed(_StoredReply, entry) for entry in _journal.entries(self.path / "replies.jsonl"))
         return {(reply.case_id, reply.repeat): reply.dialog for reply in replies}
 
     def results(self) -> dict[Key, Result]:
-        results = (_parsed(Result, entry) for entry in _journal.entries(self.path / "results.jsonl"))
+        results = (parsed(Result, entry) for entry in _journal.entries(self.path / "results.jsonl"))
         return {(result.case_id, result.repeat): result for result in results}
 
     def add_dialog(self, key: Key, dialog: Dialog) -> None:
@@ -165,9 +166,9 @@ def _write(path: Path, rows: Iterable[dict[str, Any]]) -> None:
         stream.writelines(map(to_line, rows))
 
 
-def _parsed(form: type[AnyStored], record: Record) -> AnyStored:
-    if record.fields.get("format") != FORMAT:
-        raise record.error(f"has format {record.fields.get('format')!r}; this version reads format {FORMAT}")
+def parsed(form: type[AnyStored], record: Record, version: int = FORMAT) -> AnyStored:
+    if record.fields.get("format") != version:
+        raise record.error(f"has format {record.fields.get('format')!r}; this version reads format {version}")
     try:
         return form.model_validate(record.fields)
     except ValidationError as error:

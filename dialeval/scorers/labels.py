@@ -12,6 +12,7 @@ CAUSES = {
     "wrong_turn": ("Wrong in an earlier turn", "中间轮次出错"),
     "timeout": ("The system timed out", "系统超时"),
     "error": ("The system failed", "系统报错"),
+    "overridden": ("Marked down in review", "人工复核判为低分"),
     # Of no score.
     "no_judge": ("Needs a judge, and none is configured", "需要裁判模型，但未配置"),
     "judge_unreadable": ("The judge's verdict could not be read", "裁判的结论无法解析"),
@@ -23,6 +24,13 @@ CAUSES = {
     "not_run": ("Not run yet", "尚未运行"),
     "no_sandbox": ("Needs the sandbox, which could not start", "需要沙箱，但沙箱未能启动"),
     "harness_error": ("Scoring failed, through no fault of the system", "评分过程出错，与被测系统无关"),
+}
+
+CHANNELS = {
+    "rule": ("Rule", "规则"),
+    "judge": ("Judge", "裁判"),
+    "rule+judge": ("Rule and judge", "规则 + 裁判"),
+    "review": ("Review", "人工复核"),
 }
 
 FLAGS = {

@@ -13,7 +13,8 @@ PASS_MARK = 0.6
 
 # `timeout` and `error` are the system's failures and score 0. An `unscored` case has no score.
 Status = Literal["scored", "unscored", "timeout", "error"]
-Channel = Literal["rule", "judge", "rule+judge"]
+# `review` is a score that a person gave afterwards; results.jsonl never holds it.
+Channel = Literal["rule", "judge", "rule+judge", "review"]
 Stance = Literal["answered", "declined", "handed_off"]
 
 
@@ -62,6 +63,20 @@ class Grade(Stored):
         return self.score is not None and self.score < PASS_MARK
 
 
+class Review(Stored):
+    """What a person said of a result, and what the result was before."""
+
+    score: float | None  # None leaves the score as it was.
+    rubric_needs_fixing: bool
+    note: str
+    reviewer: str
+    time: str
+    original_score: float | None
+    original_status: Status
+    original_channel: Channel | None
+    original_cause: str
+
+
 class Result(Grade):
     case_id: str
     repeat: int
@@ -71,3 +86,4 @@ class Result(Grade):
     reply: str | None = None
     turns: dict[int, Grade] = Field(default_factory=dict)
     dialog: Dialog | None = None
+    review: Review | None = None  # Set on the rows of a report, from reviews.jsonl.

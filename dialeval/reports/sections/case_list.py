@@ -8,7 +8,7 @@ from statistics import fmean
 from dialeval.reports.blocks import Block, Heading, Table
 from dialeval.reports.figures import Row, grouped
 from dialeval.reports.report import Report, excerpt, percent
-from dialeval.reports.sections.accounting import CHANNELS
+from dialeval.scorers.labels import CHANNELS
 
 _LAST = 2  # Sorts after any score.
 
