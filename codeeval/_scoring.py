@@ -13,6 +13,7 @@ from typing import Any
 from codeeval._batch import Batch, Part
 from codeeval._examiner import Examiner
 from codeeval._extracting import Mode, extracted, looks_like_chat, parse_mode
+from codeeval._results import EXTRACTED, SCORED_AS, SCORED_WITH, results_path
 from codeeval._score import Score, Tally, parse_ks
 from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
 from codeeval._warnings import warnings_for
@@ -25,8 +26,8 @@ from sandbox.guest.status import Status
 
 RowCallback = Callable[[dict[str, Any]], object]
 
-_EXTRACTED = "extracted_program"
-_OCCASIONAL_FIELDS = frozenset({*SUITE_FIELDS, _EXTRACTED})
+# A file that was scored before may hold these, and a new verdict does not always replace them.
+_STALE_FIELDS = frozenset({*SUITE_FIELDS, EXTRACTED, SCORED_AS, SCORED_WITH})
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +53,7 @@ def submissions_from(files: Sequence[Path], problems: ProblemSet, output: Path |
     """Each file's results go beside it, as human-eval's do, unless `output` names another file or a folder."""
     if output is not None and len(files) == 1 and not output.is_dir():
         return [submission_from(files[0], problems, output)]
-    return [submission_from(file, problems, _results_path(file, output)) for file in files]
-
-
-def _results_path(samples: Path, folder: Path | None) -> Path:
-    if samples.name in ("", ".."):
-        samples = samples.resolve()
-    # What is piped in has no folder of its own.
-    is_piped = samples.parts[:2] == ("/", "dev") and not samples.is_relative_to("/dev/shm")
-    return (folder or (Path() if is_piped else samples.parent)) / f"{samples.name}_results.jsonl"
+    return [submission_from(file, problems, results_path(file, output)) for file in files]
 
 
 def references_of(problems: ProblemSet) -> Submission:
@@ -134,23 +127,32 @@ def _score(
     mode: Mode,
     on_row: RowCallback | None,
 ) -> Score:
-    tally = Tally()
+    tally, problems, conditions = Tally(), examiner.problems, examiner.conditions()
+    settings = {
+        "problems": problems.name,
+        "problems_sha256": problems.sha256(),
+        "extract": mode,
+        **conditions,
+    }
+    shared = {SCORED_WITH: {**settings, "problems_total": len(problems.problems)}}
+    # The same in every row, so it is encoded once and spliced in before the closing brace.
+    ending = b", " + to_line(shared).removeprefix(b"{")
     with nullcontext() if submission.output is None else replacing(submission.output) as file:
         for task_id, program, given, verdict in batch.results(part):
             tally.add(task_id, verdict)
             if mode == "none" and verdict.status is Status.SYNTAX_ERROR:
                 tally.chat_answers += looks_like_chat(program)
-            # A file that was scored before may hold fields of a verdict that this one does not replace.
-            row = {name: value for name, value in given.items() if name not in _OCCASIONAL_FIELDS}
+            row = {name: value for name, value in given.items() if name not in _STALE_FIELDS}
             row.update(verdict_to_fields(verdict))
             if mode != "none":
-                row[_EXTRACTED] = program
+                row[EXTRACTED] = program
+            if given.get("task_id") != task_id:
+                row[SCORED_AS] = task_id
             if file is not None:
-                file.write(to_line(row))
+                file.write(to_line(row).removesuffix(b"}\n") + ending)
             if on_row is not None:
-                on_row(row)
+                on_row(row | shared)
     estimates, left_out = tally.estimates(ks)
-    conditions = examiner.conditions()
     return Score(
         name=submission.name,
         pass_at_k=estimates,
@@ -159,17 +161,12 @@ def _score(
         samples=len(part.rows),
         distinct_programs=part.distinct_programs,
         problems_scored=len(tally.attempts),
-        problems_total=len(examiner.problems.problems),
+        problems_total=len(problems.problems),
         statuses=dict(tally.statuses.most_common()),
         unsealed=tally.unsealed,
         common_failures=tally.common_failures(),
         missing_modules=tally.missing_modules(),
-        warnings=(*examiner.problems.warnings, *warnings_for(tally, examiner.exams, conditions["isolation"])),
-        settings={
-            "problems": examiner.problems.name,
-            "problems_sha256": examiner.problems.sha256(),
-            "extract": mode,
-            **conditions,
-        },
+        warnings=(*problems.warnings, *warnings_for(tally, examiner.exams, conditions["isolation"])),
+        settings=settings,
         output=submission.output,
     )

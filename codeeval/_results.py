@@ -1,0 +1,117 @@
+"""The one reader of results files: ours, and human-eval's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from codeeval._verdict import RESULTS_FORMAT, Verdict, verdict_from_fields
+from problems.errors import InputError
+from problems.jsonl import Record, read_records
+from problems.sample_layouts import ID_FIELDS, UNNAMED_LIST
+from sandbox.guest.status import Status
+
+EXTRACTED = "extracted_program"
+SCORED_AS = "scored_as"
+SCORED_WITH = "scored_with"
+
+# A checkout or a copy writes both files at about the same time, in any order.
+_COPYING_SECONDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRow:
+    task_id: str
+    verdict: Verdict
+    code: str
+    """The program that was extracted and run, or else the sample's text as it was given."""
+    settings: Mapping[str, Any] | None
+    """What decided the verdict. None for another tool's row, whose verdict tells only passed from failed
+    and timed out: every other failure reads as a wrong answer, and the CPU time as 0."""
+    fields: Mapping[str, Any]
+    """The whole row."""
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """Iterate to stream the rows, as often as needed."""
+
+    path: Path
+    settings: Mapping[str, Any] | None
+    """Those of the first row. A file that was joined from several may hold others too."""
+
+    def __iter__(self) -> Iterator[ResultRow]:
+        return map(_row, read_records(self.path))
+
+
+def results_path(samples: Path, folder: Path | None = None) -> Path:
+    """Beside the samples, as human-eval has it, or in `folder`."""
+    if samples.name in ("", ".."):
+        samples = samples.resolve()
+    # What is piped in has no folder of its own.
+    is_piped = samples.parts[:2] == ("/", "dev") and not samples.is_relative_to("/dev/shm")
+    return (folder or (Path() if is_piped else samples.parent)) / f"{samples.name}_results.jsonl"
+
+
+def open_results(source: str | os.PathLike[str]) -> Results:
+    """From a results file, or from the samples whose results lie beside them."""
+    path = Path(source).expanduser()
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise InputError("is a pipe or a device; save the results to a file first", path)
+    beside = results_path(path)
+    # Samples may carry another tool's verdicts; if they were scored again, ours are the ones meant.
+    if beside.is_file():
+        if path.exists() and path.stat().st_mtime > beside.stat().st_mtime + _COPYING_SECONDS:
+            raise InputError(
+                f"changed after it was scored; run `codeeval evaluate` on it again, or name {beside}", path
+            )
+        path = beside
+    first = None if path.is_dir() else next(read_records(path, lists_as=UNNAMED_LIST), None)
+    if first is None or (first.key("passed") is None and first.key("results_format") is None):
+        raise InputError(
+            f"holds no results, and there is no {beside.name} beside it; score it with `codeeval evaluate`",
+            path,
+        )
+    return Results(path, _row(first).settings)
+
+
+def _row(record: Record) -> ResultRow:
+    is_ours = record.key("results_format") is not None
+    verdict = _own_verdict(record) if is_ours else _human_eval_verdict(record)
+    settings = record.get(SCORED_WITH) if is_ours else None
+    if not isinstance(settings, dict | None):
+        raise record.error(f"{SCORED_WITH!r} must be an object")
+    task_id = record.identifier(record.first_of(SCORED_AS, *ID_FIELDS) or "task_id")
+    # Where a row has both, the one that ran is the one that its set's own evaluator takes.
+    order = ("completion", "solution") if verdict.base_status is None else ("solution", "completion")
+    name = record.first_of(EXTRACTED, *order, "generation")
+    return ResultRow(task_id, verdict, record.text(name) if name else "", settings, record.fields)
+
+
+def _own_verdict(record: Record) -> Verdict:
+    version = record.get("results_format")
+    if version != RESULTS_FORMAT:
+        raise record.error(
+            f"has results format {version!r}, and this version reads format {RESULTS_FORMAT}; upgrade codeeval"
+        )
+    try:
+        verdict = verdict_from_fields(record.fields)
+    except KeyError as error:
+        raise record.error(f"has no {error} field; score the samples again") from None
+    except (TypeError, ValueError) as error:
+        raise record.error(f"has a damaged verdict ({error}); score the samples again") from None
+    if verdict.status is None or record.get("passed") is not verdict.passed:
+        raise record.error("'passed' and 'status' disagree; score the samples again")
+    return verdict
+
+
+def _human_eval_verdict(record: Record) -> Verdict:
+    passed = record.require("passed")
+    if passed not in (True, False):
+        raise record.error("'passed' must be true or false")
+    result = record.optional_text("result") or ("passed" if passed else "failed: ")
+    failure = Status.TIMEOUT if result == "timed out" else Status.WRONG_ANSWER
+    return Verdict(status=Status.PASSED if passed else failure, result=result, sealed=False, cpu_seconds=0.0)
