@@ -1,0 +1,16 @@
+"""The one reader and writer of tables: CSV, TSV and xlsx."""
+
+from problems.tables.reading import Table, column_key, is_table, read_rows, read_table, read_tables
+from problems.tables.writing import to_csv, to_xlsx, write_table
+
+__all__ = [
+    "Table",
+    "column_key",
+    "is_table",
+    "read_rows",
+    "read_table",
+    "read_tables",
+    "to_csv",
+    "to_xlsx",
+    "write_table",
+]

@@ -1,0 +1,129 @@
+"""Reads the sheets of an xlsx file as rows of text."""
+
+from __future__ import annotations
+
+import io
+import os
+import warnings
+import zipfile
+from typing import Any
+from xml.etree.ElementTree import iterparse
+
+from problems.errors import InputError
+from problems.tables.display import displayed
+from problems.tables.grid import MAX_CELLS, TOO_MANY_CELLS, Row
+
+MAX_UNPACKED_BYTES = 64 * 2**20
+
+# Chinese Excel and WPS store these formats by number alone, and openpyxl takes them for plain numbers.
+_CHINESE_DATES = {
+    **dict.fromkeys((27, 36, 50, 52, 57), "yyyy年m月"),
+    **dict.fromkeys((28, 29, 51, 53, 54, 58), "m月d日"),
+    **dict.fromkeys((32, 34, 55), "h时mm分"),
+    **dict.fromkeys((33, 35, 56), "h时mm分ss秒"),
+    30: "m-d-yy",
+    31: "yyyy年m月d日",
+}
+
+
+def read_sheets(path: str | os.PathLike[str], packed: bytes) -> dict[str, list[Row]]:
+    """The rows of each visible sheet, by its name."""
+    import openpyxl
+
+    try:
+        _check_archive(path, packed)
+        with warnings.catch_warnings():
+            # They are about styles and extensions, which are not read.
+            warnings.simplefilter("ignore")
+            book = openpyxl.load_workbook(
+                io.BytesIO(packed), read_only=True, data_only=True, keep_links=False
+            )
+            reader = _SheetReader(path)
+            return {
+                each.title: reader.rows(each) for each in book.worksheets if each.sheet_state == "visible"
+            }
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file.
+        cause = (
+            f"is a damaged workbook ({str(error)[:80] or type(error).__name__}); open it and save it again"
+        )
+        raise InputError(cause, path) from None
+
+
+def _check_archive(path: str | os.PathLike[str], packed: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError("is not an xlsx workbook; save it as .xlsx or as CSV", path)
+        # zipfile gives no more of a member than the size that it declares.
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB", path)
+
+
+class _SheetReader:
+    """Counts cells over all sheets, since a few bytes can name a cell that is very far away."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = path
+        self._cells = 0
+
+    def rows(self, sheet: Any) -> list[Row]:
+        # Many programs state a sheet's size wrongly.
+        sheet.reset_dimensions()
+        grid = []
+        for cells in sheet.iter_rows():
+            self._count(len(cells) + 1)
+            grid.append(["" if cell.value is None else _text(cell, sheet.parent.epoch) for cell in cells])
+        merged = self._merged_ranges(sheet)
+        rows = {line: cells for line, cells in enumerate(grid, 1) if any(map(str.strip, cells))}
+        for left, top, _, bottom in merged:
+            # A cell merged downwards belongs to each of its rows. One merged sideways is only wider.
+            below = range(top + 1, min(bottom, len(grid)) + 1)
+            self._count(len(below) * left)
+            value = rows.get(top, [])[left - 1 : left]
+            for cells in (rows[line] for line in below if value and line in rows):
+                cells += [""] * (left - len(cells))
+                cells[left - 1] = value[0]
+        width = max(map(len, rows.values()), default=0)
+        self._count(sum(width - len(cells) for cells in rows.values()))
+        return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows.items()]
+
+    def _count(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > MAX_CELLS:
+            raise InputError(TOO_MANY_CELLS, self._path)
+
+    def _merged_ranges(self, sheet: Any) -> list[Any]:
+        """openpyxl gives these only with the whole workbook in memory, and an object for each merged cell.
+
+        The same pass refuses a formula that was never calculated, which would read as an empty cell.
+        """
+        from openpyxl.utils import range_boundaries
+
+        merged = []
+        with sheet._get_source() as source:
+            for _, element in iterparse(source):
+                tag = element.tag.rpartition("}")[2]
+                if tag == "mergeCell":
+                    merged.append(range_boundaries(element.attrib["ref"]))
+                elif tag == "row":
+                    element.clear()
+                elif tag == "f":
+                    element.tag = "formula"
+                elif tag == "c" and element.find("formula") is not None:
+                    if element.get("t") != "str" and not element.findtext("{*}v"):
+                        place = f"cell {element.get('r')} of sheet {sheet.title!r}"
+                        cause = (
+                            f"{place} is a formula with no result; open the file in a spreadsheet and save it"
+                        )
+                        raise InputError(cause, self._path)
+        return merged
+
+
+def _text(cell: Any, epoch: Any) -> str:
+    code = _CHINESE_DATES.get(cell.style_array.numFmtId) if cell.data_type == "n" else None
+    if code is None:
+        return displayed(cell.value, cell.number_format or "General")
+    from openpyxl.utils.datetime import from_excel
+
+    return displayed(from_excel(cell.value, epoch), code)
