@@ -1,0 +1,1 @@
+"""Whether each case tests the one dimension that it is labelled with."""

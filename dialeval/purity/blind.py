@@ -1,0 +1,36 @@
+"""All that a reviewer or the classifier may see of a case."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dialeval.cases.case import Case
+
+
+@dataclass(frozen=True)
+class BlindCase:
+    """What is said. References, criteria, checks and the request for a plan all give the label away."""
+
+    earlier: tuple[tuple[str, str], ...]
+    prompt: str
+
+    @classmethod
+    def of(cls, source: Case | str | Sequence[str]) -> BlindCase:
+        """From a case, from one message, or from a user's messages in order."""
+        if isinstance(source, Case):
+            return cls(tuple((turn.role, turn.content) for turn in source.context), source.prompt)
+        *earlier, prompt = [source] if isinstance(source, str) else source
+        return cls(tuple(("user", text) for text in earlier), prompt)
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*(content for _, content in self.earlier), self.prompt])
+
+    @property
+    def item(self) -> str:
+        """A name that tells nothing, changes with the dialog, and that no spreadsheet takes for a number."""
+        turns = [(role, content.strip()) for role, content in (*self.earlier, ("user", self.prompt))]
+        return "r" + hashlib.sha256(json.dumps(turns).encode()).hexdigest()[:12]
