@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 
 
 class Estimate(NamedTuple):
@@ -83,7 +83,7 @@ def clustered_mean(
 
 def _wilson(mean: float, effective: float) -> Estimate:
     coin_variance = mean * (1 - mean)
-    spread = _Z_95**2 / effective
+    spread = Z_95**2 / effective
     centre = (mean + spread / 2) / (1 + spread)
     half = math.sqrt(coin_variance * spread + spread**2 / 4) / (1 + spread)
     return Estimate(mean, max(0.0, min(mean, centre - half)), min(1.0, max(mean, centre + half)))
