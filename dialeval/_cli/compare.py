@@ -1,0 +1,46 @@
+"""`dialeval compare`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codeeval._comparison_console import AsJson, FailOnRegression, MinCoverage, finish
+from codeeval._comparison_gate import RegressionGate
+from codeeval._exits import reporting_errors
+from dialeval._cli import options
+
+
+def compare(
+    baseline: Annotated[str, Argument(help="A run: its folder, its name, its report or `latest`.")],
+    candidates: Annotated[list[str], Argument(help="One or more runs to hold against the baseline.")],
+    output: Annotated[
+        Path | None, Option(help="Also write the comparison as Markdown.", metavar="FILE")
+    ] = None,
+    weights: options.Weights = None,
+    language: options.Language = None,
+    fail_on_regression: FailOnRegression = False,
+    max_drop: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[DIMENSION=]AMOUNT",
+            help="Exit with 1 if the overall score, or the one named, falls by more, such as 0.02 or 2%.",
+        ),
+    ] = None,
+    min_coverage: MinCoverage = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tell whether a run is better or worse than a baseline, case by case.
+
+    \b
+    Example:
+      dialeval compare reports/before.md reports/after.md --fail-on-regression
+    """
+    from dialeval.comparison import comparing, pairing
+
+    with reporting_errors():
+        gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, comparing.parse_measure)
+        found = comparing.compare(baseline, *candidates, output=output, weights=weights, language=language)
+        finish(found, gate, {reason: english for reason, (english, _) in pairing.LEFT_OUT.items()}, as_json)

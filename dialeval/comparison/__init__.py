@@ -1,0 +1,1 @@
+"""Compares runs on the cases that both scored."""

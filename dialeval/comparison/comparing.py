@@ -1,0 +1,101 @@
+"""The library's `compare`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from codeeval._comparison import Comparison, differences_of, largest_first
+from dialeval._config import Config
+from dialeval.cases.dimensions import parse_dimension
+from dialeval.comparison.caveats import caveats
+from dialeval.comparison.document import check_output, write_document
+from dialeval.comparison.pairing import LEFT_OUT, Pairing
+from dialeval.reports.report import Report
+from dialeval.runs.finding import File, find_run, runs_folder
+from dialeval.runs.folder import RunFolder
+from dialeval.scorers.result import PASS_MARK
+from problems.errors import InputError
+
+_REPORT_SUFFIXES = (".md", ".markdown", ".html", ".csv")
+
+
+def compare(
+    baseline: File,
+    *candidates: File,
+    output: File | None = None,
+    weights: str | Mapping[str, float] | None = None,
+    language: str | None = None,
+) -> list[Comparison]:
+    """Hold each candidate run against the baseline. Nothing is asked and nothing is scored.
+
+    `output` gets the comparison as Markdown, in `language`. That and `weights` default to the baseline's.
+    """
+    if not candidates:
+        raise InputError("a comparison needs a baseline and at least one candidate")
+    path = None if output is None else Path(output).expanduser()
+    if path:
+        check_output(path)
+    runs = [_find(name, path) for name in (baseline, *candidates)]
+    weights = weights or runs[0].manifest.weights
+    view = Config().overridden(
+        {
+            "weights": weights if isinstance(weights, str) else dict(weights),
+            "language": language or runs[0].manifest.language,
+        }
+    )
+    old, *others = (Report(run, view.weights, "en") for run in runs)
+    comparisons, worded = [], []
+    for new in others:
+        pairing = Pairing.of(old, new)
+        comparison = _compare(old, new, pairing, len(others))
+        comparisons.append(comparison)
+        warnings = caveats(old.in_language(view.language), new.in_language(view.language), pairing)
+        worded.append((new, replace(comparison, warnings=warnings)))
+    if path:
+        write_document(path, old.in_language(view.language), worded)
+    return comparisons
+
+
+def parse_measure(typed: str) -> str:
+    return "overall" if typed.lower() == "overall" else parse_dimension(typed)
+
+
+def _compare(old: Report, new: Report, pairing: Pairing, candidates: int) -> Comparison:
+    measures = pairing.measures(old.weights)
+    if not measures:
+        why = "; ".join(f"{count}: {LEFT_OUT[reason][0]}" for reason, count in pairing.reasons().items())
+        why = "those in common are in dimensions of weight 0; see --weights" if pairing.shared else why
+        raise InputError(f"has no scored case to compare with {old.run.path} ({why})", new.run.path)
+    changes = [change for _, change in pairing.shared]
+    return Comparison(
+        baseline=str(old.run.path),
+        candidate=str(new.run.path),
+        differences=differences_of(measures, candidates),
+        fixed=largest_first(change for change in changes if change.baseline < PASS_MARK <= change.candidate),
+        broke=largest_first(change for change in changes if change.candidate < PASS_MARK <= change.baseline),
+        left_out=pairing.reasons(),
+        warnings=caveats(old, new, pairing),
+    )
+
+
+def _find(name: File, output: Path | None) -> RunFolder:
+    path = Path(name).expanduser()
+    if path.suffix.lower() in _REPORT_SUFFIXES and path.is_file() and not path.with_name("run.json").exists():
+        return _run_of_report(path)
+    # A comparison may be written anywhere, so runs are sought beside it only if there are some.
+    beside = runs_folder(output)
+    is_beside = any(beside.glob("*/run.json")) if str(name) == "latest" else (beside / name).exists()
+    return find_run(name, output if is_beside else None)
+
+
+def _run_of_report(path: Path) -> RunFolder:
+    """By the run's name in the Markdown, since a later run may have written to the same file."""
+    pages = [path.with_suffix(suffix) for suffix in (path.suffix, ".md", ".markdown")]
+    text = b"".join(page.read_bytes() for page in pages if page.is_file())
+    for folder in (runs_folder(path), runs_folder(None)):
+        named = [run.parent for run in folder.glob("*/run.json") if f"| {run.parent.name} |".encode() in text]
+        if len(named) == 1:
+            return RunFolder(named[0])
+    raise InputError(f"is not the report of a run in {runs_folder(path)}; give the run's folder", path)
