@@ -1,1 +1,1 @@
-"""Turns the results of a run into figures, a diagnosis, Markdown and CSV."""
+"""Turns the results of a run into figures, a diagnosis, Markdown, HTML and CSV."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -25,8 +25,50 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Table:
+    """A cell is one of the kinds below, or anything that reads well as text."""
+
     head: Sequence[str]
     rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class HeatMap(Table):
+    """A table of `Shaded` cells, with the key to their colours."""
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A share from 0 to 1 as a length. The page also draws its interval."""
+
+    share: float
+    interval: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Rate(Bar):
+    """A share as a percentage, which the page also draws."""
+
+
+@dataclass(frozen=True)
+class Shaded:
+    share: float
+    text: str
+    note: str
+    cases: Mapping[str, str]  # As in `Link`.
+
+
+@dataclass(frozen=True)
+class Link:
+    """On the page, it shows the cases that have these facets (see transcripts.py), or that match `search`."""
+
+    text: str
+    cases: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Links:
+    items: Sequence[Link]
+    separator: str
 
 
 Block = Heading | Paragraph | Bullets | Table

@@ -18,6 +18,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     yield _line("overall", summary.overall) + f"  on {counted} of {len(summary.dimensions)} dimensions"
     yield from (f"warning: {warning}" for warning in summary.warnings)
     yield f"report: {summary.report}"
+    yield f"page:   {summary.report.with_suffix('.html')}"
     yield f"run:    {summary.run_dir}"
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import tempfile
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import get_args
 
-from dialeval.reports import markdown, spreadsheet
+from dialeval.reports import markdown, page, spreadsheet
 from dialeval.reports.caveats import caveats
 from dialeval.reports.report import Report
 from dialeval.reports.sections import SECTIONS
@@ -21,7 +22,8 @@ def check_output(output: Path) -> None:
     """Find out before a long run, and not after it, that the report has nowhere to go."""
     if output.suffix.lower() not in (".md", ".markdown") or output.is_dir():
         raise InputError(
-            "--output must name a Markdown file, such as reports/run.md; the CSV goes beside it", output
+            "--output must name a Markdown file, such as reports/run.md; the HTML page and the CSV go beside it",
+            output,
         )
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
@@ -32,9 +34,10 @@ def check_output(output: Path) -> None:
 
 
 def write_report(report: Report, output: Path) -> Summary:
-    page = markdown.render(block for section in SECTIONS for block in section(report))
+    sections = {section: list(section(report)) for section in SECTIONS}
     for path, content in (
-        (output, page.encode()),
+        (output, markdown.render(chain.from_iterable(sections.values())).encode()),
+        (output.with_suffix(".html"), page.render(report, sections)),
         (output.with_suffix(".csv"), spreadsheet.render(report.rows)),
     ):
         with replacing(path) as stream:

@@ -5,8 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph
+from codeeval._web.charts import SHADE_RANGES, shade
+from dialeval.reports.blocks import (
+    Bar,
+    Block,
+    Bullets,
+    Heading,
+    HeatMap,
+    Link,
+    Links,
+    Paragraph,
+    Rate,
+    Shaded,
+)
 
+_SHADES = "🟥🟧🟨🟩"
+_BAR_CELLS = 10
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # An underscore inside a word is no markup; a list marker is markup only at the start.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
@@ -27,9 +41,24 @@ def _block(block: Block) -> str:
     if isinstance(block, Bullets):
         return "\n".join(f"- {_block(item)}" for item in block.items)
     head, *rows = (
-        "| " + " | ".join(_escaped(str(cell)) for cell in row) + " |" for row in (block.head, *block.rows)
+        "| " + " | ".join(_escaped(cell_text(cell)) for cell in row) + " |"
+        for row in (block.head, *block.rows)
     )
-    return "\n".join([head, "|" + "---|" * len(block.head), *rows])
+    table = "\n".join([head, "|" + "---|" * len(block.head), *rows])
+    key = " · ".join(map(" ".join, zip(_SHADES, SHADE_RANGES, strict=True)))
+    return f"{table}\n\n{key}" if isinstance(block, HeatMap) else table
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, Rate):
+        return f"{cell.share:.1%}"
+    if isinstance(cell, Bar):
+        return ("█" * round(cell.share * _BAR_CELLS)).ljust(_BAR_CELLS, "░")
+    if isinstance(cell, Shaded):
+        return f"{_SHADES[shade(cell.share)]} {cell.text} ({cell.note})"
+    if isinstance(cell, Links):
+        return cell.separator.join(map(cell_text, cell.items))
+    return cell.text if isinstance(cell, Link) else str(cell)
 
 
 def _escaped(text: str) -> str:

@@ -8,14 +8,8 @@ from collections.abc import Iterator
 from dialeval.reports.blocks import Block, Heading, Table
 from dialeval.reports.figures import grouped
 from dialeval.reports.report import Report, excerpt
-from dialeval.scorers.labels import FLAGS
+from dialeval.scorers.labels import CHANNELS, FLAGS
 from dialeval.scorers.result import Result
-
-CHANNELS = {
-    "rule": ("Rule", "规则"),
-    "judge": ("Judge", "裁判"),
-    "rule+judge": ("Rule and judge", "规则 + 裁判"),
-}
 
 
 def accounting(report: Report) -> Iterator[Block]:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph, Table
+from dialeval.reports.blocks import Block, Bullets, Heading, Link, Links, Paragraph, Table
 from dialeval.reports.figures import Row, grouped
 from dialeval.reports.report import Report, excerpt, percent
-from dialeval.scorers.screening import bare
+from dialeval.reports.traits import shared_traits
 
 _EXAMPLES = 3
 _CLUSTERS = 12
@@ -48,16 +46,7 @@ def failure_clusters(report: Report) -> Iterator[Block]:
     )
     yield Table(
         report.say("Dimension|Cause|Count|What they share|Cases", "维度|原因|数量|共同点|用例").split("|"),
-        [
-            [
-                report.dimension(rows[0].case.dimension),
-                report.cause(rows[0].result),
-                len(rows),
-                report.say("; ", "；").join(_shared(report, rows)),
-                report.listed(list(dict.fromkeys(case.case_id for case, _ in rows))[:_EXAMPLES]),
-            ]
-            for rows in found[:_CLUSTERS]
-        ],
+        [_cluster_row(report, rows) for rows in found[:_CLUSTERS]],
     )
     if rest := sum(map(len, found[_CLUSTERS:])):
         yield Paragraph(
@@ -72,19 +61,17 @@ def clusters(rows: Iterable[Row]) -> list[list[Row]]:
     return sorted(groups.values(), key=len, reverse=True)
 
 
-def _shared(report: Report, rows: list[Row]) -> Iterator[str]:
-    levels = Counter(case.level for case, _ in rows)
-    yield report.listed(f"L{level} × {levels[level]}" for level in sorted(levels))
-    domain, times = Counter(case.domain for case, _ in rows).most_common(1)[0]
-    if domain and times > max(1, len(rows) / 2):
-        name = report.domain(domain)
-        yield report.say(f"{times} in {name}", f"{times} 个属于“{name}”")
-    # Replies that differ only in their numbers come from one habit.
-    alike = max(
-        grouped(rows, lambda row: re.sub(r"\d+", "0", bare(row.result.reply or ""))).values(), key=len
-    )
-    if len({case.case_id for case, _ in alike}) > 1 and (reply := excerpt(alike[0].result.reply or "", 40)):
-        yield report.say(f"{len(alike)} replies like “{reply}”", f"{len(alike)} 个回复类似“{reply}”")
+def _cluster_row(report: Report, rows: list[Row]) -> list[object]:
+    case, result = rows[0]
+    cause = report.cause(result)
+    examples = list(dict.fromkeys(case.case_id for case, _ in rows))[:_EXAMPLES]
+    return [
+        report.dimension(case.dimension),
+        Link(cause, {"dimension": case.dimension, "outcome": "low", "cause": cause}),
+        len(rows),
+        report.say("; ", "；").join(shared_traits(report, rows)),
+        Links([Link(name, {"search": name}) for name in examples], report.say(", ", "、")),
+    ]
 
 
 def _transcript(report: Report, row: Row) -> Iterator[Paragraph]:

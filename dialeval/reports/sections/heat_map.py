@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from dialeval.cases.case import Case
 from dialeval.cases.dimensions import LEVELS
-from dialeval.reports.blocks import Block, Heading, Paragraph, Table
+from dialeval.reports.blocks import Block, Heading, HeatMap, Paragraph, Shaded
 from dialeval.reports.figures import Row, grouped, score_of
 from dialeval.reports.report import Report
 
-_SHADES = "🟥🟧🟨🟩"  # A quarter of the scale each.
-
 
 def heat_map(report: Report) -> Iterator[Block]:
-    rows = report.by_dimension.get("knowledge_density", [])
-    counted = [row for row in rows if type(row.case.metadata.get("constraints")) is int]
+    counted = [row for row in report.rows if constraint_count(row.case) is not None]
     if not counted:
         return
     say, cells = report.say, grouped(counted, lambda row: (row.case.metadata["constraints"], row.case.level))
     yield Heading(say("Knowledge density: constraints by depth", "知识密度热力图：约束数 × 推理深度"))
-    yield Table(
+    yield HeatMap(
         say(
             "Constraints|L1: look-up|L2: two steps|L3: across tables",
             "约束数|L1 直接查找|L2 两步推理|L3 跨表多步",
@@ -31,17 +29,25 @@ def heat_map(report: Report) -> Iterator[Block]:
     )
     yield Paragraph(
         say(
-            "🟥 under 25%, 🟧 under 50%, 🟨 under 75%, 🟩 the rest. In brackets are the cases scored, of all in "
-            "the cell. A cell holds few cases, so read the trend.",
-            "🟥 低于 25%，🟧 低于 50%，🟨 低于 75%，🟩 其余。"
-            "括号内为已评分用例数和该格用例总数。每格用例较少，宜看整体趋势。",
+            "A cell gives its score, then the cases scored of all that it holds. They are few, so read the trend.",
+            "每格依次为得分、已评分用例数和该格用例总数。每格用例较少，宜看整体趋势。",
         )
     )
 
 
-def _cell(report: Report, rows: list[Row]) -> str:
+def constraint_count(case: Case) -> int | None:
+    count = case.metadata.get("constraints")
+    return count if case.dimension == "knowledge_density" and type(count) is int else None
+
+
+def _cell(report: Report, rows: list[Row]) -> Shaded | str:
     found = score_of(rows)
     if found.score is None:
         return report.say("unscored", "未评分") if rows else "—"
-    shade = _SHADES[min(int(found.score * len(_SHADES)), len(_SHADES) - 1)]
-    return f"{shade} {found.score:.0%} ({found.scored}/{found.scored + found.unscored})"
+    case = rows[0].case
+    return Shaded(
+        found.score,
+        f"{found.score:.0%}",
+        f"{found.scored}/{found.scored + found.unscored}",
+        {"level": str(case.level), "constraints": str(constraint_count(case))},
+    )

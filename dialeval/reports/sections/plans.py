@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from statistics import fmean
 
-from dialeval.reports.blocks import Block, Heading, Paragraph, Table
+from dialeval.reports.blocks import Block, Heading, Paragraph, Rate, Table
 from dialeval.reports.figures import Row, grouped
-from dialeval.reports.report import Report, percent
+from dialeval.reports.report import Report
 
 
 def plan_rates(report: Report) -> Iterator[Block]:
@@ -40,7 +40,7 @@ def plan_rates(report: Report) -> Iterator[Block]:
 def _cells(rows: list[Row]) -> list[object]:
     rated = [result.metrics for _, result in rows if "execution_success" in result.metrics]
     rates = [
-        percent(fmean(metrics[name] for metrics in rated) if rated else None)
+        Rate(fmean(metrics[name] for metrics in rated)) if rated else "—"
         for name in ("execution_success", "plan_accuracy")
     ]
     flagged = [

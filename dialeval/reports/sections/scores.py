@@ -7,12 +7,10 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from dialeval.cases.dimensions import LEVELS
-from dialeval.reports.blocks import Block, Heading, Paragraph, Table
+from dialeval.reports.blocks import Bar, Block, Heading, HeatMap, Link, Paragraph, Rate, Shaded, Table
 from dialeval.reports.figures import Row, grouped, score_of
 from dialeval.reports.report import Report, percent, span
 from dialeval.scorers.labels import METRICS
-
-_BAR_CELLS = 10
 
 
 def by_dimension(report: Report) -> Iterator[Block]:
@@ -20,12 +18,11 @@ def by_dimension(report: Report) -> Iterator[Block]:
     rows = []
     for name in report.by_dimension:
         found = report.dimensions[name]
-        filled = round((found.score or 0) * _BAR_CELLS)
         rows.append(
             [
-                report.dimension(name),
+                Link(report.dimension(name), {"dimension": name}),
                 percent(found.score),
-                "█" * filled + "░" * (_BAR_CELLS - filled) if found.scored else "",
+                "" if found.score is None else Bar(found.score, found.interval),
                 span(found.interval),
                 f"{found.scored} / {found.scored + found.unscored}",
                 span(found.bounds if found.coverage < 1 else None),
@@ -49,29 +46,39 @@ def by_dimension(report: Report) -> Iterator[Block]:
 
 
 def by_level(report: Report) -> Iterator[Block]:
-    def cells(rows: list[Row]) -> list[str]:
-        return [_cell(report, [row for row in rows if row.case.level == level]) for level in LEVELS]
+    def cells(rows: list[Row], **facets: str) -> Iterator[Shaded | str]:
+        for level in LEVELS:
+            part = [row for row in rows if row.case.level == level]
+            yield _cell(report, part, {**facets, "level": str(level)})
 
-    table = [[report.dimension(name), *cells(rows)] for name, rows in report.by_dimension.items()]
+    table = [
+        [report.dimension(name), *cells(rows, dimension=name)] for name, rows in report.by_dimension.items()
+    ]
     yield Heading(report.say("Scores by level", "各难度得分"))
     head = report.say("Dimension|L1 (easy)|L2|L3 (hard)", "维度|L1（易）|L2|L3（难）")
-    yield Table(head.split("|"), [*table, [report.say("All cases", "全部用例"), *cells(report.rows)]])
+    yield HeatMap(head.split("|"), [*table, [report.say("All cases", "全部用例"), *cells(report.rows)]])
 
 
 def by_domain(report: Report) -> Iterator[Block]:
     domains = grouped(report.rows, lambda row: row.case.domain)
-    if len(domains) > 1:
-        scored = {name: rows for name, rows in domains.items() if score_of(rows).scored}
-        largest_first = sorted((scored or domains).items(), key=lambda item: -len(item[1]))
+    table = [
+        [
+            Link(report.domain(name), {"domain": name}),
+            Rate(found.score, found.interval),
+            span(found.interval),
+            found.scored,
+        ]
+        for name, rows in sorted(domains.items(), key=lambda item: -len(item[1]))
+        if (found := score_of(rows)).score is not None
+    ]
+    if len(domains) > 1 and table:
         yield Heading(report.say("Scores by domain", "各领域得分"))
-        yield Table(
-            report.say("Domain|Score", "领域|得分").split("|"),
-            [[report.domain(domain), _cell(report, rows)] for domain, rows in largest_first],
-        )
+        head = report.say("Domain|Score|95% interval|Cases scored", "领域|得分|95% 置信区间|已评分用例")
+        yield Table(head.split("|"), table)
 
 
 def finer_scores(report: Report) -> Iterator[Block]:
-    table = []
+    table: list[list[object]] = []
     for dimension, rows in report.by_dimension.items():
         marks, metrics = defaultdict(list), defaultdict(list)
         for _, result in rows:
@@ -80,15 +87,15 @@ def finer_scores(report: Report) -> Iterator[Block]:
             for name, value in result.metrics.items():
                 metrics[report.label(name, METRICS)].append(value)
         title = report.dimension(dimension)
-        table += [[title, name, percent(fmean(values)), len(values)] for name, values in metrics.items()]
+        table += [[title, name, Rate(fmean(values)), len(values)] for name, values in metrics.items()]
         table += [[title, name, f"{fmean(values):.1f} / 5", len(values)] for name, values in marks.items()]
     if table:
         yield Heading(report.say("Sub-scores and metrics", "分项得分与指标"))
         yield Table(report.say("Dimension|Measure|Mean|Dialogs", "维度|项目|均值|对话数").split("|"), table)
 
 
-def _cell(report: Report, rows: list[Row]) -> str:
+def _cell(report: Report, rows: list[Row], facets: dict[str, str]) -> Shaded | str:
     found = score_of(rows)
     if found.score is None:
         return report.say("unscored", "未评分") if rows else "—"
-    return f"{percent(found.score)} ({span(found.interval)}, n={found.scored})"
+    return Shaded(found.score, percent(found.score), f"{span(found.interval)}, n={found.scored}", facets)

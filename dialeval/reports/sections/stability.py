@@ -7,9 +7,9 @@ from itertools import combinations
 from statistics import fmean
 
 from codeeval._stats import clustered_mean
-from dialeval.reports.blocks import Block, Heading, Paragraph, Table
+from dialeval.reports.blocks import Block, Heading, Paragraph, Rate, Table
 from dialeval.reports.figures import Row, grouped
-from dialeval.reports.report import Report, percent, span
+from dialeval.reports.report import Report, span
 
 # A share for each case, beside the cluster that its interval resamples.
 Shares = list[tuple[str, float]]
@@ -83,7 +83,7 @@ def stability(report: Report) -> Iterator[Block]:
 
 def _cells(shares: Shares) -> list[object]:
     value, low, high = clustered_mean([shares])
-    return [percent(value), span((low, high)), len(shares)]
+    return [Rate(value, (low, high)), span((low, high)), len(shares)]
 
 
 def _agreement(verdicts: list[bool]) -> float:
