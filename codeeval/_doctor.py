@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from enum import Enum
@@ -11,6 +12,7 @@ from typing import Any
 
 from codeeval._summary import table
 from problems.formats import humaneval
+from sandbox.choices import Choices
 from sandbox.facade import Sandbox, run_job
 from sandbox.job import Job, Tests
 from sandbox.limits import Limits
@@ -51,18 +53,22 @@ class Diagnosis:
         return "\n".join([*table(facts), "", *table([["A program that tries", "is"], *findings])])
 
 
-def diagnose(sandbox: Sandbox, python: str | None) -> Diagnosis:
-    from sandbox.guest import landlock
+def diagnose(sandbox: Sandbox) -> Diagnosis:
+    host: dict[str, Any] = {"system": f"{platform.system()} {platform.release()} on {platform.machine()}"}
+    if sandbox.settings["backend"] == "process":
+        from sandbox.guest import landlock
 
-    host = {
-        "system": f"{platform.system()} {platform.release()} on {platform.machine()}",
-        "user": "root" if os.geteuid() == 0 else "not root",
-        "landlock": landlock.version() or None,
-        "workers": sandbox.workers,
-        **sandbox.settings,
-    }
-    with Sandbox(workers=1, python=python, isolation="none") as unguarded:
-        return Diagnosis(host, dict(_findings(sandbox, unguarded)))
+        host.update(user="root" if os.geteuid() == 0 else "not root", landlock=landlock.version() or None)
+    with _without_guards(sandbox._choices, sandbox.settings["backend"]) as unguarded:
+        findings = dict(_findings(sandbox, unguarded))
+    return Diagnosis({**host, "workers": sandbox.workers, **sandbox.settings}, findings)
+
+
+def _without_guards(choices: Choices, backend: str) -> Sandbox:
+    """A container is a guard itself, so it is compared with a plain process where there can be one."""
+    if backend == "docker" and sys.platform == "linux":
+        return Sandbox(workers=1, backend="process", python=sys.executable, packages=(), isolation="none")
+    return Sandbox(**{**asdict(choices), "workers": 1, "backend": backend, "isolation": "none"})
 
 
 def _findings(guarded: Sandbox, unguarded: Sandbox) -> Iterator[tuple[str, Finding]]:

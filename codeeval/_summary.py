@@ -49,6 +49,8 @@ def _settings(score: Score) -> str:
         timeout += " a call"
     packages = "".join(f", {name} {version}" for name, version in settings["packages"].items())
     parts = [f"timeout {timeout}", settings["python"] + packages, f"isolation {settings['isolation']}"]
+    if settings["backend"] != "process":
+        parts.append(f"backend {settings['backend']}")
     if settings["extract"] != "none":
         parts.append(f"extract {settings['extract']}")
     return printable(" | ".join([settings["problems"], *parts]))

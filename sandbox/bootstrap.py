@@ -52,6 +52,8 @@ ENVIRONMENT = {
     # Otherwise every child looks up the same C functions again.
     "LD_BIND_NOW": "1",
 }
+# What an interpreter or its BLAS may need in order to work at all.
+INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
 
 def first_message(config: dict[str, Any], *, is_this_interpreter: bool) -> bytes:

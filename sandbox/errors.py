@@ -7,3 +7,9 @@ class HarnessError(RuntimeError):
 
 class SettingError(ValueError):
     """A setting of the sandbox names something that is not there, or cannot be allowed."""
+
+
+def missing_extra(extra: str, needed_by: str) -> SettingError:
+    return SettingError(
+        f"{needed_by} needs the {extra!r} extra; install it with: pip install 'codeeval[{extra}]'"
+    )

@@ -2,35 +2,41 @@
 
 from __future__ import annotations
 
-import functools
 import os
+import threading
 import weakref
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import Any
 
-from sandbox import environment
-from sandbox.errors import SettingError
-from sandbox.host import choose_isolation, usable_cores
-from sandbox.interpreter import find_interpreter
+from sandbox.backends import open_backend
+from sandbox.backends.backend import Backend
+from sandbox.choices import choose
 from sandbox.job import Job, Tests, encode_calls
 from sandbox.limits import Limits
 from sandbox.outcome import Outcome
 from sandbox.pool import Pool
 
 _DEFAULT_LIMITS = Limits()
+_reopening: dict[int, threading.Lock] = {}
 
 
 class Sandbox:
     """Runs untrusted Python. Safe to share between threads; close it, or use it in a `with` block.
 
     A program that fails is an `Outcome`. A sandbox that fails raises `HarnessError`. An argument that is
-    left out is read from its variable: CODEEVAL_WORKERS, CODEEVAL_PYTHON and so on.
+    left out is read from its variable: CODEEVAL_WORKERS, CODEEVAL_BACKEND and so on.
 
     Args:
         workers: How many programs may run at once. By default, one for each usable core.
-        python: The interpreter that programs run under. By default, this one.
+        python: The interpreter that programs run under. By default this one, or the image's or the node's.
         packages: What programs may import besides the standard library and numpy.
-        isolation: "auto" (the default), "landlock", "bubblewrap", or "none" for resource limits only.
+        isolation: "auto" (the default), "landlock", "bubblewrap", "container" for a container per program,
+            or "none" for resource limits only.
+        backend: "process", "docker" or "ray". By default "process", or Docker if this host cannot confine.
+        image: Any Docker image that has Python. By default one is built to match this Python and numpy.
+        runtime: Docker's container runtime, such as "runsc".
+        address: A Ray cluster, or a Docker engine. By default a local one.
     """
 
     def __init__(
@@ -40,17 +46,22 @@ class Sandbox:
         python: str | os.PathLike[str] | None = None,
         packages: Sequence[str] | None = None,
         isolation: str | None = None,
+        backend: str | None = None,
+        image: str | None = None,
+        runtime: str | None = None,
+        address: str | None = None,
     ) -> None:
-        workers = environment.whole_number("WORKERS") if workers is None else workers
-        if workers is not None and workers < 1:
-            raise SettingError(f"--workers must be at least 1, not {workers}")
-        self._workers = workers or usable_cores()
-        self._isolation = choose_isolation(isolation or environment.text("ISOLATION") or "auto")
-        self._interpreter = find_interpreter(
-            python or environment.text("PYTHON"),
-            environment.names(environment.text("PACKAGES") or () if packages is None else packages),
+        self._choices = choose(
+            backend=backend,
+            workers=workers,
+            python=python,
+            packages=packages,
+            isolation=isolation,
+            image=image,
+            runtime=runtime,
+            address=address,
         )
-        self._open_pool()
+        self._open()
 
     @property
     def workers(self) -> int:
@@ -58,12 +69,8 @@ class Sandbox:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """What of this sandbox can change a verdict: `python`, `packages` and `isolation`."""
-        return {
-            "python": self._interpreter.version,
-            "packages": dict(self._interpreter.packages),
-            "isolation": str(self._isolation),
-        }
+        """What of this sandbox can change a verdict: `python`, `packages`, `isolation`, `backend` and its own."""
+        return deepcopy(self._settings)
 
     def run_script(
         self, source: str, *, stdin: str | bytes = b"", limits: Limits = _DEFAULT_LIMITS
@@ -84,7 +91,7 @@ class Sandbox:
 
     def close(self) -> None:
         """Stop every program that is running, and leave no process or folder behind."""
-        self._close_pool()
+        self._close()
 
     def __enter__(self) -> Sandbox:
         return self
@@ -92,20 +99,27 @@ class Sandbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _open_pool(self) -> None:
-        from sandbox.local import LocalWorker  # Linux only
-
-        self._pool = Pool(
-            functools.partial(LocalWorker, self._interpreter, self._isolation),
-            self._workers,
-            sorted(os.sched_getaffinity(0)),
-        )
-        self._close_pool = weakref.finalize(self, self._pool.close)
+    def _open(self) -> None:
+        backend = open_backend(self._choices)
+        self._settings = backend.settings
+        self._workers = self._choices.workers or backend.capacity
+        self._pool = Pool(backend.start_worker, self._workers, backend.cores)
+        self._close = weakref.finalize(self, _close, self._pool, backend)
 
 
 def run_job(sandbox: Sandbox, job: Job) -> Outcome:
     """Wait for a worker and run a job on it. Not a method, because jobs are not public."""
     if sandbox._pool.owner != os.getpid():
-        # The caller has forked, and the workers are its parent's.
-        sandbox._open_pool()
+        # The caller has forked, and the workers are its parent's. So is any lock but one made since.
+        with _reopening.setdefault(os.getpid(), threading.Lock()):
+            if sandbox._pool.owner != os.getpid():
+                sandbox._open()
     return sandbox._pool.run(job)
+
+
+def _close(pool: Pool, backend: Backend) -> None:
+    if pool.owner == os.getpid():
+        try:
+            pool.close()
+        finally:
+            backend.close()

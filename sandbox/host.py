@@ -7,45 +7,36 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import Enum
 from pathlib import Path
 
 from sandbox import bubblewrap
-from sandbox.errors import HarnessError, SettingError
+from sandbox.choices import Isolation
+from sandbox.errors import HarnessError
 
 
-class Isolation(str, Enum):
-    AUTO = "auto"
-    LANDLOCK = "landlock"
-    BUBBLEWRAP = "bubblewrap"
-    NONE = "none"
-
-    def __str__(self) -> str:
-        return str(self.value)
+class CannotConfineError(HarnessError):
+    """This host lacks the isolation that was asked for."""
 
 
-def choose_isolation(wanted: str) -> Isolation:
+def choose_isolation(wanted: Isolation) -> Isolation:
     """Never weaker than what was asked for: `auto` does not come down to `none`."""
-    try:
-        isolation = Isolation(wanted.lower())
-    except ValueError:
-        raise SettingError(f"--isolation must be one of {', '.join(Isolation)}, not {wanted!r}") from None
     if sys.platform != "linux":
-        raise HarnessError(
-            "the sandbox needs Linux; run codeeval in a Linux container, a virtual machine or WSL 2"
+        raise CannotConfineError(
+            "programs can be confined only on Linux. Start Docker and pass --backend docker, "
+            "or run codeeval in a Linux container, a virtual machine or WSL 2"
         )
     from sandbox.guest import landlock
 
-    if isolation is Isolation.NONE:
-        return isolation
-    if isolation is not Isolation.BUBBLEWRAP and landlock.version():
+    if wanted is Isolation.NONE:
+        return wanted
+    if wanted is not Isolation.BUBBLEWRAP and landlock.version():
         return Isolation.LANDLOCK
-    if isolation is not Isolation.LANDLOCK and bubblewrap.works():
+    if wanted is not Isolation.LANDLOCK and bubblewrap.works():
         return Isolation.BUBBLEWRAP
-    lacking = "Landlock or a working bubblewrap" if isolation is Isolation.AUTO else f"a working {isolation}"
-    raise HarnessError(
+    lacking = "Landlock or a working bubblewrap" if wanted is Isolation.AUTO else f"a working {wanted}"
+    raise CannotConfineError(
         f"programs cannot be confined: this host does not have {lacking}. Use Linux 5.13 or newer with Landlock "
-        "enabled, or install bubblewrap, or pass --isolation none to run with resource limits only"
+        "enabled, or install bubblewrap, or start Docker, or pass --isolation none to run with resource limits only"
     )
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sandbox.choices import Isolation
 from sandbox.errors import SettingError
 
 _ALWAYS = "numpy"
@@ -26,34 +27,63 @@ class Interpreter:
     """Where each top-level file or folder of those packages is."""
     readable: list[str]
     listable: list[str]
+    answer_folders: list[str]
+    """Installed packages that hold reference solutions or cases."""
+    has_landlock: bool
+    """Whether its kernel has."""
+
+    def settings(self, isolation: Isolation) -> dict[str, Any]:
+        return {"python": self.version, "packages": dict(self.packages), "isolation": str(isolation)}
+
+    def worker_config(self, isolation: Isolation, root: str) -> dict[str, Any]:
+        """What a worker needs to know in order to confine programs under this interpreter."""
+        return {
+            "isolation": str(isolation),
+            "root": root,
+            "folder": f"{root}/work",
+            "libraries": f"{root}/lib",
+            "links": self.links,
+            "readable": self.readable,
+            "listable": self.listable,
+        }
 
 
-def find_interpreter(python: str | os.PathLike[str] | None, packages: Sequence[str]) -> Interpreter:
+def find_interpreter(python: str | None, packages: Sequence[str]) -> Interpreter:
     """Survey `python`, or this interpreter. numpy is taken if it is there; `packages` must be."""
-    names = list(dict.fromkeys([_ALWAYS, *packages]))
     if python is None:
         from sandbox.guest.survey import survey
 
-        found = survey(names)
-    else:
-        found = _survey_other(os.path.expanduser(python), names)
+        return interpreter_from(survey(wanted_packages(packages)), packages)
+    return interpreter_from(_survey_other(os.path.expanduser(python), packages), packages)
+
+
+def wanted_packages(packages: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([_ALWAYS, *packages]))
+
+
+def survey_arguments(packages: Sequence[str]) -> list[str]:
+    """Make any interpreter print its survey as the last line of its output."""
+    source = (Path(__file__).parent / "guest" / "survey.py").read_text(encoding="utf-8")
+    return ["-c", source, *wanted_packages(packages)]
+
+
+def interpreter_from(found: dict[str, Any], packages: Sequence[str], where: str = "") -> Interpreter:
     missing = [name for name in found.pop("missing") if name in packages]
     if missing:
         install = f"{found['executable']} -m pip install {' '.join(missing)}"
-        raise SettingError(f"--packages: {', '.join(missing)} is not installed; try: {install}")
+        raise SettingError(f"--packages: {', '.join(missing)} is not installed{where}; try: {install}")
     answer_keys = found.pop("answer_keys")
     if answer_keys:
         raise SettingError(f"--packages: this would expose {', '.join(answer_keys)}, which holds answers")
     return Interpreter(**found)
 
 
-def _survey_other(python: str, names: list[str]) -> dict[str, Any]:
+def _survey_other(python: str, packages: Sequence[str]) -> dict[str, Any]:
     command = os.path.abspath(python) if os.sep in python else python
-    source = (Path(__file__).parent / "guest" / "survey.py").read_text(encoding="utf-8")
     try:
         # -E, because the caller's PYTHONPATH and PYTHONHOME are meant for another interpreter.
         survey = subprocess.run(
-            [command, "-E", "-c", source, *names],
+            [command, "-E", *survey_arguments(packages)],
             cwd="/",  # where no file of the user's can shadow a standard module
             stdin=subprocess.DEVNULL,
             capture_output=True,

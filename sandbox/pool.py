@@ -31,6 +31,10 @@ class WorkerLost(Exception):
     """The worker died. The job that it was running may be to blame, or not."""
 
 
+class WorkerNotStarted(WorkerLost):
+    """The job never began, so it cannot be to blame."""
+
+
 class Worker(Protocol):
     """A connection to a supervisor. Backends differ only in where that lives."""
 
@@ -73,12 +77,14 @@ class Pool:
         """Anything may kill a process once. Only a program that gets killed every time is blamed for it."""
         seat = self._take_seat()
         try:
-            for _ in range(_ATTEMPTS):
+            for attempt in range(1, _ATTEMPTS + 1):
                 if seat.worker is None:
                     self._fill(seat)
                 try:
                     reply = self._exchange(seat, job)
                 except WorkerLost as error:
+                    if isinstance(error, WorkerNotStarted) and attempt == _ATTEMPTS:
+                        raise HarnessError(f"the sandbox does not work: {error}") from None
                     outcome = Outcome(status=Status.CRASHED, message=str(error))
                     continue
                 outcome = outcome_from_reply(reply)
@@ -91,8 +97,6 @@ class Pool:
             self._leave(seat)
 
     def close(self) -> None:
-        if self.owner != os.getpid():
-            return
         with self._changed:
             self._is_closed = True
             self._changed.notify_all()

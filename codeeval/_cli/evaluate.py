@@ -40,6 +40,10 @@ def evaluate(
     python: options.Python = None,
     packages: options.Packages = None,
     isolation: options.Isolation = None,
+    backend: options.Backend = None,
+    image: options.Image = None,
+    runtime: options.Runtime = None,
+    address: options.Address = None,
     output: Annotated[
         Path | None,
         Option(
@@ -57,7 +61,16 @@ def evaluate(
     """
     with (
         reporting_errors("Run it again with --resume to keep the verdicts so far."),
-        Sandbox(workers=workers, python=python, packages=packages, isolation=isolation) as sandbox,
+        Sandbox(
+            workers=workers,
+            python=python,
+            packages=packages,
+            isolation=isolation,
+            backend=backend,
+            image=image,
+            runtime=runtime,
+            address=address,
+        ) as sandbox,
     ):
         examiner = Examiner(load_problems(problems), sandbox, timeout, memory)
         submissions = submissions_from(samples, examiner.problems, output)

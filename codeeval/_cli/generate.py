@@ -75,6 +75,10 @@ def generate(
     python: options.Python = None,
     packages: options.Packages = None,
     isolation: options.Isolation = None,
+    backend: options.Backend = None,
+    image: options.Image = None,
+    runtime: options.Runtime = None,
+    address: options.Address = None,
     as_json: options.Json = False,
 ) -> None:
     """Ask a model for samples, and score them if you wish.
@@ -114,7 +118,16 @@ def generate(
         # A mistake in these flags should show before the model is paid for.
         ks, mode, examiner = parse_ks(k), parse_mode(extract or recipe.extraction), None
         if evaluate:
-            sandbox = Sandbox(workers=workers, python=python, packages=packages, isolation=isolation)
+            sandbox = Sandbox(
+                workers=workers,
+                python=python,
+                packages=packages,
+                isolation=isolation,
+                backend=backend,
+                image=image,
+                runtime=runtime,
+                address=address,
+            )
             examiner = Examiner(problem_set, stack.enter_context(sandbox), timeout, memory)
         with redirect_stdout(sys.stderr):  # a user's function may print
             source = open_model(

@@ -39,7 +39,32 @@ Packages = Annotated[
 Isolation = Annotated[
     str | None,
     Option(
-        metavar="auto|landlock|bubblewrap|none", help="'none' keeps resource limits only. [default: auto]"
+        metavar="KIND",
+        help="landlock, bubblewrap, container (one for each sample), or none (resource limits only). "
+        "[default: the first that works]",
+    ),
+]
+Backend = Annotated[
+    str | None,
+    Option(
+        metavar="process|docker|ray",
+        help="Where samples run. [default: process, or docker if this host cannot confine]",
+    ),
+]
+Image = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help="For Docker: any image with Python. [default: one built to match this Python]"
+    ),
+]
+Runtime = Annotated[str | None, Option(metavar="NAME", help="For Docker: a runtime, such as gVisor's runsc.")]
+Address = Annotated[
+    str | None,
+    Option(
+        "--address",
+        "--ray-address",
+        metavar="ADDRESS",
+        help="A Ray cluster (HOST:PORT, or auto) or a Docker engine (a URL). [default: a local one]",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line, and nothing else on stdout.")]

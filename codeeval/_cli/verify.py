@@ -22,6 +22,10 @@ def verify(
     python: options.Python = None,
     packages: options.Packages = None,
     isolation: options.Isolation = None,
+    backend: options.Backend = None,
+    image: options.Image = None,
+    runtime: options.Runtime = None,
+    address: options.Address = None,
     as_json: options.Json = False,
 ) -> None:
     """Run a set's own reference solutions. Exits with 1 if any fails.
@@ -32,7 +36,16 @@ def verify(
     """
     with (
         reporting_errors(),
-        Sandbox(workers=workers, python=python, packages=packages, isolation=isolation) as sandbox,
+        Sandbox(
+            workers=workers,
+            python=python,
+            packages=packages,
+            isolation=isolation,
+            backend=backend,
+            image=image,
+            runtime=runtime,
+            address=address,
+        ) as sandbox,
     ):
         evaluator = Evaluator(problems, timeout=timeout, memory=memory, sandbox=sandbox)
         score = evaluator.verify(progress=True, on_row=_name_failure)

@@ -22,6 +22,7 @@ PROGRAM, SCRIPT, TESTER, NUMPY_SERVER = b"p", b"s", b"t", b"n"
 # minus the signal that killed it.
 NUMBER = struct.Struct("i")
 
+_CONFINED_BY_MOUNTS = ("bubblewrap", "container")
 _MAX_OPEN_FILES = 256
 _STACK_BYTES = 64 * 2**20
 
@@ -81,7 +82,7 @@ def _preload(names: Iterable[str]) -> None:
 def _confine(config: dict[str, Any]) -> int | None:
     kernel.leave_namespaces()
     kernel.drop_privileges()
-    if config["isolation"] == "bubblewrap":
+    if config["isolation"] in _CONFINED_BY_MOUNTS:
         # /proc is readable here, and a program shares our user. This keeps it out of our memory.
         kernel.prctl(kernel.SET_DUMPABLE, 0)
         return seccomp.restrict(truncation_is_confined=True)
@@ -96,7 +97,7 @@ def _confine(config: dict[str, Any]) -> int | None:
 def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoReturn:
     """Each object that a child touches costs it a copied page, so a program's path here is kept short."""
     serve_program, leave, control = program.Program().serve, os._exit, connection.fileno()
-    needs_more_confinement = isolation == "bubblewrap" or (isolation == "landlock" and not has_gate)
+    needs_more_confinement = isolation in _CONFINED_BY_MOUNTS or (isolation == "landlock" and not has_gate)
     # Frozen objects are never visited by a child's collector, so their pages stay shared.
     gc.collect()
     gc.freeze()

@@ -7,11 +7,15 @@ import signal
 import socket
 from typing import Any
 
-from . import fork_server
+from . import fork_server, kernel
 from .wire import Channel
 
 
 def main(config: dict[str, Any]) -> None:
+    if config.get("as_grandchild") and os.fork():
+        os.closerange(0, 3)
+        os.wait()
+        os._exit(0)
     if os.getsid(0) != os.getpid():
         os.setsid()
     _reset_signals()
@@ -27,6 +31,8 @@ def main(config: dict[str, Any]) -> None:
         ours.close()
         fork_server.start(config, theirs)
     theirs.close()
+    # Where /proc is readable, this keeps programs out of the tests in our memory and out of our pipes.
+    kernel.prctl(kernel.SET_DUMPABLE, 0)
     # Only now, since all that the fork server holds makes each of its forks slower.
     from .supervisor import supervise
 
@@ -45,7 +51,13 @@ def _make_folders(config: dict[str, Any]) -> None:
     if config["isolation"] == "bubblewrap":
         return  # they are mounts, made already
     os.umask(0o022)
-    for path in (config["root"], config["folder"], config["libraries"]):
+    if not os.path.ismount(config["root"]):
+        os.mkdir(config["root"], 0o700)
+    for path in (config["folder"], config["libraries"]):
         os.mkdir(path, 0o700)
     for name, target in config["links"].items():
         os.symlink(target, os.path.join(config["libraries"], name))
+    if config["isolation"] == "container":
+        # Only their modes keep a program from planting a library for its tester, and it cannot change modes.
+        for path in (config["libraries"], config["root"]):
+            os.chmod(path, 0o500)

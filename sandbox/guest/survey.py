@@ -5,6 +5,7 @@ This file stands alone, so that `python -c` can run it under any interpreter.
 
 from __future__ import annotations
 
+import ctypes
 import importlib.metadata
 import importlib.util
 import json
@@ -25,6 +26,7 @@ _SYSTEM_FILES = (
 _CORE_LIBRARY = re.compile(r"/(ld-|libc[.-]|libpython)[^/]*$")
 _SHARED_OBJECT = re.compile(r"\.so(\.|$)")
 _REQUIREMENT_NAME = re.compile(r"[\w.-]+")
+_LANDLOCK_CREATE_RULESET, _ASK_VERSION = 444, 1  # the same on every architecture
 
 
 def survey(packages: list[str]) -> dict[str, Any]:
@@ -51,7 +53,14 @@ def survey(packages: list[str]) -> dict[str, Any]:
         "packages": dict(sorted(versions.items())),
         "missing": missing,
         "answer_keys": sorted(ANSWER_KEYS.intersection(links)),
+        "answer_folders": sorted(_answer_folders()),
+        "has_landlock": ctypes.CDLL(None).syscall(_LANDLOCK_CREATE_RULESET, None, 0, _ASK_VERSION) > 0,
     }
+
+
+def _answer_folders() -> set[str]:
+    found = (os.path.join(place, name) for place in filter(None, sys.path) for name in ANSWER_KEYS)
+    return {os.path.realpath(path) for path in found if os.path.isdir(path)}
 
 
 def _add_package(name: str, links: dict[str, str], versions: dict[str, str]) -> bool:

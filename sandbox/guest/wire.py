@@ -71,6 +71,14 @@ class Channel:
         del self._unread[:end]
         return text
 
+    def receive_frame(self) -> bytes:
+        """A message as `pack` made it, for passing on."""
+        while (end := self._message_end()) > len(self._unread):
+            self._read()
+        frame = bytes(self._unread[:end])
+        del self._unread[:end]
+        return frame
+
     def wait(self, seconds: float) -> bool:
         """Whether a whole message arrives in that time."""
         deadline = None

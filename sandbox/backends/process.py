@@ -13,29 +13,34 @@ from contextlib import suppress
 from typing import Any
 
 from sandbox import bootstrap, bubblewrap
+from sandbox.backends.backend import Backend
+from sandbox.choices import Choices, Isolation
 from sandbox.guest import folder
 from sandbox.guest.wire import Channel
-from sandbox.host import Isolation
-from sandbox.interpreter import Interpreter
+from sandbox.host import usable_cores
+from sandbox.interpreter import Interpreter, find_interpreter
 from sandbox.pool import WorkerLost
 
-# What an interpreter or its BLAS may need in order to work at all.
-_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 _GRACE_SECONDS = 10
 
 
+def open_process(choices: Choices, isolation: Isolation) -> Backend:
+    interpreter = find_interpreter(choices.python, choices.packages)
+    return Backend(
+        start_worker=lambda: LocalWorker(interpreter, isolation),
+        settings={**interpreter.settings(isolation), "backend": "process"},
+        capacity=usable_cores(),
+        cores=sorted(os.sched_getaffinity(0)),
+    )
+
+
 class LocalWorker:
-    def __init__(self, interpreter: Interpreter, isolation: Isolation) -> None:
+    def __init__(
+        self, interpreter: Interpreter, isolation: Isolation, *, as_grandchild: bool = False
+    ) -> None:
+        """A grandchild can still clean up after a caller that kills its children as it goes."""
         self._root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"codeeval-{uuid.uuid4().hex}")
-        config = {
-            "isolation": str(isolation),
-            "root": self._root,
-            "folder": f"{self._root}/work",
-            "libraries": f"{self._root}/lib",
-            "links": interpreter.links,
-            "readable": interpreter.readable,
-            "listable": interpreter.listable,
-        }
+        config = {**interpreter.worker_config(isolation, self._root), "as_grandchild": as_grandchild}
         wrapper = bubblewrap.command(config) if isolation is Isolation.BUBBLEWRAP else []
         self._connection, theirs = socket.socketpair()
         self._connection.settimeout(None)  # the caller may have set a default
@@ -49,7 +54,7 @@ class LocalWorker:
                 cwd="/",
                 env={
                     **bootstrap.ENVIRONMENT,
-                    **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+                    **{name: os.environ[name] for name in bootstrap.INHERITED if name in os.environ},
                 },
                 start_new_session=True,
             )

@@ -1,0 +1,52 @@
+"""What runs on a node. This module is sent by value and brings the rest, so a node needs only Ray and numpy."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+
+class Host:
+    """Holds one worker of the process backend."""
+
+    def open(self, sources: dict[str, bytes], choices: dict[str, Any]) -> dict[str, Any]:
+        """Returns the worker's settings, or why there can be none on this node."""
+        with tempfile.TemporaryDirectory(prefix="codeeval-") as folder:
+            for name, source in sources.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_bytes(source)
+            sys.path.insert(0, folder)
+            try:
+                return self._start(choices)
+            finally:
+                sys.path.remove(folder)
+
+    def exchange(self, frame: bytes) -> bytes:
+        from sandbox.guest import wire
+        from sandbox.pool import WorkerLost
+
+        try:
+            return wire.pack(self._worker.exchange(wire.unpack(frame)))
+        except WorkerLost as error:
+            return wire.pack({"lost": str(error)})
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _start(self, choices: dict[str, Any]) -> dict[str, Any]:
+        from sandbox.choices import Isolation
+        from sandbox.errors import HarnessError, SettingError
+        from sandbox.host import choose_isolation
+        from sandbox.interpreter import find_interpreter
+
+        try:
+            isolation = choose_isolation(Isolation(choices["isolation"]))
+            interpreter = find_interpreter(choices["python"], choices["packages"])
+        except (HarnessError, SettingError) as error:
+            return {"error": f"on a Ray node: {error}", "is_setting": isinstance(error, SettingError)}
+        from sandbox.backends.process import LocalWorker
+
+        self._worker = LocalWorker(interpreter, isolation, as_grandchild=True)
+        return {"settings": interpreter.settings(isolation)}
