@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS, LEVELS
@@ -27,6 +28,7 @@ class Audit:
     faults: list[InputError]
     duplicates: list[InputError]
     overused: list[InputError]
+    extra_columns: Sequence[str] = ()
 
     @property
     def is_complete(self) -> bool:
@@ -42,11 +44,28 @@ class Audit:
             yield f"thin: {dimension} level {level} has {count} of the {FULL_CELL} cases of a complete set"
         yield from (f"duplicate: {duplicate}" for duplicate in self.duplicates)
         yield from (f"overused: {request}" for request in self.overused)
+        if self.extra_columns:
+            yield f"columns kept as metadata, and not scored: {', '.join(self.extra_columns)}"
+
+    def to_json(self) -> dict[str, Any]:
+        counts = Counter((case.dimension, case.level) for case in self.cases)
+        findings = {"errors": self.faults, "duplicates": self.duplicates, "overused": self.overused}
+        return {
+            "cases": len(self.cases),
+            "complete": self.is_complete and not self.faults,
+            "counts": {name: {str(level): counts[name, level] for level in LEVELS} for name in DIMENSIONS},
+            "thin": [{"dimension": name, "level": level} for name, level in thin_cells(self.cases)],
+            **{
+                name: [{"file": str(each.path), "line": each.line, "cause": each.cause} for each in found]
+                for name, found in findings.items()
+            },
+            "extra_columns": list(self.extra_columns),
+        }
 
 
 def audit_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Audit:
-    lines, faults = scan_cases(path, check_kinds)
-    return replace(audit_lines(lines, path), faults=faults)
+    lines, faults, extra_columns = scan_cases(path, check_kinds)
+    return replace(audit_lines(lines, path), faults=faults, extra_columns=extra_columns)
 
 
 def audit_lines(lines: Sequence[CaseLine], path: str | os.PathLike[str]) -> Audit:
@@ -63,20 +82,20 @@ def thin_cells(cases: Iterable[Case]) -> dict[tuple[str, int], int]:
 
 def _duplicates(lines: Iterable[CaseLine], path: str | os.PathLike[str]) -> Iterator[InputError]:
     seen: dict[tuple[str, ...], CaseLine] = {}
-    for line, case in lines:
+    for line, case, place in lines:
         said = [*(turn.content for turn in case.context), case.prompt]
         wording = tuple(_TYPOGRAPHY.sub("", unicodedata.normalize("NFKC", text).casefold()) for text in said)
-        first = seen.setdefault(wording, CaseLine(line, case))
+        first = seen.setdefault(wording, CaseLine(line, case, place))
         if first.case is not case:
-            cause = f"{case.case_id!r} asks the same as {first.case.case_id!r} on line {first.line}"
-            yield InputError(cause, path, line)
+            cause = f"{case.case_id!r} asks the same as {first.case.case_id!r} on {first.seen_from(place)}"
+            yield InputError(cause, place or path, line)
 
 
 def _overused(lines: Sequence[CaseLine], path: str | os.PathLike[str]) -> Iterator[InputError]:
-    numbers = {case.case_id: line for line, case in lines}
+    places = {each.case.case_id: (each.path or path, each.line) for each in lines}
     for dimension in DIMENSIONS:
-        cases = [case for _, case in lines if case.dimension == dimension]
+        cases = [each.case for each in lines if each.case.dimension == dimension]
         for group in overused_requests(cases):
             share = f"{len(group)} of the {len(cases)} {dimension} cases ({len(group) / len(cases):.1%})"
             cause = f"{share} ask {group[0].request[:80]!r}, but for numbers and names"
-            yield InputError(cause, path, numbers[group[0].case_id])
+            yield InputError(cause, *places[group[0].case_id])

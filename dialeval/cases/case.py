@@ -11,17 +11,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, Val
 
 from dialeval._validation import Form, Text, fault_at, fold, one_of
 from dialeval.cases.dimensions import Dimension, Level
+from dialeval.cases.transcript import is_transcript, parse_transcript, role_of
 
 MAX_TURN_CHARS = 200_000
 MAX_CONTEXT_TURNS = 500
-
-_ROLE_SPELLINGS = {
-    "human": "user",
-    "用户": "user",
-    "bot": "assistant",
-    "助手": "assistant",
-    "客服": "assistant",
-}
 
 
 class CheckSpec(Form):
@@ -38,7 +31,7 @@ def _known_check(typed: Any, info: ValidationInfo) -> Any:
 
 
 def _role(typed: Any) -> Any:
-    return _ROLE_SPELLINGS.get(fold(typed), fold(typed)) if isinstance(typed, str) else typed
+    return role_of(fold(typed)) if isinstance(typed, str) else typed
 
 
 def _spoken(text: str) -> str:
@@ -53,6 +46,10 @@ def _as_list(typed: Any) -> Any:
     if isinstance(typed, (str, dict)):
         return [typed] if typed else []
     return typed
+
+
+def _as_turns(typed: Any) -> Any:
+    return parse_transcript(typed) if isinstance(typed, str) and is_transcript(typed) else _as_list(typed)
 
 
 def _joined(typed: Any) -> Any:
@@ -91,7 +88,7 @@ class Case(Form):
     level: Level = 1
     prompt: Spoken
     reference_answer: Label = ""
-    context: Annotated[tuple[Turn, ...], BeforeValidator(_as_list), Field(max_length=MAX_CONTEXT_TURNS)] = ()
+    context: Annotated[tuple[Turn, ...], BeforeValidator(_as_turns), Field(max_length=MAX_CONTEXT_TURNS)] = ()
     eval_criteria: Annotated[Label, BeforeValidator(_joined)] = ""
     checks: Checks = ()
     plan_request: Label = ""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from dialeval._validation import fold, hint
+from problems.tables import column_key
 
 # Each dimension's name in English and in Chinese.
 DIMENSIONS = {
@@ -18,21 +20,42 @@ DIMENSIONS = {
 }
 LEVELS = (1, 2, 3)
 
-_SPELLINGS = {name.casefold(): key for key, names in DIMENSIONS.items() for name in (key, *names)}
+_OTHER_NAMES = {
+    "ambiguity": "歧义 歧義 歧義理解 歧义消解 语义歧义 歧义处理 语义理解与歧义",
+    "context": "上下文理解 上下文依赖 上下文记忆 上下文关联 多轮 多轮对话 多轮上下文",
+    "knowledge_density": "knowledge 知识 知識密度 知识推理",
+    "instruction": "指令 指令執行 指令遵循 指令跟随 复杂指令 指令复杂度 instructionfollowing",
+    "robustness": "鲁棒 魯棒性 健壮性 稳健性 抗干扰 抗噪",
+}
+_LEVEL_NAMES = {
+    1: "1 一 i easy low 简单 容易 易 低 初 基础",
+    2: "2 二 ii medium 中等 中 一般 普通",
+    3: "3 三 iii hard high 困难 难 高",
+}
+_SPELLINGS = {
+    column_key(name): key
+    for key, names in DIMENSIONS.items()
+    for name in (key, *names, *_OTHER_NAMES[key].split())
+}
+_LEVEL_SPELLINGS = {name: level for level, names in _LEVEL_NAMES.items() for name in names.split()}
+_LEVEL_AFFIXES = re.compile(r"^(?:level|lv\.?|l(?!ow)|第|难度|等级)[ _-]?|(?:\.0+|级|档)$")
 
 
 def parse_dimension(typed: Any) -> str:
-    word = fold(str(typed)).replace("-", " ")
+    word = column_key(str(typed))
     if word not in _SPELLINGS:
-        raise ValueError(f"cannot be {typed!r}{hint(word, DIMENSIONS)}")
+        names = DIMENSIONS if word.isascii() else [chinese for _, chinese in DIMENSIONS.values()]
+        raise ValueError(f"cannot be {typed!r}{hint(fold(str(typed)), names)}")
     return _SPELLINGS[word]
 
 
 def parse_level(typed: Any) -> int:
-    digit = fold(str(typed)).removeprefix("l").removesuffix(".0")
-    if not digit.isdecimal() or len(digit) > 1 or int(digit) not in LEVELS:
+    """From `2`, `L2`, `二级`, `中等`, or two of them that agree, as in `L2（中等）`."""
+    words = re.split(r"(?<=\d)[ :(-]+|\(", fold(str(typed)).removesuffix(")"))
+    levels = {_LEVEL_SPELLINGS.get(_LEVEL_AFFIXES.sub("", word.strip())) for word in words}
+    if len(levels) > 1 or (level := levels.pop()) is None:
         raise ValueError(f"must be 1, 2 or 3, not {typed!r}")
-    return int(digit)
+    return level
 
 
 Dimension = Annotated[str, BeforeValidator(parse_dimension)]

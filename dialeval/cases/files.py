@@ -11,9 +11,11 @@ from pydantic import ValidationError
 
 from dialeval._validation import explain
 from dialeval.cases.case import Case, CheckSpec
+from dialeval.cases.sheets import CaseSheet, as_row, read_sheets
 from problems.atomic import replacing
 from problems.errors import InputError
-from problems.jsonl import read_records, to_line
+from problems.jsonl import Record, read_records, to_line
+from problems.tables import fits_a_cell, has_table_name, is_table, write_table
 
 WRITTEN = Path(__file__).with_name("written")
 SMOKE_SET = WRITTEN / "smoke.jsonl"
@@ -24,34 +26,63 @@ CheckKinds = Mapping[str, type[CheckSpec]]
 class CaseLine(NamedTuple):
     line: int
     case: Case
+    path: str | os.PathLike[str] | None = None
+    """With the sheet, in a workbook of several."""
+
+    def seen_from(self, path: str | os.PathLike[str] | None) -> str:
+        return f"line {self.line}" + (f" of {self.path}" if self.path not in (None, path) else "")
 
 
-def scan_cases(
-    path: str | os.PathLike[str], check_kinds: CheckKinds
-) -> tuple[list[CaseLine], list[InputError]]:
-    """Every valid case of a file, and every fault up to the first line that is not JSON."""
+class Scan(NamedTuple):
+    lines: list[CaseLine]
+    faults: list[InputError]
+    extra_columns: list[str]
+
+
+def scan_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Scan:
+    """Every valid case of a file, and every fault up to the first that makes the rest unreadable."""
     found: dict[str, CaseLine] = {}
     faults = []
+    sheets: list[CaseSheet] = []
     try:
-        for record in read_records(path):
+        rows: Iterable[tuple[Record, CaseSheet | None]]
+        if is_table(path):
+            sheets = read_sheets(path)
+            rows = ((record, sheet) for sheet in sheets for record in sheet.rows())
+        else:
+            rows = ((record, None) for record in read_records(path))
+        for record, sheet in rows:
             try:
-                case = Case.model_validate(record.fields, context={"check_kinds": check_kinds})
-            except ValidationError as error:
-                faults.append(record.error(explain(error)[1]))
+                case = _case(record, sheet, check_kinds)
+            except InputError as error:
+                faults.append(error)
                 continue
             if first := found.get(case.case_id):
-                faults.append(record.error(f"'case_id' {case.case_id!r} is a duplicate of line {first.line}"))
+                cause = f"'case_id' {case.case_id!r} is a duplicate of {first.seen_from(record.path)}"
+                faults.append(record.error(cause))
             else:
-                found[case.case_id] = CaseLine(record.line, case)
+                found[case.case_id] = CaseLine(record.line, case, record.path)
     except InputError as error:
         faults.append(error)
     if not found and not faults:
         faults.append(InputError("holds no cases", path))
-    return list(found.values()), faults
+    extra_columns = dict.fromkeys(name for sheet in sheets for name in sheet.extra_columns)
+    return Scan(list(found.values()), faults, list(extra_columns))
+
+
+def _case(record: Record, sheet: CaseSheet | None, check_kinds: CheckKinds) -> Case:
+    fields = sheet.fields(record) if sheet else record.fields
+    try:
+        return Case.model_validate(fields, context={"check_kinds": check_kinds})
+    except ValidationError as error:
+        location, cause = explain(error)
+        if sheet and location and (column := sheet.columns.get(field := str(location[0]))):
+            cause = cause.replace(field, column, 1)
+        raise record.error(cause) from None
 
 
 def read_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> list[Case]:
-    lines, faults = scan_cases(path, check_kinds)
+    lines, faults, _ = scan_cases(path, check_kinds)
     if faults:
         more = f" (and {len(faults) - 1} more; `dialeval check` lists them)" if faults[1:] else ""
         raise InputError(faults[0].cause + more, faults[0].path, faults[0].line)
@@ -80,5 +111,13 @@ def case_lines(cases: Iterable[Case]) -> Iterator[bytes]:
 
 
 def write_cases(path: Path, cases: Iterable[Case]) -> None:
-    with replacing(path) as stream:
-        stream.writelines(case_lines(cases))
+    """As a table if the name of the file says so, and else as JSON Lines."""
+    if not has_table_name(path):
+        with replacing(path) as stream:
+            stream.writelines(case_lines(cases))
+        return
+    rows = [as_row(case_fields(case)) for case in cases]
+    for row in rows:
+        if not all(fits_a_cell(str(cell)) for cell in row.values()):
+            raise InputError(f"case {row['case_id']!r} does not fit a spreadsheet's cells; use .jsonl", path)
+    write_table(path, rows, [name for name in Case.model_fields if any(name in row for row in rows)])

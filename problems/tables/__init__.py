@@ -1,11 +1,21 @@
 """The one reader and writer of tables: CSV, TSV and xlsx."""
 
-from problems.tables.reading import Table, column_key, is_table, read_rows, read_table, read_tables
-from problems.tables.writing import to_csv, to_xlsx, write_table
+from problems.tables.reading import (
+    Table,
+    column_key,
+    has_table_name,
+    is_table,
+    read_rows,
+    read_table,
+    read_tables,
+)
+from problems.tables.writing import fits_a_cell, to_csv, to_xlsx, write_table
 
 __all__ = [
     "Table",
     "column_key",
+    "fits_a_cell",
+    "has_table_name",
     "is_table",
     "read_rows",
     "read_table",

@@ -22,7 +22,7 @@ _TEXT_SUFFIXES = (".csv", ".tsv", ".tab")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".et", ".numbers")
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
-_DECORATION = re.compile(r"[\s_\-*:\ufeff\u200b]+")
+_DECORATION = re.compile(r"\([^()]*\)\W*$|[\s_\-*:\ufeff\u200b]+")
 
 
 @dataclass(frozen=True)
@@ -39,20 +39,30 @@ class Table:
 
     def column(self, *names: str) -> str | None:
         """How the table spells the first of `names` that it has."""
-        spellings = {column_key(column): column for column in reversed(self.columns)}
-        return next((spellings[key] for key in map(column_key, names) if key in spellings), None)
+        for name in names:
+            alike = [column for column in self.columns if column_key(column) == column_key(name)]
+            found = [column for column in alike if column.casefold() == name.casefold()] or alike
+            if found[1:]:
+                raise self.header.error(f"both {found[0]!r} and {found[1]!r} could be {name!r}; rename one")
+            if found:
+                return found[0]
+        return None
 
 
 def column_key(name: str) -> str:
-    """What is left of a header without its letter case, width, spacing and marks such as `*`."""
+    """What is left of a header without letter case, width, spacing, a `*`, or a last remark in brackets."""
     return _DECORATION.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def has_table_name(path: str | os.PathLike[str]) -> bool:
+    return Path(path).name.lower().removesuffix(".gz").endswith(_TEXT_SUFFIXES + _WORKBOOK_SUFFIXES)
 
 
 def is_table(path: str | os.PathLike[str]) -> bool:
     """Whether a file is a table and not JSON, going by its name and else by how it starts."""
     file = Path(path).expanduser()
     name = file.name.lower().removesuffix(".gz")
-    if name.endswith(_TEXT_SUFFIXES + _WORKBOOK_SUFFIXES):
+    if has_table_name(path):
         return True
     if name.endswith((".json", ".jsonl", ".ndjson")) or not os.path.isfile(file):
         return False

@@ -7,7 +7,7 @@ import os
 import warnings
 import zipfile
 from typing import Any
-from xml.etree.ElementTree import iterparse
+from xml.etree.ElementTree import Element, iterparse
 
 from problems.errors import InputError
 from problems.tables.display import displayed
@@ -108,16 +108,15 @@ class _SheetReader:
                     merged.append(range_boundaries(element.attrib["ref"]))
                 elif tag == "row":
                     element.clear()
-                elif tag == "f":
-                    element.tag = "formula"
-                elif tag == "c" and element.find("formula") is not None:
-                    if element.get("t") != "str" and not element.findtext("{*}v"):
-                        place = f"cell {element.get('r')} of sheet {sheet.title!r}"
-                        cause = (
-                            f"{place} is a formula with no result; open the file in a spreadsheet and save it"
-                        )
-                        raise InputError(cause, self._path)
+                elif tag == "c" and _is_uncalculated(element):
+                    place = f"cell {element.get('r')} of sheet {sheet.title!r}"
+                    advice = "open the file in a spreadsheet and save it"
+                    raise InputError(f"{place} is a formula with no result; {advice}", self._path)
         return merged
+
+
+def _is_uncalculated(cell: Element) -> bool:
+    return cell.find("{*}f") is not None and cell.get("t") != "str" and not cell.findtext("{*}v")
 
 
 def _text(cell: Any, epoch: Any) -> str:

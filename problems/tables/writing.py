@@ -30,12 +30,12 @@ def write_table(
 ) -> None:
     """Replace `path` with an xlsx, TSV or else CSV file, as its name says. See `to_xlsx` for `choices`."""
     suffix = path.suffix.lower()
-    if suffix in (".xls", ".xlsm", ".ods", ".json", ".jsonl"):
+    if suffix in (".xls", ".xlsm", ".ods", ".et", ".numbers", ".gz", ".json", ".jsonl"):
         raise InputError(f"a table cannot be written as {suffix}; name it .xlsx or .csv", path)
     if suffix == ".xlsx":
         content = to_xlsx(rows, columns, choices=choices)
     else:
-        content = to_csv(rows, columns, delimiter="\t" if suffix == ".tsv" else ",")
+        content = to_csv(rows, columns, delimiter="\t" if suffix in (".tsv", ".tab") else ",")
     try:
         with replacing(path.expanduser()) as stream:
             stream.write(content)
@@ -87,6 +87,11 @@ def to_xlsx(
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def fits_a_cell(text: str) -> bool:
+    """Whether `text` is written whole. Otherwise it loses its middle, or its control characters."""
+    return _cell(text) == text
 
 
 def _grid(rows: Rows, columns: Sequence[str] | None) -> Iterator[list[str | float | None]]:
