@@ -80,6 +80,7 @@ class Config(Form):
     judge_timeout: float = Field(default=120, gt=0)
     judge_cache: bool = True
     rubrics: str | None = None
+    calibration: str | None = None
     turn_discount: float = Field(default=0.5, ge=0, le=1)
     weights: Weights = Field(default_factory=lambda: dict.fromkeys(DIMENSIONS, 1.0))
     language: Annotated[Language, BeforeValidator(fold)] = "zh"

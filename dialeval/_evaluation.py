@@ -6,7 +6,7 @@ import asyncio
 import shlex
 from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -14,6 +14,8 @@ from typing import Any, Literal
 from codeeval._version import __version__
 from dialeval._config import Config, load_config
 from dialeval._secrets import ConfigSecrets
+from dialeval.calibration.files import read_calibration
+from dialeval.calibration.record import Binding, CalibrationInUse, digest
 from dialeval.cases.case import Case
 from dialeval.cases.files import case_fields, read_cases
 from dialeval.cases.selection import Selection
@@ -22,12 +24,13 @@ from dialeval.engine.driver import OutageError
 from dialeval.generators.bundled import bundled_set
 from dialeval.reports.files import check_output, write_report
 from dialeval.reports.report import Report
-from dialeval.reports.summary import Summary
-from dialeval.runs.execution import complete, connected, display_name, notify
+from dialeval.reports.summary import Summary, human_input
+from dialeval.runs.execution import complete, connected, display_name, judge_digest, notify
 from dialeval.runs.finding import File, find_run, runs_folder
 from dialeval.runs.folder import Key, Manifest, RunFolder
 from dialeval.runs.replies import read_replies
 from dialeval.scorers.checks import CHECKS
+from dialeval.scorers.judge.adjustment import Adjustment
 from dialeval.scorers.judge.rubric import Rubrics, load_rubrics
 from problems.errors import InputError
 
@@ -109,12 +112,21 @@ def report(
     )
     path = _absolute(output) or folder.path / "report.md"
     check_output(path)
-    return write_report(Report(folder, view.weights, view.language), path)
+    return publish(Report(folder, view.weights, view.language), path)
+
+
+def publish(view: Report, output: Path) -> Summary:
+    return replace(write_report(view, output), **human_input(view))
 
 
 def check_config(config: File) -> None:
-    """Raises InputError if the config, or a rubric that it names, is wrong."""
+    """Raises InputError if the config, or a rubric or calibration that it names, is wrong."""
     _Job.load(config, None, {})
+
+
+def judge_binding(config: File) -> Binding:
+    """The judges and rubrics of a config, whose calibration may not exist yet."""
+    return _Job.load(config, None, {"calibration": None}).binding
 
 
 @dataclass(frozen=True)
@@ -134,6 +146,8 @@ class _Job:
     overrides: dict[str, Any]
     rubrics: Rubrics
     output: Path | None
+    binding: Binding
+    calibration: CalibrationInUse | None
 
     @classmethod
     def load(
@@ -147,14 +161,29 @@ class _Job:
         loaded = load_config(Path(config) if config else None)
         loaded = loaded.overridden({**overrides, **({} if with_system else {"system": None})})
         path, report_path = _absolute(config), _absolute(output)
-        rubrics = load_rubrics(_folder_of(path) / loaded.rubrics if loaded.rubrics else None)
-        return cls(loaded, path, dict(overrides), rubrics, report_path)
+        folder, calibration = _folder_of(path), None
+        rubrics = load_rubrics(folder / loaded.rubrics if loaded.rubrics else None)
+        digests = [judge_digest(judge, folder) for judge in loaded.judge]
+        binding = Binding.of([display_name(judge) for judge in loaded.judge], digests, rubrics)
+        if loaded.calibration:
+            stored = read_calibration(folder / Path(loaded.calibration).expanduser())
+            calibration = CalibrationInUse.of(stored, loaded.calibration, binding)
+        return cls(loaded, path, dict(overrides), rubrics, report_path, binding, calibration)
+
+    @property
+    def adjustments(self) -> dict[str, Adjustment]:
+        return self.calibration.adjustments if self.calibration else {}
 
     def storable(self, settings: dict[str, Any]) -> dict[str, Any]:
         return dict(ConfigSecrets(self.config.model_dump()).hide_settings(settings))
 
     def deciding_settings(self) -> dict[str, Any]:
-        return self.storable(self.config.model_dump(mode="json", include=set(_DECIDE_SCORES)))
+        settings = self.storable(self.config.model_dump(mode="json", include=set(_DECIDE_SCORES)))
+        if self.adjustments:
+            settings["calibration"] = digest(
+                {name: fit.model_dump() for name, fit in self.adjustments.items()}
+            )
+        return settings
 
     def execute(self, target: _NewRun | RunFolder, progress: bool) -> Summary:
         if self.output:
@@ -163,7 +192,9 @@ class _Job:
 
     async def _execute(self, target: _NewRun | RunFolder, progress: bool) -> Summary:
         runs = target.path.parent if isinstance(target, RunFolder) else runs_folder(self.output)
-        async with connected(self.config, _folder_of(self.config_path), self.rubrics, runs) as bench:
+        async with connected(
+            self.config, _folder_of(self.config_path), self.rubrics, runs, self.adjustments
+        ) as bench:
             folder = target if isinstance(target, RunFolder) else self._create(target, runs)
             with folder.locked():
                 folder.amend(**self._presentation())
@@ -171,6 +202,8 @@ class _Job:
                     notify(
                         f"Testing {folder.manifest.system} on {len(folder.cases)} cases; run: {folder.path}"
                     )
+                    for mismatch, _ in self.calibration.mismatches() if self.calibration else ():
+                        notify(f"warning: {mismatch}")
                 try:
                     await complete(folder, bench, progress=progress)
                 except OutageError as error:
@@ -187,7 +220,8 @@ class _Job:
             started=datetime.now().astimezone().isoformat(" ", "seconds"),
             source=new.source,
             system=new.system,
-            judges=tuple(map(display_name, self.config.judge)),
+            judges=self.binding.judges,
+            judge_digests=self.binding.judge_digests,
             repeats=new.repeats,
             settings=self.deciding_settings(),
             rubrics=self.rubrics,
@@ -201,6 +235,7 @@ class _Job:
         """The part of a manifest that a resumed run may change."""
         return {
             "weights": self.config.weights,
+            "calibration": self.calibration,
             "language": self.config.language,
             "config_path": self.config_path and str(self.config_path),
             "output": self.output and str(self.output),
@@ -209,7 +244,7 @@ class _Job:
 
     def _report(self, folder: RunFolder) -> Summary:
         view = Report(folder, self.config.weights, self.config.language)
-        return write_report(view, self.output or folder.path / "report.md")
+        return publish(view, self.output or folder.path / "report.md")
 
 
 def _resumable(folder: RunFolder, *lines: str) -> OutageError:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from dialeval.cases.audit import FULL_CELL, thin_cells
 from dialeval.cases.dimensions import DIMENSIONS, LEVELS
-from dialeval.reports.report import Report, span
+from dialeval.reports.report import Report, percent, span
 
 
 def caveats(report: Report) -> list[str]:
-    return [*_isolation(report), *_gaps(report), *_size(report)]
+    return [*_isolation(report), *_gaps(report), *_judge(report), *_reviews(report), *_size(report)]
 
 
 def _isolation(report: Report) -> Iterator[str]:
@@ -79,6 +79,49 @@ def _gaps(report: Report) -> Iterator[str]:
         yield report.say(
             f"The system timed out or failed in {failed} of {total} dialogs, which score 0.",
             f"系统在 {total} 段对话中有 {failed} 段超时或报错，均记 0 分。",
+        )
+
+
+def _judge(report: Report) -> Iterator[str]:
+    used, standings = report.run.manifest.calibration, report.judge_standings
+    if used is None:
+        if standings:
+            yield report.say(
+                "The judge is not calibrated: nothing shows that its scores agree with people's. "
+                "`dialeval calibrate` checks that.",
+                "裁判未经校准：尚无证据表明其评分与人工评分一致。可用 dialeval calibrate 校准。",
+            )
+        return
+    yield from (report.say(*words) for words in used.mismatches())
+    unreliable = [name for name, status in standings.items() if status == "unreliable"]
+    if names := report.listed(map(report.dimension, unreliable)):
+        yield report.say(
+            f"The judge is unreliable in {names}: its Spearman correlation with people's scores is under "
+            f"{used.threshold:g}.",
+            f"裁判在{names}上不可靠：与人工评分的 Spearman 相关系数低于 {used.threshold:g}。",
+        )
+    unknown = [name for name, status in standings.items() if status not in ("reliable", "unreliable")]
+    if names := report.listed(map(report.dimension, unknown)):
+        yield report.say(f"The judge is not calibrated in {names}.", f"裁判在{names}上未经校准。")
+
+
+def _reviews(report: Report) -> Iterator[str]:
+    reviews = [result.review for _, result in report.rows if result.review]
+    if overridden := sum(review.score is not None for review in reviews):
+        before = percent(report.before_review.overall.score)
+        yield report.say(
+            f"Scores overridden in review: {overridden}. The overall score before review is {before}.",
+            f"有 {overridden} 个得分经人工复核改判；复核前的总分为 {before}。",
+        )
+    if marked := sum(review.rubric_needs_fixing for review in reviews):
+        yield report.say(
+            f"Dialogs marked “rubric needs fixing”: {marked}.",
+            f"有 {marked} 段对话被标记为“评分标准待修正”。",
+        )
+    if stale := report.listed(dict.fromkeys(case_id for case_id, _ in report.stale_reviews)):
+        yield report.say(
+            f"Reviews that are not applied, since the reply has changed: {stale}.",
+            f"以下用例的回复在复核后已变化，其复核未生效：{stale}。",
         )
 
 

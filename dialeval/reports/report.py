@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,8 +10,8 @@ from dialeval._config import Language
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.reports.domains import DOMAINS_IN_CHINESE
 from dialeval.reports.figures import Row, Score, grouped, score_of, weighted_score
-from dialeval.reviews.log import reviewed, standing_entries
-from dialeval.runs.folder import RunFolder
+from dialeval.reviews.log import reviewed, standing_entries, unreviewed
+from dialeval.runs.folder import Key, RunFolder
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.labels import CAUSES
 from dialeval.scorers.result import Result
@@ -62,6 +62,53 @@ class Report:
     @property
     def weakest(self) -> str | None:
         return next((name for name in self.ranking if self.dimensions[name].score != 1), None)
+
+    @cached_property
+    def before_review(self) -> Report:
+        return self._with_results(unreviewed)
+
+    @cached_property
+    def uncalibrated(self) -> Report:
+        """With the judge's raw scores. A person's score stays."""
+
+        def raw(result: Result) -> Result:
+            if result.raw_score is None or result.channel == "review":
+                return result
+            return result.model_copy(update={"score": result.raw_score})
+
+        return self._with_results(raw)
+
+    @cached_property
+    def stale_reviews(self) -> list[Key]:
+        """Reviews that are not applied, since the run now holds another reply."""
+        applied = {(result.case_id, result.repeat) for _, result in self.rows if result.review}
+        return [key for key in standing_entries(self.run) if key not in applied]
+
+    @cached_property
+    def judge_standings(self) -> dict[str, str]:
+        """For each dimension in which a judge gave scores, a key of `labels.JUDGE_STANDINGS`."""
+        used = self.run.manifest.calibration
+        known = {**used.gaps, **{name: own.status for name, own in used.dimensions.items()}} if used else {}
+        return {
+            name: known.get(name, "not_rated")
+            for name, rows in self.by_dimension.items()
+            if any(
+                verdict.score is not None
+                for _, result in rows
+                for grade in (result, *result.turns.values())
+                for verdict in grade.verdicts
+            )
+        }
+
+    @property
+    def is_calibrated(self) -> bool | None:
+        """Whether the judge is reliable wherever it gave scores. None if it gave none."""
+        return set(self.judge_standings.values()) == {"reliable"} if self.judge_standings else None
+
+    def _with_results(self, change: Callable[[Result], Result]) -> Report:
+        other = replace(self)
+        vars(other)["rows"] = [Row(case, change(result)) for case, result in self.rows]
+        return other
 
     def in_language(self, language: Language) -> Report:
         other = replace(self, language=language)

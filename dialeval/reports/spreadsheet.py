@@ -2,33 +2,23 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import re
 from collections.abc import Sequence
 
 from dialeval.reports.figures import Row
-
-# Excel's cell holds 32,767 UTF-16 units, and spills the rest over the next rows.
-_CELL_UNITS = 32_000
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+from dialeval.reviews.log import unreviewed
+from problems.tables import to_csv
 
 
 def render(rows: Sequence[Row]) -> bytes:
-    records = [_record(row) for row in rows]
     extra = [_extra(row) for row in rows]
-    text = io.StringIO(newline="")
-    writer = csv.DictWriter(text, [*records[0], *sorted({name for fields in extra for name in fields})])
-    writer.writeheader()
-    for record, more in zip(records, extra, strict=True):
-        writer.writerow({name: _cell(value) for name, value in (record | more).items()})
-    # Without the byte-order mark, Excel reads the file in the local code page.
-    return text.getvalue().encode("utf-8-sig", "replace")
+    columns = [*_record(rows[0]), *sorted({name for fields in extra for name in fields})]
+    records = [_record(row) | more for row, more in zip(rows, extra, strict=True)]
+    return to_csv([{name: _rounded(value) for name, value in each.items()} for each in records], columns)
 
 
 def _record(row: Row) -> dict[str, object]:
     case, result = row
+    review, original = result.review, unreviewed(result)
     replies = result.dialog.replies if result.dialog else []
 
     def total(field: str) -> float | None:
@@ -52,6 +42,13 @@ def _record(row: Row) -> dict[str, object]:
         "reference_answer": case.reference_answer,
         "reply": result.reply,
         **{field: total(field) for field in ("seconds", "prompt_tokens", "completion_tokens")},
+        "raw_score": result.raw_score,
+        "original_score": original.score,
+        "original_status": original.status,
+        "overridden": int(result.channel == "review"),
+        "rubric_needs_fixing": int(bool(review and review.rubric_needs_fixing)),
+        "review_note": review and review.note,
+        "reviewer": review and review.reviewer,
     }
 
 
@@ -60,15 +57,5 @@ def _extra(row: Row) -> dict[str, float]:
     return sub_scores | {f"metric.{name}": value for name, value in row.result.metrics.items()}
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return round(value, 4)
-    if not isinstance(value, str):
-        return value
-    text = _CONTROL.sub("\ufffd", value)
-    units = text.encode("utf-16-le", "replace")
-    if len(units) > 2 * _CELL_UNITS:
-        text = " […] ".join(
-            end.decode("utf-16-le", "ignore") for end in (units[:_CELL_UNITS], units[-_CELL_UNITS:])
-        )
-    return "'" + text if _FORMULA.match(text) else text
+def _rounded(value: object) -> object:
+    return round(value, 4) if isinstance(value, float) else value

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from dialeval.cases.dimensions import parse_dimension
 from dialeval.reports.figures import Score
+from dialeval.reports.report import Report
 from problems.errors import InputError
 
 FORMAT = 1
@@ -25,6 +26,8 @@ class Summary:
     warnings: tuple[str, ...]
     run_dir: Path
     report: Path
+    calibration: Mapping[str, Any] = field(default_factory=dict)
+    reviews: Mapping[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         overall = asdict(self.overall)
@@ -36,10 +39,36 @@ class Summary:
             "weights": dict(self.weights),
             "weakest": self.weakest,
             "statuses": dict(self.statuses),
+            "calibration": dict(self.calibration),
+            "reviews": dict(self.reviews),
             "warnings": list(self.warnings),
             "run_dir": str(self.run_dir),
             "report": str(self.report),
         }
+
+
+def human_input(report: Report) -> dict[str, Any]:
+    """A summary's `calibration` and `reviews`: what people have had to do with its scores."""
+    used = report.run.manifest.calibration
+    reviews = [
+        {"case_id": result.case_id, "repeat": result.repeat, **result.review.model_dump()}
+        for _, result in report.rows
+        if result.review
+    ]
+    return {
+        "calibration": {
+            "calibrated": report.is_calibrated,
+            "file": used and used.file,
+            "dimensions": report.judge_standings,
+            "refitted": list(used.adjustments) if used else [],
+            "raw_overall": report.uncalibrated.overall.score,
+        },
+        "reviews": {
+            "overall_before_review": report.before_review.overall.score,
+            "applied": reviews,
+            "stale": len(report.stale_reviews),
+        },
+    }
 
 
 @dataclass(frozen=True)
@@ -55,7 +84,9 @@ class Gate:
         for typed in fail_under:
             name, _, number = typed.rpartition("=")
             try:
-                floors[parse_dimension(name) if name not in ("", "overall") else "overall"] = _share(number)
+                floors[parse_dimension(name) if name not in ("", "overall") else "overall"] = parse_share(
+                    number
+                )
             except ValueError as error:
                 raise InputError(f"--fail-under {error}") from None
         if min_coverage is not None and not 0 <= min_coverage <= 1:
@@ -76,7 +107,7 @@ class Gate:
                 yield f"{name} scores {found.score:.4f}, under {floor:g}"
 
 
-def _share(typed: str) -> float:
+def parse_share(typed: str) -> float:
     fault = ValueError(f"must be a score from 0 to 1 or a percentage such as 80%, not {typed!r}")
     try:
         value = float(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)

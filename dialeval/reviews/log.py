@@ -17,6 +17,7 @@ from dialeval.scorers.result import PASS_MARK, Result, Review
 
 FORMAT = 1
 _NAME = "reviews.jsonl"
+_REPLACED = ("score", "status", "channel", "cause")
 
 Action = Literal["override", "rubric_needs_fixing", "undo"]
 
@@ -60,6 +61,13 @@ def standing_entries(run: RunFolder) -> dict[Key, list[Entry]]:
         else:
             standing[entry.case_id, entry.repeat].append(entry)
     return dict(standing)
+
+
+def unreviewed(result: Result) -> Result:
+    if result.review is None:
+        return result
+    originals = {name: getattr(result.review, f"original_{name}") for name in _REPLACED}
+    return result.model_copy(update={**originals, "review": None})
 
 
 def reviewed(result: Result, entries: Sequence[Entry]) -> Result:

@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +24,7 @@ from dialeval.engine.dialog import Dialog, script_for
 from dialeval.engine.driver import Driver, Pace
 from dialeval.engine.isolation import probe_for_leaks
 from dialeval.runs.folder import RunFolder
+from dialeval.scorers.judge.adjustment import Adjustment
 from dialeval.scorers.judge.cache import VerdictCache
 from dialeval.scorers.judge.panel import Judge, Panel
 from dialeval.scorers.judge.rubric import Rubrics
@@ -50,7 +51,9 @@ def display_name(settings: SystemSettings) -> str:
 
 
 @asynccontextmanager
-async def connected(config: Config, folder: Path, rubrics: Rubrics, runs: Path) -> AsyncIterator[Bench]:
+async def connected(
+    config: Config, folder: Path, rubrics: Rubrics, runs: Path, adjustments: Mapping[str, Adjustment]
+) -> AsyncIterator[Bench]:
     """Sends no request. Modules and commands are found in `folder`; verdicts are cached in `runs`."""
     secrets = ConfigSecrets(config.model_dump())
     async with AsyncExitStack() as stack:
@@ -64,10 +67,12 @@ async def connected(config: Config, folder: Path, rubrics: Rubrics, runs: Path) 
             adapter = await stack.enter_async_context(settings.connect(Setup(folder, config.judge_timeout)))
             name = display_name(settings)
             driver = Driver(adapter, pace, secrets, f"the judge {name}")
-            judges.append(Judge(name, _identity(settings, folder), driver))
+            judges.append(Judge(name, judge_digest(settings, folder), driver))
         cache = VerdictCache(runs / "judge-cache.jsonl" if judges and config.judge_cache else None)
         panel = Panel(judges, rubrics, cache, secrets, notify)
-        yield Bench(config, system, isolation, panel, Scorer(panel, config.turn_discount, secrets))
+        yield Bench(
+            config, system, isolation, panel, Scorer(panel, config.turn_discount, secrets, adjustments)
+        )
 
 
 async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
@@ -111,7 +116,7 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
             run.rewrite_results(results)
 
 
-def _identity(settings: SystemSettings, folder: Path) -> str:
+def judge_digest(settings: SystemSettings, folder: Path) -> str:
     """A digest of a judge's settings, of the variables they name other than secrets, and of its code."""
     fields = settings.model_dump(mode="json", exclude={"name"})
     resolved = ConfigSecrets(fields).hide(os.path.expandvars(json.dumps(fields, sort_keys=True)))

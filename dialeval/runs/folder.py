@@ -23,6 +23,7 @@ from pydantic import ValidationError
 from dialeval import _journal
 from dialeval._config import Language
 from dialeval._validation import explain
+from dialeval.calibration.record import CalibrationInUse
 from dialeval.cases.case import Case
 from dialeval.cases.files import read_cases, write_cases
 from dialeval.engine.adapters.base import Isolation
@@ -58,6 +59,8 @@ class Manifest(Stored):
     overrides: dict[str, Any]
     settings: dict[str, Any]  # What decides a score, and so may not change on resuming.
     rubrics: Rubrics
+    judge_digests: tuple[str, ...] = ()
+    calibration: CalibrationInUse | None = None
 
 
 class _StoredReply(Stored):

@@ -12,6 +12,7 @@ CAUSES = {
     "wrong_turn": ("Wrong in an earlier turn", "中间轮次出错"),
     "timeout": ("The system timed out", "系统超时"),
     "error": ("The system failed", "系统报错"),
+    "calibrated_down": ("Passed by the judge, but low once calibrated", "裁判判为及格，校准后为低分"),
     "overridden": ("Marked down in review", "人工复核判为低分"),
     # Of no score.
     "no_judge": ("Needs a judge, and none is configured", "需要裁判模型，但未配置"),
@@ -53,6 +54,16 @@ FLAGS = {
     "judge_missing": ("Some of the judges gave no verdict", "部分裁判未给出结论"),
     "judges_disagree": ("The judges disagree by 0.5 or more", "裁判之间相差 0.5 以上"),
     **{name: words for check in CHECKS.values() for name, words in check.flag_labels.items()},
+}
+
+JUDGE_STANDINGS = {
+    "reliable": ("Agrees with people", "与人工评分一致"),
+    "unreliable": ("Unreliable: agrees too little with people", "不可靠：与人工评分的一致性不足"),
+    "too_few_rows": ("Too few rows were rated", "人工评分条数太少"),
+    "constant": ("The rated scores do not vary", "所评分数没有差异，无法判断"),
+    "not_rated": ("Not rated by people", "没有人工评分"),
+    "other_judge": ("The calibration is for another judge", "校准文件属于另一个裁判"),
+    "other_rubric": ("The rubric has changed since", "评分标准在校准后有改动"),
 }
 
 METRICS = {

@@ -48,6 +48,7 @@ class Grade(Stored):
     """The score of one reply."""
 
     score: float | None = None
+    raw_score: float | None = None  # Where a calibration was applied, the score without it.
     channel: Channel | None = None
     cause: str = ""  # Why it is low or unscored: a key of `labels.CAUSES`, `check:KIND` or `judge:SUB_SCORE`.
     detail: str = ""

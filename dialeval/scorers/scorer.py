@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -12,6 +12,7 @@ from dialeval.cases.case import Case
 from dialeval.engine.dialog import Dialog, Message
 from dialeval.scorers.checks import checks_for
 from dialeval.scorers.checks.base import Attempt
+from dialeval.scorers.judge.adjustment import Adjustment
 from dialeval.scorers.judge.panel import Panel
 from dialeval.scorers.result import Finding, Grade, Result, Status
 from dialeval.scorers.sandboxing import NoSandboxError, SandboxStarter
@@ -22,8 +23,15 @@ CRITERIA_SHARE = 0.3
 
 
 class Scorer:
-    def __init__(self, panel: Panel, turn_discount: float, secrets: Secrets) -> None:
+    def __init__(
+        self,
+        panel: Panel,
+        turn_discount: float,
+        secrets: Secrets,
+        adjustments: Mapping[str, Adjustment] | None = None,
+    ) -> None:
         self._panel = panel
+        self._adjustments = adjustments or {}
         self._turn_discount = turn_discount
         self._secrets = secrets
         self._sandbox = SandboxStarter()
@@ -52,7 +60,10 @@ class Scorer:
             grade = Grade(cause="unavailable", detail=dialog.error, provisional=True)
         else:
             turns = {index: await self._grade_turn(case, index, dialog) for index in case.scored_turns()}
-            grade = self._with_turns(case, await self.grade(case, messages) if messages else None, turns)
+            # People rate last replies, so the verdicts on earlier turns are not calibrated.
+            adjustment = self._adjustments.get(case.dimension)
+            final = await self.grade(case, messages, adjustment) if messages else None
+            grade = self._with_turns(case, final, turns)
             grade = _amended(grade, *_dialog_flags(dialog))
         return Result(
             **dict(grade),
@@ -73,10 +84,12 @@ class Scorer:
         grade = await self.grade(case.at_turn(turn), messages)
         return grade.score is not None and not grade.is_low
 
-    async def grade(self, case: Case, messages: Sequence[Message]) -> Grade:
+    async def grade(
+        self, case: Case, messages: Sequence[Message], adjustment: Adjustment | None = None
+    ) -> Grade:
         """Score the last of `messages` as the reply to the case's prompt."""
         try:
-            grade = await self._grade(Attempt(case, messages, self._sandbox))
+            grade = await self._grade(Attempt(case, messages, self._sandbox), adjustment)
         except NoSandboxError as error:
             return Grade(cause="no_sandbox", detail=str(error), provisional=True)
         except Exception as error:
@@ -92,20 +105,22 @@ class Scorer:
         messages = dialog.through(index)
         return await self.grade(case.at_turn(index), messages) if messages else Grade(cause="no_reply")
 
-    async def _grade(self, attempt: Attempt) -> Grade:
+    async def _grade(self, attempt: Attempt, adjustment: Adjustment | None) -> Grade:
         if void := void_reply(attempt.case, attempt.messages):
             return Grade(score=0, channel="rule", cause=void)
         findings = await asyncio.to_thread(_verify, attempt)
-        grade = await self._decide(attempt, findings)
+        grade = await self._decide(attempt, findings, adjustment)
         metrics = {name: value for finding in findings for name, value in finding.metrics.items()}
         flags = [flag for finding in findings for flag in finding.flags]
         return _amended(grade, *flags, findings=findings, metrics=metrics)
 
-    async def _decide(self, attempt: Attempt, findings: Sequence[Finding]) -> Grade:
+    async def _decide(
+        self, attempt: Attempt, findings: Sequence[Finding], adjustment: Adjustment | None
+    ) -> Grade:
         decided = [(finding.score, finding) for finding in findings if finding.score is not None]
         notes = [finding.note_for_judge for finding in findings if finding.note_for_judge]
         if not decided:
-            return await self._panel.grade(attempt, notes)
+            return await self._panel.grade(attempt, notes, adjustment)
         score, worst = min(decided, key=lambda pair: pair[0])
         ruled = Grade(
             score=score, channel="rule", cause=f"check:{worst.kind}" * (score < 1), detail=worst.detail
@@ -113,22 +128,26 @@ class Scorer:
         if score == 0:
             return ruled
         if len(decided) < len(findings):
-            judged = await self._panel.grade(attempt, notes)
+            judged = await self._panel.grade(attempt, notes, adjustment)
             if judged.score is None:
                 return judged
             lower = ruled if score < judged.score else judged
-            return _amended(judged, channel="rule+judge", score=lower.score, cause=lower.cause)
+            return _rescored(judged, lambda own: min(own, score), channel="rule+judge", cause=lower.cause)
         if not attempt.case.eval_criteria or any(check.covers_criteria for check in attempt.case.checks):
             return ruled
         if score == 1:
             notes.append("A program has confirmed the final answer. Grade how the reply meets the criteria.")
-        judged = await self._panel.grade(attempt, notes)
+        judged = await self._panel.grade(attempt, notes, adjustment)
         if judged.score is None:
             return _amended(
                 ruled, "criteria_unchecked", verdicts=judged.verdicts, provisional=judged.provisional
             )
-        blended = score * (1 - CRITERIA_SHARE * (1 - judged.score))
-        return _amended(judged, channel="rule+judge", score=blended, cause=ruled.cause)
+        return _rescored(
+            judged,
+            lambda own: score * (1 - CRITERIA_SHARE * (1 - own)),
+            channel="rule+judge",
+            cause=ruled.cause,
+        )
 
     def _with_turns(self, case: Case, final: Grade | None, turns: dict[int, Grade]) -> Grade:
         provisional = any(grade.provisional for grade in turns.values())
@@ -148,8 +167,8 @@ class Scorer:
             final = _amended(final, metrics=final.metrics | {"turn_accuracy": fmean(checked)})
         if final.score is None or all(checked):
             return final
-        discounted = final.score * (1 - self._turn_discount) ** checked.count(False)
-        return _amended(final, score=discounted, cause=final.cause or "wrong_turn")
+        kept = (1 - self._turn_discount) ** checked.count(False)
+        return _rescored(final, lambda own: own * kept, cause=final.cause or "wrong_turn")
 
 
 def _verify(attempt: Attempt) -> tuple[Finding, ...]:
@@ -159,6 +178,14 @@ def _verify(attempt: Attempt) -> tuple[Finding, ...]:
 
 def _amended(grade: Grade, *flags: str, **changes: Any) -> Grade:
     return grade.model_copy(update={**changes, "flags": tuple(dict.fromkeys((*grade.flags, *flags)))})
+
+
+def _rescored(grade: Grade, change: Callable[[float], float], **changes: Any) -> Grade:
+    """The raw score goes through the same steps as the calibrated one."""
+    scores = {"score": grade.score, "raw_score": grade.raw_score}
+    return _amended(
+        grade, **{name: change(own) for name, own in scores.items() if own is not None}, **changes
+    )
 
 
 def _dialog_flags(dialog: Dialog) -> Iterator[str]:

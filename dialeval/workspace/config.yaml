@@ -14,6 +14,7 @@ system: {type: demo}
 # Without a judge, only answers that a rule can check are scored. It takes the same forms, or a list of them.
 # judge: {type: openai, base_url: "http://127.0.0.1:8001/v1", model: my-judge}
 rubrics: rubrics     # the folder of the judge's prompts
+# calibration: calibration.json   # written by `dialeval calibrate`
 
 reply_format: plan   # or prose, for a bot that cannot write plans
 concurrency: 4

@@ -8,6 +8,7 @@ from statistics import fmean
 from dialeval.reports.blocks import Block, Heading, Table
 from dialeval.reports.figures import Row, grouped
 from dialeval.reports.report import Report, excerpt, percent
+from dialeval.reviews.log import unreviewed
 from dialeval.scorers.labels import CHANNELS
 
 _LAST = 2  # Sorts after any score.
@@ -22,16 +23,32 @@ def case_list(report: Report) -> Iterator[Block]:
             [
                 case.case_id,
                 f"{report.dimension(case.dimension)} L{case.level}",
-                percent(None if mean == _LAST else mean),
+                _shown(mean) + _original(report, repeats),
                 report.label(worst.channel or "—", CHANNELS),
                 excerpt(case.request, 45),
                 excerpt(worst.reply or "", 45),
-                report.cause(worst),
+                report.listed(filter(None, [report.cause(worst), _mark(report, repeats)])),
             ]
         )
     yield Heading(report.say("Every case", "逐条结果"))
     head = report.say("Case|Dimension|Score|By|Prompt|Reply|Note", "用例|维度|得分|评分方式|提问|回复|说明")
     yield Table(head.split("|"), table)
+
+
+def _shown(mean: float) -> str:
+    return percent(None if mean == _LAST else mean)
+
+
+def _original(report: Report, rows: list[Row]) -> str:
+    if all(result.channel != "review" for _, result in rows):
+        return ""
+    before = _shown(_mean([Row(case, unreviewed(result)) for case, result in rows]))
+    return report.say(f" (was {before})", f"（原 {before}）")
+
+
+def _mark(report: Report, rows: list[Row]) -> str:
+    marked = any(result.review and result.review.rubric_needs_fixing for _, result in rows)
+    return report.say("Rubric needs fixing", "评分标准待修正") * marked
 
 
 def _mean(rows: list[Row]) -> float:

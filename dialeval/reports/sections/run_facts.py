@@ -18,6 +18,11 @@ _ISOLATION = {
     ),
     "none": ("None", "无"),
 }
+_CALIBRATED = {
+    True: ("The judge is calibrated", "裁判已校准"),
+    False: ("The judge is not calibrated, or not in every dimension", "裁判未校准，或部分维度未通过校准"),
+    None: ("No judge gave a score", "没有由裁判给出的得分"),
+}
 _PROBE = {
     "clean": ("No leak found", "未发现泄漏"),
     "leaks": ("Leak found", "发现泄漏"),
@@ -42,6 +47,7 @@ def _settings(report: Report) -> Iterator[tuple[str, object]]:
     )
     yield say("Cases × repeats", "用例数 × 重复次数"), f"{len(report.run.cases)} × {manifest.repeats}"
     yield say("Judges", "裁判"), report.listed(manifest.judges) or say("None", "无")
+    yield say("Calibration", "裁判校准"), say(*_CALIBRATED[report.is_calibrated])
     if manifest.isolation and manifest.probe:
         yield say("Isolation", "对话隔离"), report.label(manifest.isolation, _ISOLATION)
         yield say("Leak probe", "泄漏探测"), report.label(manifest.probe, _PROBE)

@@ -1,0 +1,63 @@
+"""`dialeval review`"""
+
+from __future__ import annotations
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codeeval._exits import reporting_errors
+from dialeval._cli import options
+from problems.errors import InputError
+
+
+def review(
+    run: Annotated[str, Argument(help="A run: its folder, its name or `latest`.", metavar="RUN")],
+    case_id: Annotated[str | None, Argument(help="Default: list the reviews.", metavar="[CASE_ID]")] = None,
+    case: Annotated[str | None, Option("--case", "--case-id", hidden=True)] = None,
+    score: Annotated[
+        str | None, Option(help="The score that counts from now on: 0 to 1, or such as 80%.", metavar="SCORE")
+    ] = None,
+    rubric_needs_fixing: Annotated[
+        bool, Option("--rubric-needs-fixing", help="Mark the case. By itself this changes no score.")
+    ] = False,
+    undo: Annotated[bool, Option("--undo", help="Take back the case's override and mark.")] = False,
+    note: Annotated[str, Option("--note", "--reason", help="Why.", metavar="TEXT")] = "",
+    reviewer: Annotated[str | None, Option(help="Default: your user name.", metavar="NAME")] = None,
+    repeat: Annotated[int | None, Option(help="Which repeat of the case, from 0.", metavar="N")] = None,
+    listing: Annotated[bool, Option("--list", hidden=True)] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Override a score, or mark "rubric needs fixing". The original stays, and reports show both.
+
+    \b
+    Examples:
+      dialeval review latest smoke-context-1 --score 1 --note "Right, in other words"
+      dialeval review latest smoke-context-1 --rubric-needs-fixing
+      dialeval review latest smoke-context-1 --undo
+      dialeval review latest
+    """
+    with reporting_errors():
+        from dialeval.reports.summary import parse_share
+        from dialeval.reviews import actions
+
+        if case and case_id:
+            raise InputError("name one case at a time")
+        if listing and (score or rubric_needs_fixing or undo):
+            raise InputError("--list only lists; leave it out to record a review")
+        try:
+            share = None if score is None else parse_share(score)
+        except ValueError as error:
+            raise InputError(f"--score {error}") from None
+        reviews = actions.review(
+            run,
+            case_id or case,
+            score=share,
+            rubric_needs_fixing=rubric_needs_fixing,
+            undo=undo,
+            note=note,
+            reviewer=reviewer,
+            repeat=repeat,
+        )
+        print(json.dumps(reviews.to_json()) if as_json else "\n".join(actions.review_lines(reviews)))
