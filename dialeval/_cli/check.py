@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,35 +11,85 @@ from typer import Argument, Option
 
 from codeeval._exits import Exit, reporting_errors
 from dialeval._cli import endings
+from dialeval._cli.options import AsJson
+from problems.errors import InputError
 
 
 def check(
-    file: Annotated[Path | None, Argument(help="A case file. Default: the bundled cases.")] = None,
+    file: Annotated[
+        Path | None, Argument(help="Cases in JSON Lines, JSON, CSV or xlsx. Default: the bundled cases.")
+    ] = None,
     cases: Annotated[Path | None, Option(help="The same, as `run` spells it.", metavar="FILE")] = None,
     config: Annotated[Path | None, Option(help="Check this config too.", metavar="FILE")] = None,
     complete: Annotated[
-        bool,
-        Option("--complete", help="Exit with 1 if it lists anything."),
+        bool, Option("--complete", help="Exit with 1 if it lists a duplicate, or anything overused or thin.")
     ] = False,
+    purity: Annotated[
+        bool, Option("--purity", help="List the cases whose predicted dimension differs from their label.")
+    ] = False,
+    export_review: Annotated[
+        Path | None,
+        Option(help="Write a blind sheet for reviewers to fill in: .xlsx or .csv.", metavar="FILE"),
+    ] = None,
+    reviews: Annotated[
+        tuple[Path, Path] | None,
+        Option(help="Merge two reviewers' sheets into a pass rate against 95%.", metavar="FILE FILE"),
+    ] = None,
+    fail_under: Annotated[
+        list[str] | None,
+        Option(help="With --reviews: exit with 1 below this pass rate.", metavar="[DIMENSION=]RATE"),
+    ] = None,
+    min_coverage: Annotated[
+        float | None,
+        Option(help="Exit with 1 if a smaller share is reviewed. Default with --fail-under: 0.9."),
+    ] = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Validate a case file, and list its duplicates, overused requests and thin dimensions and levels.
+    """Validate a case file, list its duplicates and thin spots, and check that its labels are right.
 
     \b
-    Example:
+    Examples:
       dialeval check cases/smoke.jsonl --config config.yaml
+      dialeval check cases/smoke.jsonl --purity
+      dialeval check cases/smoke.jsonl --export-review review.xlsx
+      dialeval check cases/smoke.jsonl --reviews first.xlsx second.xlsx --fail-under 95%
     """
     with reporting_errors():
         from dialeval._evaluation import check_config
         from dialeval.cases.audit import audit_cases
         from dialeval.generators.bundled import audit_bundled_set
+        from dialeval.purity.agreement import merge_sheets
+        from dialeval.purity.mismatches import find_mismatches
+        from dialeval.purity.sheet import export_sheet
         from dialeval.scorers.checks import CHECKS
 
+        if file and cases:
+            raise InputError("give one case file, with or without --cases")
+        if not reviews and (fail_under or min_coverage is not None):
+            raise InputError("--fail-under and --min-coverage judge the reviews; add --reviews FILE FILE")
+        gate = endings.parse_gate(fail_under, min_coverage)
         if config:
             check_config(config)
         path = file or cases
         audit = audit_cases(path, CHECKS) if path else audit_bundled_set()
-        if audit.cases:
-            print(*audit.lines(), sep="\n")
+        # A rate over the valid lines alone would read as the whole file's.
+        agreement = merge_sheets(audit.cases, reviews, path) if reviews and not audit.faults else None
+        if export_review and not audit.faults:
+            print(
+                f"wrote {export_sheet(export_review, audit.cases)} rows to {export_review}", file=sys.stderr
+            )
+        mismatches = find_mismatches(audit.cases) if purity and not audit.faults else None
+        if as_json:
+            parts = {"purity": mismatches, "reviews": agreement}
+            print(
+                json.dumps(audit.to_json() | {name: part and part.to_json() for name, part in parts.items()})
+            )
+        elif audit.cases:
+            print(
+                *(line for part in (audit, mismatches, agreement) if part for line in part.lines()), sep="\n"
+            )
         endings.exit_on("error", audit.faults, Exit.BAD_INPUT)
-        if complete and not audit.is_complete:
-            endings.exit_on("gate failed", ["the set is not complete"], Exit.GATE_FAILED)
+        failures = ["the set is not complete"] if complete and not audit.is_complete else []
+        endings.exit_on(
+            "gate failed", [*failures, *(agreement.failures(gate) if agreement else ())], Exit.GATE_FAILED
+        )

@@ -55,12 +55,13 @@ class Audit:
             "complete": self.is_complete and not self.faults,
             "counts": {name: {str(level): counts[name, level] for level in LEVELS} for name in DIMENSIONS},
             "thin": [{"dimension": name, "level": level} for name, level in thin_cells(self.cases)],
-            **{
-                name: [{"file": str(each.path), "line": each.line, "cause": each.cause} for each in found]
-                for name, found in findings.items()
-            },
+            **{name: [finding_json(each) for each in found] for name, found in findings.items()},
             "extra_columns": list(self.extra_columns),
         }
+
+
+def finding_json(finding: InputError) -> dict[str, Any]:
+    return {"file": str(finding.path), "line": finding.line, "cause": finding.cause}
 
 
 def audit_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Audit:

@@ -7,7 +7,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dialeval._validation import encodable
 from dialeval.cases.case import Case
+
+# The version of the review sheet's format.
+ITEM_PREFIX = "v1-"
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class BlindCase:
         if isinstance(source, Case):
             return cls(tuple((turn.role, turn.content) for turn in source.context), source.prompt)
         *earlier, prompt = [source] if isinstance(source, str) else source
-        return cls(tuple(("user", text) for text in earlier), prompt)
+        return cls(tuple(("user", encodable(text)) for text in earlier), encodable(prompt))
 
     @property
     def text(self) -> str:
@@ -33,4 +37,4 @@ class BlindCase:
     def item(self) -> str:
         """A name that tells nothing, changes with the dialog, and that no spreadsheet takes for a number."""
         turns = [(role, content.strip()) for role, content in (*self.earlier, ("user", self.prompt))]
-        return "r" + hashlib.sha256(json.dumps(turns).encode()).hexdigest()[:12]
+        return ITEM_PREFIX + hashlib.sha256(json.dumps(turns).encode()).hexdigest()[:12]

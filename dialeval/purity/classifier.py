@@ -22,8 +22,8 @@ FOLDS = 5
 
 # Short requests in everyday words. Without them, all that no generator wrote would look like ambiguity.
 _EXAMPLES = Path(__file__).with_name("examples.jsonl")
-_FORM_WEIGHT = 0.25
-_INVERSE_PENALTY = 10
+_FORM_WEIGHT = 0.6
+_INVERSE_PENALTY = 3
 
 
 class Suggestion(NamedTuple):
@@ -85,7 +85,8 @@ def _held_out(asked: Sequence[_Example]) -> list[Suggestion]:
     for fold in range(FOLDS):
         if test := [index for index in targets if fold_of.get(family[index], 0) == fold]:
             train = [index for index in teachers if fold_of.get(family[index]) != fold]
-            found.update(zip(test, _fit_and_predict(matrix, examples, train, test), strict=True))
+            labels = [(str(examples[index].label), family[index]) for index in train]
+            found.update(zip(test, _fit_and_predict(matrix[train], labels, matrix[test]), strict=True))
     return [found[index] for index in targets]
 
 
@@ -103,18 +104,23 @@ def _matrix(dialogs: Sequence[BlindCase]) -> Any:
     return hstack([words, csr_matrix([features.form(each) for each in dialogs]) * _FORM_WEIGHT]).tocsr()
 
 
-def _fit_and_predict(
-    matrix: Any, examples: Sequence[_Example], train: Sequence[int], test: Sequence[int]
-) -> list[Suggestion]:
+def _fit_and_predict(train: Any, labels: Sequence[tuple[str, int]], test: Any) -> list[Suggestion]:
+    """`labels` holds the dimension and the family of each row of `train`."""
     from sklearn.linear_model import LogisticRegression
     from threadpoolctl import threadpool_limits
 
-    labels = [examples[index].label for index in train]
-    if len(set(labels)) < 2:
+    sizes = Counter(labels)
+    family_counts = Counter(dimension for dimension, _ in sizes)
+    if len(family_counts) < 2:
         raise InputError("too few cases are left to learn from; give unrelated cases different groups")
-    shared = matrix[train].getnnz(axis=0) > 1
-    model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=1000)
+    # Each dimension weighs the same, and so does each family in it, or the generators would drown all else.
+    weights = [
+        len(labels) / (len(family_counts) * family_counts[label[0]] * sizes[label]) for label in labels
+    ]
+    shared = train.getnnz(axis=0) > 1
+    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000)
     # At this size, more threads only wait for each other.
     with threadpool_limits(1):
-        chances = model.fit(matrix[train][:, shared], labels).predict_proba(matrix[test][:, shared])
+        model.fit(train[:, shared], [dimension for dimension, _ in labels], weights)
+    chances = model.predict_proba(test[:, shared])
     return [Suggestion(str(model.classes_[row.argmax()]), float(row.max())) for row in chances]

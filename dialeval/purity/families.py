@@ -18,7 +18,7 @@ _TOKEN = re.compile(r"[a-z]+|\w")
 
 def origins(case: Case) -> set[str]:
     """The names of what a case was made from. A noisy variant's group is the id of its clean case."""
-    names = (case.group, case.metadata.get("scenario"), case.metadata.get("template"))
+    names = (case.case_id, case.group, case.metadata.get("scenario"), case.metadata.get("template"))
     return {str(name).strip() for name in names if name}
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from dialeval.cases.files import SMOKE_SET, read_cases
 from dialeval.generators.bundled import bundled_set
+from dialeval.purity.agreement import merge_reviews
 from dialeval.scorers.checks import CHECKS
 from problems.jsonl import read_records
 
@@ -41,7 +42,7 @@ def test_every_written_case_and_100_generated_ones_have_two_reviews(reviewed):
 def test_both_reviews_confirm_the_reference_and_nearly_always_the_dimension(reviewed):
     pairs = [(case, reviews) for case, reviews in reviewed if reviews]
     assert all(review["confirms_reference"] for _, reviews in pairs for review in reviews)
-    agreeing = sum(
-        all(review["dimension"] == case.dimension for review in reviews) for case, reviews in pairs
-    )
-    assert agreeing / len(pairs) >= 0.95
+    first, second = ({case.case_id: reviews[run]["dimension"] for case, reviews in pairs} for run in (0, 1))
+    agreement = merge_reviews([case for case, _ in pairs], first, second)
+    assert agreement.reviewed == len(pairs)
+    assert agreement.meets_target
