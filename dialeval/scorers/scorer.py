@@ -120,7 +120,7 @@ class Scorer:
         decided = [(finding.score, finding) for finding in findings if finding.score is not None]
         notes = [finding.note_for_judge for finding in findings if finding.note_for_judge]
         if not decided:
-            return await self._panel.grade(attempt, notes, adjustment)
+            return await self._judged(attempt, notes, adjustment)
         score, worst = min(decided, key=lambda pair: pair[0])
         ruled = Grade(
             score=score, channel="rule", cause=f"check:{worst.kind}" * (score < 1), detail=worst.detail
@@ -128,7 +128,7 @@ class Scorer:
         if score == 0:
             return ruled
         if len(decided) < len(findings):
-            judged = await self._panel.grade(attempt, notes, adjustment)
+            judged = await self._judged(attempt, notes, adjustment)
             if judged.score is None:
                 return judged
             lower = ruled if score < judged.score else judged
@@ -137,7 +137,7 @@ class Scorer:
             return ruled
         if score == 1:
             notes.append("A program has confirmed the final answer. Grade how the reply meets the criteria.")
-        judged = await self._panel.grade(attempt, notes, adjustment)
+        judged = await self._judged(attempt, notes, adjustment)
         if judged.score is None:
             return _amended(
                 ruled, "criteria_unchecked", verdicts=judged.verdicts, provisional=judged.provisional
@@ -148,6 +148,14 @@ class Scorer:
             channel="rule+judge",
             cause=ruled.cause,
         )
+
+    async def _judged(self, attempt: Attempt, notes: Sequence[str], adjustment: Adjustment | None) -> Grade:
+        raw = await self._panel.grade(attempt, notes)
+        if adjustment is None or raw.score is None:
+            return raw
+        score = adjustment.score([verdict for verdict in raw.verdicts if verdict.score is not None])
+        grade = _amended(raw, score=score, raw_score=raw.score)
+        return _amended(grade, cause=(raw.cause or "calibrated_down") * grade.is_low)
 
     def _with_turns(self, case: Case, final: Grade | None, turns: dict[int, Grade]) -> Grade:
         provisional = any(grade.provisional for grade in turns.values())

@@ -12,12 +12,11 @@ from codeeval._chat import Secrets
 from dialeval.engine.dialog import Message, wire_form
 from dialeval.engine.driver import Driver, OutageError
 from dialeval.scorers.checks.base import Attempt
-from dialeval.scorers.judge.adjustment import Adjustment
 from dialeval.scorers.judge.cache import VerdictCache
 from dialeval.scorers.judge.prompt import judge_script, verdict_schema
 from dialeval.scorers.judge.reading import read_verdict
 from dialeval.scorers.judge.rubric import Rubric, Rubrics
-from dialeval.scorers.result import PASS_MARK, Grade, Verdict
+from dialeval.scorers.result import Grade, Verdict
 
 _DISAGREEMENT = 0.5
 
@@ -46,14 +45,12 @@ class Panel:
         # The same question at the same moment waits for the first verdict, and so gets the same one.
         self._asking: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def grade(
-        self, attempt: Attempt, notes: Sequence[str], adjustment: Adjustment | None = None
-    ) -> Grade:
+    async def grade(self, attempt: Attempt, notes: Sequence[str]) -> Grade:
         if not self._judges:
             return Grade(cause="no_judge")
         script = judge_script(attempt, self._rubrics, notes)
         verdicts = await asyncio.gather(*(self._verdict(judge, script, attempt) for judge in self._judges))
-        return _combined(verdicts, self._rubrics.dimensions[attempt.case.dimension], adjustment)
+        return _combined(verdicts, self._rubrics.dimensions[attempt.case.dimension])
 
     async def _verdict(self, judge: Judge, script: Sequence[Message], attempt: Attempt) -> Verdict:
         rubric = self._rubrics.dimensions[attempt.case.dimension]
@@ -83,7 +80,7 @@ class Panel:
         return verdict.model_copy(update={**hidden, "request_changes": answer.request_changes})
 
 
-def _combined(verdicts: Sequence[Verdict], rubric: Rubric, adjustment: Adjustment | None) -> Grade:
+def _combined(verdicts: Sequence[Verdict], rubric: Rubric) -> Grade:
     provisional = any(verdict.cause == "judge_failed" for verdict in verdicts)
     read = [verdict for verdict in verdicts if verdict.score is not None]
     if not read:
@@ -102,8 +99,7 @@ def _combined(verdicts: Sequence[Verdict], rubric: Rubric, adjustment: Adjustmen
         "judges_disagree": max(scores) - min(scores) >= _DISAGREEMENT,
     }
     grade = Grade(
-        score=adjustment.score(read) if adjustment else fmean(scores),
-        raw_score=fmean(scores) if adjustment else None,
+        score=fmean(scores),
         channel="judge",
         detail=read[scores.index(min(scores))].reason,
         sub_scores=sub_scores,
@@ -111,10 +107,7 @@ def _combined(verdicts: Sequence[Verdict], rubric: Rubric, adjustment: Adjustmen
         verdicts=tuple(verdicts),
         provisional=provisional,
     )
-    if not grade.is_low:
-        return grade
-    cause = _weakest(sub_scores, rubric) if fmean(scores) < PASS_MARK else "calibrated_down"
-    return grade.model_copy(update={"cause": cause})
+    return grade.model_copy(update={"cause": _weakest(sub_scores, rubric)}) if grade.is_low else grade
 
 
 def _weakest(sub_scores: dict[str, float], rubric: Rubric) -> str:
