@@ -10,6 +10,7 @@ from typing import Any
 from sandbox.guest import values
 from sandbox.guest.preloaded import PRELOADED
 from sandbox.limits import Limits, limits_as_dict
+from sandbox.script_files import ScriptFiles
 
 ENTRY_POINT_ALIAS = "__entry_point__"
 
@@ -47,6 +48,8 @@ class Job:
     limits: Limits
     against: Tests | bytes
     """Tests, or the standard input of a script."""
+    files: ScriptFiles | None = None
+    """For a script only."""
 
 
 def encode_calls(calls: Iterable[Sequence[Any]]) -> tuple[Any, ...]:
@@ -59,7 +62,7 @@ def encode_calls(calls: Iterable[Sequence[Any]]) -> tuple[Any, ...]:
 def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str, Any]:
     """The message for a worker that still holds `tests_held` from an earlier job."""
     against = job.against
-    return {
+    request: dict[str, Any] = {
         "core": core,
         "source": job.source,
         "imports": _imports(job.source),
@@ -67,6 +70,11 @@ def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str
         "stdin": against.decode("latin-1") if isinstance(against, bytes) else None,
         "tests": None if isinstance(against, bytes) or _is_held(against, tests_held) else _describe(against),
     }
+    if job.files is not None:
+        request["files"] = job.files.to_request(job.limits)
+        # Loading a library ahead would hide the script's own module of that name.
+        request["imports"] = [name for name in request["imports"] if not job.files.provides(name)]
+    return request
 
 
 def _is_held(tests: Tests, held: Tests | None) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import binascii
+from dataclasses import dataclass, field
 from typing import Any
 
 from sandbox.guest import values
@@ -31,6 +32,8 @@ class Outcome:
     stdout: bytes = b""
     """From `run_script` only, as is `stderr`."""
     stderr: bytes = b""
+    files: dict[str, bytes] = field(default_factory=dict, hash=False)
+    """From `run_script`: those of the paths to fetch that were regular files at the end."""
 
     @property
     def passed(self) -> bool:
@@ -51,4 +54,5 @@ def outcome_from_reply(reply: dict[str, Any]) -> Outcome:
         exit_code=reply["exit_code"],
         stdout=reply.get("stdout", "").encode("latin-1"),
         stderr=reply.get("stderr", "").encode("latin-1"),
+        files={path: binascii.a2b_base64(content) for path, content in reply.get("files", {}).items()},
     )

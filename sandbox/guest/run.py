@@ -8,7 +8,7 @@ import os
 import signal
 from typing import Any
 
-from . import descriptors, failures, folder, fork_server, processes, remote, tester, wire
+from . import descriptors, failures, folder, fork_server, processes, remote, tester, transfer, wire
 from .family import Family, Fault, Server
 from .meter import Meter
 from .status import SLOW_CALL, Status
@@ -37,11 +37,19 @@ class Run:
 
     def complete(self, brief: dict[str, Any]) -> dict[str, Any]:
         """An exception ends the worker, so nothing is tidied up after one."""
+        files = self._job.get("files")
+        if files:
+            transfer.place(self._folder, files["given"])
         self._start(brief)
         limit = self._watch()
         self._stop()
         has_written = bool(os.listdir(self._folder))
-        result = self._result(limit or self._limit_passed_at_the_end(has_written))
+        limit = limit or self._limit_passed_at_the_end(has_written)
+        if files:
+            fetched, has_fitted = transfer.fetch(self._folder, files["wanted"], files["room"])
+            result = {**self._result(limit or (None if has_fitted else Status.FILE_LIMIT)), "files": fetched}
+        else:
+            result = self._result(limit)
         for descriptor in self._outputs:
             os.close(descriptor)
         if self._ready is not None:

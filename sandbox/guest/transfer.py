@@ -1,0 +1,60 @@
+"""Puts a script's files into its folder, and reads others back once all its processes are dead.
+
+The supervisor is not confined, so it walks a path one name at a time and follows no link. The host has
+checked the paths: they are relative, and hold no "..".
+"""
+
+from __future__ import annotations
+
+import binascii
+import errno
+import os
+import stat
+from contextlib import suppress
+
+_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+# What a program can make of a path. Any other error is the host's.
+_NOT_A_FILE = frozenset({errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EACCES, errno.ENXIO})
+
+
+def place(folder: str, files: dict[str, str]) -> None:
+    for path, content in files.items():
+        with open(_open(folder, path, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+            file.write(binascii.a2b_base64(content))
+
+
+def fetch(folder: str, paths: list[str], room: int) -> tuple[dict[str, str], bool]:
+    """Those of `paths` that are regular files, in base64, and whether they all fitted into `room` bytes."""
+    files, has_fitted = {}, True
+    for path in paths:
+        try:
+            descriptor = _open(folder, path, os.O_RDONLY | os.O_NONBLOCK)
+        except OSError as error:
+            if error.errno in _NOT_A_FILE:
+                continue
+            raise
+        found = os.fstat(descriptor)
+        if stat.S_ISREG(found.st_mode):
+            if found.st_size > room:
+                has_fitted = False
+            else:
+                room -= found.st_size
+                with open(descriptor, "rb", closefd=False) as file:
+                    files[path] = binascii.b2a_base64(file.read(found.st_size), newline=False).decode()
+        os.close(descriptor)
+    return files, has_fitted
+
+
+def _open(folder: str, path: str, flags: int) -> int:
+    *parents, name = path.split("/")
+    current = os.open(folder, _FOLDER)
+    try:
+        for parent in parents:
+            if flags & os.O_CREAT:
+                with suppress(FileExistsError):
+                    os.mkdir(parent, 0o755, dir_fd=current)
+            outer, current = current, os.open(parent, _FOLDER, dir_fd=current)
+            os.close(outer)
+        return os.open(name, flags | os.O_NOFOLLOW, 0o644, dir_fd=current)
+    finally:
+        os.close(current)
