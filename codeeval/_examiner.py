@@ -45,7 +45,7 @@ class Examiner:
         )
 
     def judge(self, task_id: str, program: str) -> Verdict:
-        return self._exam(task_id).judge(program)
+        return self.exam(task_id).judge(program)
 
     def in_working_order(self, task_ids: list[str], progress: bool) -> list[str]:
         """A few of EvalPlus's tasks take a minute, and would leave the other workers idle if they came last."""
@@ -54,20 +54,24 @@ class Examiner:
         with progress_bar(len(task_ids), 0, "reference solutions", shown=progress) as advance:
 
             def prepare(task_id: str, _: None) -> None:
-                self._exam(task_id)
+                self.exam(task_id)
                 advance()
 
             run_in_lanes({task_id: [None] for task_id in task_ids}, self.sandbox.workers, prepare)
         return sorted(task_ids, key=lambda task_id: -self.exams[task_id].expected_seconds)
 
-    def _exam(self, task_id: str) -> Exam:
+    def exam(self, task_id: str) -> Exam:
         # By process too, since a lock that is held during a fork stays held in the child.
         with self._locks.setdefault((os.getpid(), task_id), threading.Lock()):
             if task_id not in self.exams:
-                _check_limits(self.sandbox, self._budget.fixed)
+                self.check_limits()
                 problem = self.problems.problems[task_id]
                 self.exams[task_id] = prepare_exam(self.sandbox, problem, self._budget, self._rules)
         return self.exams[task_id]
+
+    def check_limits(self) -> None:
+        """Raises InputError if no program at all could pass under them."""
+        _check_limits(self.sandbox, self._budget.fixed)
 
     def conditions(self) -> dict[str, Any]:
         """All that decides a verdict besides the problem and the sample."""

@@ -57,4 +57,5 @@ def prepare_code_exam(sandbox: Sandbox, problem: Problem, code: CodeTests, budge
             sealed, reference = False, unsealed
     seconds = reference.cpu_seconds if reference and reference.passed else None
     limits = budget.limits(seconds)
-    return Exam(functools.partial(judge, sealed, limits), reference, (seconds or 0) > limits.cpu_seconds)
+    is_too_tight = (seconds or 0) > limits.cpu_seconds
+    return Exam(functools.partial(judge, sealed, limits), reference, is_too_tight, sealed=sealed)

@@ -33,6 +33,8 @@ class Exam:
     """Whether that solution needs more time than samples get."""
     expected_seconds: float = 0.0
     """How long a right program is likely to take, where that is known before one runs."""
+    sealed: bool = True
+    """Whether the tests run out of a program's reach."""
 
 
 def unusable(cause: str, missing_module: str | None = None) -> Verdict:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import binascii
+import json
 import marshal
 import math
 import reprlib
@@ -17,11 +18,21 @@ def judge(function: Any, data: dict[str, Any], results: list[Any]) -> None:
         readings = [expected]
         if data["may_be_wrapped"] and isinstance(expected, list) and len(expected) == 1:
             readings.append(expected[0])
+        if isinstance(expected, tuple):
+            # The result was given as printed text, and these are the values that print so.
+            readings, actual = list(expected), _as_json(actual)
         # JSON has no tuples. APPS allows for that at two levels, LiveCodeBench at one.
         actual = _as_lists(actual, 2 if data["may_be_wrapped"] else 1)
         if not any(_is_close(actual, reading, data["tolerance"]) for reading in readings):
             raise AssertionError(f"expected {reprlib.repr(readings[-1])}")
         batch.accept()
+
+
+def _as_json(value: Any) -> Any:
+    try:
+        return json.loads(json.dumps(value))
+    except (TypeError, ValueError):
+        return value
 
 
 def _as_lists(value: Any, levels: int) -> Any:

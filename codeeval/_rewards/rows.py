@@ -1,0 +1,188 @@
+"""The problem that a row of a training set holds, whichever columns it uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from codeeval._extraction.markup import read_blocks
+from problems.anatomy import dissect
+from problems.errors import InputError
+from problems.formats import apps, codecontests, evalplus, humaneval, livecodebench, mbpp
+from problems.formats.format import Format, require_pairs, texts
+from problems.jsonl import MAX_NESTING, Record
+from problems.problem import CallExamples, CodeTests, Problem
+
+TASK_ID = "row"
+
+# Each of these holds tests in one of several shapes. The first that a row has is taken.
+_HOLDERS = (
+    *("input_output", "assert_case", "test", "test_list", "tests", "test_cases"),
+    *("verification_info", "ground_truth", "reward_model"),
+)
+_PUBLISHED = {
+    "base_input": evalplus.FORMAT,
+    "public_test_cases": livecodebench.FORMAT,
+    "public_tests": codecontests.FORMAT,
+}
+TEST_COLUMNS = (*_PUBLISHED, "inputs", *_HOLDERS)
+COLUMNS = frozenset({
+    *TEST_COLUMNS, "outputs", "fn_name", "task_id", "prompt", "entry_point", "canonical_solution", "code",
+    "plus_input", "atol", "test_imports", "test_setup_code", "solutions", "private_test_cases", "metadata",
+    "private_tests", "generated_tests", "tolerance", "checker", "language",
+})  # fmt: skip
+
+# A `language` column may also name the language of the statement.
+_OTHER_LANGUAGES = frozenset(
+    {"bash", "c", "c++", "cpp", "csharp", "go", "java", "javascript", "rust", "typescript"}
+)
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*["{\]])')
+_JUDGES = re.compile(r"assert|raise|check")
+_DEFINES_CHECK = re.compile(r"^def +check *\(", re.MULTILINE)
+_CALLS_CHECK = re.compile(r"^check *\(", re.MULTILINE)
+_CODE_START = re.compile(r"^(?:from +[\w.]+ +import|import|def|class) ", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    problem: Problem
+    layout: Format
+    """Whose limits it gets."""
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """As JSON would have it. Data sets deliver numpy arrays, tuples and mappings of their own."""
+    if type(value) in _SCALARS:
+        return value
+    if depth > MAX_NESTING:
+        raise InputError(f"its tests are nested more than {MAX_NESTING} levels deep")
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item, depth + 1) for item in value]
+    if hasattr(value, "tolist"):
+        return plain(value.tolist(), depth + 1)
+    raise InputError(f"its tests must be plain data, not {type(value).__name__}")
+
+
+def has_tests(fields: Mapping[str, Any]) -> bool:
+    return any(fields.get(name) is not None for name in TEST_COLUMNS)
+
+
+def problem_in(fields: Mapping[str, Any]) -> Found:
+    found = _found(fields)
+    return replace(found, problem=replace(found.problem, task_id=TASK_ID))
+
+
+def _found(fields: Mapping[str, Any]) -> Found:
+    # A table that joins several sets fills the columns of the others with nulls.
+    given = {name: value for name, value in fields.items() if value is not None}
+    record = Record(TASK_ID, 1, {**dict.fromkeys(("task_id", "question_id", "name"), TASK_ID), **given})
+    if str(given.get("language", "")).lower() in _OTHER_LANGUAGES:
+        raise record.error(f"is a problem in {given['language']}; only Python can be scored")
+    for mark, layout in _PUBLISHED.items():
+        if mark in given:
+            return Found(layout.parse(record), layout)
+    if "inputs" in given and "outputs" in given and not _any_of(given.get("assert_case")):
+        return _examples(record)
+    name = next((name for name in _HOLDERS if given.get(name) not in (None, "", [])), None)
+    if name is None:
+        raise record.error(f"has no tests; they go in one of: {', '.join(TEST_COLUMNS)}")
+    value = given[name]
+    if isinstance(value, str) and _JSON_START.match(value):
+        value = record.embedded(name)
+    beside = {key: item for key, item in given.items() if key not in TEST_COLUMNS}
+    if isinstance(value, dict):
+        return _found({**beside, **value})
+    if isinstance(value, list) and value and all(isinstance(case, dict) for case in value):
+        cases = {f"{side}s": [case.get(side) for case in value] for side in ("input", "output")}
+        return _found({**beside, "fn_name": given.get("fn_name") or value[0].get("fn_name"), **cases})
+    if name == "assert_case" and (_any_of(given.get("inputs")) or _any_of(given.get("outputs"))):
+        raise record.error("has 'assert_case' together with inputs or outputs, which cannot be judged sealed")
+    source = value if isinstance(value, str) else "\n".join(texts(record, repr(name), value))
+    if not _JUDGES.search(source):
+        raise record.error(f"{name!r} is neither test code nor JSON that holds tests: {source[:60]!r}")
+    return _test_code(record, source)
+
+
+def _any_of(values: object) -> bool:
+    return any(values) if isinstance(values, list) else bool(values)
+
+
+def _examples(record: Record) -> Found:
+    fields = record.fields
+    inputs, outputs, function = fields["inputs"], fields["outputs"], fields.get("fn_name")
+    require_pairs(record, inputs, outputs)
+    if not (function and all(isinstance(given, str) for given in inputs)):
+        cases = {"inputs": inputs, "outputs": outputs, "fn_name": function}
+        return Found(apps.parse(replace(record, fields={**fields, "input_output": cases})), apps.FORMAT)
+    # verl writes arguments as LiveCodeBench does, but a result as it would be printed.
+    calls = [{"input": given, "output": "null"} for given in inputs]
+    problem = livecodebench.parse(
+        replace(record, fields={**fields, "public_test_cases": calls, "metadata": {"func_name": function}})
+    )
+    assert isinstance(problem.tests, CallExamples)
+    results = [_readings(record, output) for output in outputs]
+    return Found(replace(problem, tests=replace(problem.tests, results=results)), livecodebench.FORMAT)
+
+
+def _readings(record: Record, printed: Any) -> tuple[Any, ...]:
+    """The values that print so: `12` may be a number or a text."""
+    if not isinstance(printed, str):
+        return (printed,)
+    printed = printed.rstrip("\n")
+    with suppress(InputError):
+        return printed, record.parse(printed, "an output")
+    return (printed,)
+
+
+def _test_code(record: Record, source: str) -> Found:
+    entry_point = (
+        record.optional_text("entry_point") or record.optional_text("fn_name") or ""
+    ).strip() or None
+    function = entry_point and entry_point.rpartition(".")[2]
+    needs_call = bool(_DEFINES_CHECK.search(source)) and not _CALLS_CHECK.search(source)
+    if needs_call and entry_point is None:
+        raise record.error("its tests define check(), so it needs an 'entry_point' to call that with")
+    imports = texts(record, "'test_imports'", record.get("test_imports") or [])
+    source = "\n".join([*imports, record.optional_text("test_setup_code") or "", source])
+    prefix = _stub(record.optional_text("prompt") or "", function) if function else ""
+    solution = record.optional_text("canonical_solution") or record.optional_text("code")
+    is_whole = solution is not None and (function is None or _defines(solution, function))
+    problem = Problem(
+        task_id=TASK_ID,
+        prompt=prefix,
+        prefix=prefix,
+        entry_point=entry_point,
+        function=function,
+        tests=CodeTests(source=source, needs_check_call=needs_call),
+        reference=f"{prefix.rstrip()}\n{solution}" if solution and (prefix or is_whole) else None,
+    )
+    if function is None and len(wanted := dissect(problem, source).wanted) == 1:
+        # Extraction can then tell the answer from its demonstrations.
+        problem = replace(problem, function=wanted[0])
+    return Found(problem, humaneval.FORMAT if needs_call else mbpp.FORMAT)
+
+
+def _stub(prompt: str, function: str) -> str:
+    """The code in a prompt, which gives the tests their helpers. Chat prompts put words around it."""
+    for text in _code_in(prompt):
+        trial = Problem(task_id=TASK_ID, prompt=text, prefix=text, tests=CodeTests(source=""))
+        if _defines(text, function) and dissect(trial, "").setup:
+            return text
+    return ""
+
+
+def _code_in(prompt: str) -> Iterator[str]:
+    yield prompt
+    yield from (f"{block.text.rstrip()}\n" for block in reversed(read_blocks(prompt)) if block.is_fenced)
+    if start := _CODE_START.search(prompt):
+        yield f"{prompt[start.start() :].rstrip()}\n"
+
+
+def _defines(source: str, function: str) -> bool:
+    return bool(re.search(rf"\b(?:def|class) +{re.escape(function)}\b", source))

@@ -1,0 +1,139 @@
+"""Problems made ready to give rewards, kept between calls within a bound."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import marshal
+import os
+import threading
+import warnings
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from codeeval._examiner import Examiner
+from codeeval._rewards.cases import cases_of
+from codeeval._rewards.options import Options
+from codeeval._rewards.rows import plain, problem_in
+from codeeval._verdict import Verdict
+from problems.catalog import load_problems
+from problems.errors import InputError
+from problems.problem import CodeTests, Problem, ProblemSet
+from sandbox.errors import HarnessError
+from sandbox.facade import Sandbox
+
+_MAX_TASKS = 2048
+# Of the rows as they came. Made ready, they take a few times as much.
+_MAX_ROW_BYTES = 64 * 2**20
+_MAX_SETS = 8
+# The last version without back-references, which would make equal rows differ in their bytes.
+_CANONICAL_MARSHAL = 2
+
+problem_set = functools.lru_cache(_MAX_SETS)(load_problems)
+
+
+class Task:
+    """One problem, and its cases if they earn credit. Safe to share between threads."""
+
+    def __init__(
+        self, problem: Problem, cpu_seconds: float, memory: int | None, sandbox: Sandbox, options: Options
+    ) -> None:
+        self.problem = problem
+        self.cases = cases_of(problem) if options.partial_credit else []
+        parts = ProblemSet("", {part.task_id: part for part in (problem, *self.cases)}, cpu_seconds, memory)
+        self._examiner = Examiner(parts, sandbox, options.timeout, options.memory)
+        self._allow_unsealed = options.allow_unsealed
+        self._is_vetted = False
+
+    def vet(self, label: str) -> None:
+        """Refuse a problem whose rewards would mislead."""
+        if self._is_vetted:
+            return
+        exam = self._examiner.exam(self.problem.task_id)
+        if (
+            isinstance(self.problem.tests, CodeTests)
+            and self.judge(self.problem, self._idler(), label).passed
+        ):
+            raise InputError(
+                "its tests pass a program that does nothing. They are run as a module, without a test runner or "
+                "a main block, so they must call their own test functions",
+                label,
+            )
+        if exam.reference and not exam.reference.passed:
+            warnings.warn(
+                f"{label}: the reference solution fails its own tests: {exam.reference.result}", stacklevel=1
+            )
+        elif exam.is_too_tight:
+            warnings.warn(
+                f"{label}: the reference solution needs more time than `timeout` gives", stacklevel=1
+            )
+        self._is_vetted = True
+
+    def judge(self, part: Problem, program: str, label: str) -> Verdict:
+        exam = self._examiner.exam(part.task_id)
+        if not (exam.sealed or self._allow_unsealed):
+            raise InputError(
+                "its tests have to run in the answer's own process, where a model can learn to forge a pass. "
+                "Leave it out of the training set, or pass allow_unsealed=True",
+                label,
+            )
+        verdict = exam.judge(program)
+        if verdict.passed is None:
+            raise HarnessError(f"{label}: {verdict.result}")
+        return verdict
+
+    def _idler(self) -> str:
+        """A program that can pass only tests that never call it."""
+        name = self.problem.function or ""
+        return f"def {name}(*_, **__):\n    __import__('os')._exit(1)\n" if name.isidentifier() else ""
+
+
+class _Cache:
+    """Drops what was used longest ago."""
+
+    def __init__(self) -> None:
+        self._tasks: OrderedDict[object, tuple[Task, int]] = OrderedDict()
+        self._bytes = 0
+        self._lock = threading.Lock()
+
+    def get(self, key: object, size: int, make: Callable[[], Task]) -> Task:
+        with self._lock:
+            if key not in self._tasks:
+                self._tasks[key] = make(), size
+                self._bytes += size
+            self._tasks.move_to_end(key)
+            while len(self._tasks) > 1 and (len(self._tasks) > _MAX_TASKS or self._bytes > _MAX_ROW_BYTES):
+                self._bytes -= self._tasks.popitem(last=False)[1][1]
+            return self._tasks[key][0]
+
+
+# By process, since a fork may come while another thread is half way through a change.
+_caches: dict[int, _Cache] = {}
+
+
+def task_in_set(name: str, task_id: object, sandbox: Sandbox, options: Options) -> Task:
+    problems = problem_set(name)
+    problem = problems.find(plain(task_id))
+    if problem is None:
+        example = next(iter(problems.problems))
+        raise InputError(
+            f"task_id {str(task_id)[:100]!r} is not in {problems.name}, whose ids look like {example!r}"
+        )
+    make = functools.partial(Task, problem, problems.cpu_seconds, problems.memory_bytes, sandbox, options)
+    return _cache().get((name, problem.task_id, sandbox, options), 0, make)
+
+
+def task_in_row(fields: Mapping[str, Any], sandbox: Sandbox, options: Options) -> Task:
+    row = plain(fields)
+    content = marshal.dumps(row, _CANONICAL_MARSHAL)
+
+    def make() -> Task:
+        found = problem_in(row)
+        return Task(found.problem, found.layout.cpu_seconds, found.layout.memory_bytes, sandbox, options)
+
+    return _cache().get((hashlib.sha256(content).digest(), sandbox, options), len(content), make)
+
+
+def _cache() -> _Cache:
+    return _caches.setdefault(os.getpid(), _Cache())

@@ -1,0 +1,99 @@
+"""A reward function as TRL's trainers call one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from codeeval._extracting import Mode
+from codeeval._rewards.grading import Answer, rewards_for
+from codeeval._rewards.messages import text_of
+from codeeval._rewards.options import Options
+from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, has_tests
+from codeeval._rewards.tasks import problem_set
+from problems.errors import InputError
+
+
+class CodeReward:
+    """1.0 for a completion that passes its tests, else 0.0: `GRPOTrainer(reward_funcs=CodeReward(), ...)`.
+
+    Can be pickled, forked and shared between threads. A row that is wrong raises `InputError`, and a failure of
+    the harness `HarnessError`: neither is ever a reward.
+
+    Args:
+        problems: The name of a set or the path of a file, whose problems the `task_id` column names. By default
+            the tests are in the data set's own columns.
+        extract: "chat" finds the code in an answer, "stop" cuts a base model's continuation, "none" runs the text.
+        partial_credit: Give the fraction of cases passed, where a problem's cases can be counted.
+        allow_unsealed: Accept problems whose tests must share the answer's process, where it can forge a pass.
+        timeout: CPU seconds, or "auto". By default CODEEVAL_TIMEOUT, or else the limit of the problem's format.
+        memory: Bytes, or a size such as "512M". By default CODEEVAL_MEMORY, or else 2 GiB.
+        workers: Programs at once in each process. By default CODEEVAL_WORKERS, or else one for each core.
+    """
+
+    def __init__(
+        self,
+        problems: str | os.PathLike[str] | None = None,
+        *,
+        extract: Mode = "chat",
+        partial_credit: bool = False,
+        allow_unsealed: bool = False,
+        timeout: float | str | None = None,
+        memory: int | str | None = None,
+        workers: int | None = None,
+    ) -> None:
+        # TRL logs a reward under this name, and its older versions insist on it.
+        self.__name__ = "code_reward"
+        self._options = Options(
+            problems=None if problems is None else os.fspath(problems),
+            extract=extract,
+            partial_credit=partial_credit,
+            allow_unsealed=allow_unsealed,
+            timeout=timeout,
+            memory=memory,
+            workers=workers,
+        )
+        if self._options.problems is not None:
+            problem_set(self._options.problems)  # so that a wrong name is found before the model is loaded
+
+    def __call__(
+        self, prompts: Sequence[Any] | None = None, completions: Sequence[Any] | None = None, **columns: Any
+    ) -> list[float | None]:
+        """One reward for each completion. None, which TRL reads as "does not apply", for a row without tests."""
+        if completions is None:
+            raise TypeError("pass the answers by keyword: reward(completions=[...], task_id=[...])")
+        name = self._options.problems
+        given = {**columns, "prompt": columns.get("prompt") if prompts is None else prompts}
+        wanted = COLUMNS if name is None else {"task_id"}
+        table = {key: values for key, values in given.items() if key in wanted and values is not None}
+        if "public_test_cases" not in table:
+            table.pop("metadata", None)  # LiveCodeBench's names the function; another set's may hold anything
+        _check_columns(table, len(completions), name)
+        answers = {}
+        for index, completion in enumerate(completions):
+            row = {key: values[index] for key, values in table.items()}
+            if row.get("prompt") is not None:
+                row["prompt"] = text_of(row["prompt"], "user")
+            if has_tests(row) if name is None else row["task_id"] is not None:
+                label = (
+                    f"row {index} of the batch" if row.get("task_id") is None else f"task {row['task_id']}"
+                )
+                answers[index] = Answer(text_of(completion, "assistant"), label, row, name)
+        rewards = dict(zip(answers, rewards_for(list(answers.values()), self._options), strict=True))
+        return [rewards.get(index) for index in range(len(completions))]
+
+
+def _check_columns(table: dict[str, Any], count: int, name: str | None) -> None:
+    if name is not None and not table:
+        raise InputError(f"the data set needs a 'task_id' column that names problems of {name}")
+    if name is None and table.keys().isdisjoint(TEST_COLUMNS):
+        raise InputError(
+            f"the data set needs tests in one of the columns {', '.join(TEST_COLUMNS)}; or give it a 'task_id' "
+            "column and name the set, as in CodeReward('humaneval')"
+        )
+    for key, values in table.items():
+        if isinstance(values, (str, dict)) or not hasattr(values, "__len__") or len(values) != count:
+            raise InputError(
+                f"the column {key!r} must be a list with one value for each of the {count} completions"
+            )

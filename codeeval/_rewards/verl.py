@@ -1,0 +1,74 @@
+"""Reward functions as verl's reward managers call them."""
+
+from __future__ import annotations
+
+import numbers
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from codeeval._rewards.grading import Answer, rewards_for
+from codeeval._rewards.messages import text_of
+from codeeval._rewards.options import Options
+from problems.errors import InputError, suggestion
+from problems.named_sets import canonical_name
+
+_OPTIONS = tuple(field.name for field in fields(Options))
+_TASK_ID = re.compile(r"[\w./-]+")
+
+
+def compute_score(
+    data_source: Any, solution_str: str, ground_truth: Any, extra_info: Any = None, **options: Any
+) -> float:
+    """1.0 for an answer that passes its tests, else 0.0. `options` are the arguments of `CodeReward`.
+
+    `ground_truth` holds the tests, or the id of a problem in the set that `problems`, or else `data_source`, names.
+    A row that is wrong raises `InputError`, and a failure of the harness `HarnessError`.
+    """
+    return compute_score_batch([data_source], [solution_str], [ground_truth], [extra_info], **options)[0]
+
+
+def compute_score_batch(
+    data_sources: Sequence[Any],
+    solution_strs: Sequence[str],
+    ground_truths: Sequence[Any],
+    extra_infos: Sequence[Any] | None = None,
+    **options: Any,
+) -> list[float]:
+    """`compute_score` for verl's `batch` reward manager, which lets all the workers run at once."""
+    chosen = _options(options)
+    extras = [None] * len(solution_strs) if extra_infos is None else extra_infos
+    rows = zip(data_sources, solution_strs, ground_truths, extras, strict=True)
+    return rewards_for([_answer(chosen, *row) for row in rows], chosen)
+
+
+def _options(given: dict[str, Any]) -> Options:
+    """Other keywords are let by, since each version of verl adds its own."""
+    for name in given.keys() - {*_OPTIONS, "prompts"}:
+        if hint := suggestion(name, _OPTIONS):
+            raise InputError(f"reward_kwargs: {name!r} is not an option{hint}")
+    known = {name: given[name] for name in _OPTIONS if given.get(name) is not None}
+    if "problems" in known:
+        known["problems"] = os.fspath(known["problems"])
+    return Options(**known)
+
+
+def _answer(options: Options, source: Any, solution: Any, truth: Any, extra_info: Any) -> Answer:
+    extra = extra_info if isinstance(extra_info, Mapping) else {}
+    text, task_id = text_of(solution, "assistant"), extra.get("task_id")
+    number = extra.get("index") if task_id is None else task_id
+    label = f"a row of {source}" if number is None else f"row {number} of {source}"
+    if isinstance(truth, numbers.Integral) or (isinstance(truth, str) and _TASK_ID.fullmatch(truth)):
+        task_id = truth if task_id is None else task_id
+    elif options.problems is None and not (truth is None or (isinstance(truth, str) and not truth)):
+        return Answer(text, label, {"ground_truth": truth, "entry_point": extra.get("entry_point")})
+    name = options.problems or canonical_name(str(source))
+    if name is None:
+        raise InputError(
+            "its ground_truth holds no tests. If it is a problem's id, name the set in reward_kwargs.problems",
+            label,
+        )
+    task_id = truth if task_id is None else task_id
+    return Answer(text, f"task {task_id!s:.100} of {source}", {"task_id": task_id}, name)
