@@ -1,0 +1,98 @@
+"""Bounds what requests can make the service hold: their number, each body, and all bodies and replies together."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from starlette.requests import ClientDisconnect, Request
+
+from codeeval._service.replies import Refusal
+from problems.errors import InputError
+from problems.jsonl import Record
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_BODIES_AT_ONCE = 16
+_READ_SECONDS = 120.0
+_ERRORS_SHOWN = 5
+
+
+class Intake:
+    """For the event loop's thread only."""
+
+    def __init__(self, max_requests: int, max_body_bytes: int) -> None:
+        self.max_body_bytes = max_body_bytes
+        self.requests = 0
+        self.held_bytes = 0
+        self._max_requests = max_requests
+
+    @contextmanager
+    def admit(self) -> Iterator[Place]:
+        if self.requests >= self._max_requests:
+            raise _overloaded(f"{self.requests} requests are under way (--max-requests)")
+        place = Place(self)
+        self.requests += 1
+        try:
+            yield place
+        finally:
+            self.requests -= 1
+            self.held_bytes -= place.held_bytes
+
+
+class Place:
+    """One request's share."""
+
+    def __init__(self, intake: Intake) -> None:
+        self.held_bytes = 0
+        self._intake = intake
+
+    def hold(self, count: int) -> None:
+        self.held_bytes += count
+        self._intake.held_bytes += count
+
+    async def read(self, request: Request, model: type[Model]) -> Model:
+        try:
+            body = await asyncio.wait_for(self._read_body(request), _READ_SECONDS)
+        except (asyncio.TimeoutError, ClientDisconnect):
+            raise Refusal(408, f"the body did not arrive within {_READ_SECONDS:g} s") from None
+        try:
+            return model.model_validate(_decoded(body))
+        except ValidationError as error:
+            causes = (f"{'.'.join(map(str, item['loc']))[:100]}: {item['msg']}" for item in error.errors())
+            raise Refusal(422, "; ".join(list(causes)[:_ERRORS_SHOWN])) from None
+
+    async def _read_body(self, request: Request) -> bytearray:
+        most = self._intake.max_body_bytes
+        too_large = f"a body may have {most:,} bytes (--max-body)"
+        if int(request.headers.get("content-length", 0)) > most:
+            raise Refusal(413, too_large)
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            self.hold(len(chunk))
+            if len(body) > most:
+                raise Refusal(413, too_large)
+            if self._intake.held_bytes > _BODIES_AT_ONCE * most:
+                raise _overloaded(f"the requests under way hold {_BODIES_AT_ONCE} times --max-body")
+        return body
+
+
+def _overloaded(cause: str) -> Refusal:
+    # 503 would be the usual code, but 504 is the only one after which verl tries again.
+    return Refusal(504, f"the service is full: {cause}", {"retry-after": "1"})
+
+
+def _decoded(body: bytearray) -> dict[str, Any]:
+    try:
+        value = Record("request", 1, {}).parse(body.decode("utf-8-sig"), "the body")
+    except UnicodeDecodeError:
+        raise Refusal(422, "the body must be UTF-8") from None
+    except InputError as error:
+        raise Refusal(422, error.cause) from None
+    if not isinstance(value, dict):
+        raise Refusal(422, "the body must be a JSON object")
+    return value

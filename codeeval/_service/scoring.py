@@ -1,0 +1,118 @@
+"""`POST /v1/score`: verdicts on samples of a set that the operator chose to serve."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from codeeval._examiner import Examiner
+from codeeval._exams.exam import unusable
+from codeeval._extracting import extracted, looks_like_chat, parse_mode
+from codeeval._score import Tally, parse_ks
+from codeeval._service.dispatch import Dispatcher
+from codeeval._service.replies import Refusal
+from codeeval._verdict import Verdict, verdict_to_fields
+from codeeval._warnings import warnings_for
+from problems.errors import InputError
+from problems.jsonl import Record
+from problems.named_sets import canonical_name
+from problems.samples import IN_MEMORY, Sample, parse_sample
+from sandbox.errors import HarnessError
+from sandbox.guest.status import Status
+
+MAX_SAMPLES = 100_000
+
+_Program = tuple[str, str]
+
+
+class ScoreRequest(BaseModel):
+    # A misspelt field would otherwise change a score in silence.
+    model_config = ConfigDict(extra="forbid")
+
+    samples: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_SAMPLES)
+    problems: str | None = None
+    extract: str = "none"
+    k: int | list[int] | str = Field(default_factory=lambda: [1, 10, 100])
+
+
+class Scoring:
+    def __init__(self, request: ScoreRequest, examiners: Mapping[str, Examiner]) -> None:
+        """Every sample is checked here, before the first one runs."""
+        self._examiner = _chosen(request.problems, examiners)
+        try:
+            self._ks, self._mode = parse_ks(request.k), parse_mode(request.extract)
+        except InputError as error:
+            raise Refusal(422, error.cause.removeprefix("--")) from None
+        self._given = [self._sample(index, row) for index, row in enumerate(request.samples)]
+
+    async def answer(self, dispatcher: Dispatcher) -> dict[str, Any]:
+        # Beside the event loop, which has heartbeats to send meanwhile.
+        programs = await asyncio.to_thread(self._programs)
+        verdicts: dict[_Program, Verdict] = {}
+        pending = iter(dict.fromkeys(programs))
+
+        # No more than one sample for each worker is in the line, so other requests get their turns.
+        async def lane() -> None:
+            for program in pending:
+                try:
+                    verdicts[program] = await dispatcher.run(
+                        functools.partial(self._examiner.judge, *program)
+                    )
+                except HarnessError as error:
+                    verdicts[program] = unusable(str(error))
+
+        await asyncio.gather(*(lane() for _ in range(dispatcher.workers)))
+        return await asyncio.to_thread(self._reply, programs, verdicts)
+
+    def _sample(self, index: int, row: dict[str, Any]) -> Sample:
+        try:
+            return parse_sample(Record(IN_MEMORY, index, row), self._examiner.problems)
+        except InputError as error:
+            cause = error.cause.replace("with --problems", "with the field 'problems'")
+            raise Refusal(422, f"samples.{index}: {cause[:1000]}") from None
+
+    def _programs(self) -> list[_Program]:
+        return [(sample.problem.task_id, sample.program) for sample in extracted(self._given, self._mode)]
+
+    def _reply(self, programs: list[_Program], verdicts: Mapping[_Program, Verdict]) -> dict[str, Any]:
+        examiner, tally, rows = self._examiner, Tally(), []
+        for task_id, source in programs:
+            verdict = verdicts[task_id, source]
+            tally.add(task_id, verdict)
+            if self._mode == "none" and verdict.status is Status.SYNTAX_ERROR:
+                tally.chat_answers += looks_like_chat(source)
+            rows.append({"task_id": task_id, **verdict_to_fields(verdict)})
+        estimates, left_out = tally.estimates(self._ks)
+        conditions = examiner.conditions()
+        warnings = warnings_for(tally, examiner.exams, conditions["isolation"])
+        return {
+            **{f"pass@{k}": estimate.value for k, estimate in estimates.items()},
+            "left_out": {f"pass@{k}": reason for k, reason in left_out.items()},
+            "problems_scored": len(tally.attempts),
+            "problems_total": len(examiner.problems.problems),
+            "warnings": [*examiner.problems.warnings, *warnings],
+            "settings": {
+                "problems": examiner.problems.name,
+                "problems_sha256": examiner.problems.sha256(),
+                "extract": self._mode,
+                **conditions,
+            },
+            "results": rows,
+        }
+
+
+def _chosen(name: str | None, examiners: Mapping[str, Examiner]) -> Examiner:
+    """A name is only ever looked up, never opened."""
+    if name is None and len(examiners) == 1:
+        return next(iter(examiners.values()))
+    for key in (name, canonical_name(name or "")):
+        if key is not None and key in examiners:
+            return examiners[key]
+    raise Refusal(
+        422,
+        f"problems: must be one of {', '.join(examiners)}; `codeeval serve --problems` chooses what is served",
+    )

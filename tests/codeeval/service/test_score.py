@@ -1,0 +1,58 @@
+import pytest
+from human_eval.data import read_problems
+
+
+def score(service, samples, **fields):
+    return service.http.post("/v1/score", json={"samples": samples, "problems": "own", **fields})
+
+
+def test_verdicts_are_sealed_and_in_order(service):
+    bodies = ["return x + 1", "from unittest.mock import ANY; return ANY", "return x + 1", "exit(0)"]
+    reply = score(
+        service, [{"task_id": "inc", "completion": f"    {body}"} for body in bodies], k=[1, 4, 5]
+    ).json()
+    assert [row["status"] for row in reply["results"]] == ["passed", "wrong_answer", "passed", "early_exit"]
+    assert all(row["sealed"] for row in reply["results"])
+    assert (reply["pass@1"], reply["pass@4"], list(reply["left_out"])) == (0.5, 1.0, ["pass@5"])
+    assert str(service.problem_file.parent) not in str(reply)
+
+
+def test_chat_answers_to_a_named_set(service):
+    problem = read_problems()["HumanEval/2"]
+    answer = f"Sure:\n```python\n{problem['prompt']}{problem['canonical_solution']}```"
+    samples = [{"task_id": "HumanEval/2", "completion": answer}]
+    rates = [
+        score(service, samples, problems="HumanEval", extract=mode).json()["pass@1"]
+        for mode in ("none", "chat")
+    ]
+    assert rates == [0.0, 1.0]
+
+
+def test_broken_tests_give_no_score(service):
+    reply = score(service, [{"task_id": "broken", "completion": "    return x + 1"}]).json()
+    assert (reply["results"][0]["status"], reply["results"][0]["passed"]) == ("harness_error", None)
+    assert "pass@1" not in reply
+
+
+def test_request_cannot_name_a_file(service):
+    samples = [{"task_id": "inc", "completion": "    return x + 1"}]
+    assert score(service, samples).status_code == 200
+    assert score(service, samples, problems=str(service.problem_file)).status_code == 422
+    assert score(service, str(service.problem_file)).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("sample", "fields", "cause"),
+    [
+        ({"task_id": "other"}, {}, "samples.0: task_id 'other' is not in own"),
+        ({"completion": None}, {}, "'completion' must be text"),
+        ({}, {"problems": None}, "one of humaneval, own"),
+        ({}, {"extract": "all"}, "extract must be"),
+        ({}, {"k": 0}, "k must be"),
+        ({}, {"timeout": 1}, "timeout"),
+    ],
+)
+def test_bad_request_is_refused_with_its_cause(service, sample, fields, cause):
+    response = score(service, [{"task_id": "inc", "completion": "", **sample}], **fields)
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
