@@ -19,7 +19,7 @@ from codeeval._comparison import (
     largest_first,
 )
 from codeeval._paired import Pair, Stratum
-from codeeval._results import open_results
+from codeeval._results import open_results, results_path
 from codeeval._score import Tally, parse_ks
 from codeeval._stats import pass_at_k
 from problems.errors import InputError
@@ -159,7 +159,9 @@ def _warnings(old: _Side, new: _Side, shared: int) -> Iterator[str]:
         if side.is_mixed:
             yield f"the rows of {side.path} were not all scored with the same settings"
         if side.settings is None:
-            yield f"{side.path} does not say how it was scored; `codeeval evaluate` can score it again"
+            yield f"{side.path} does not say how it was scored, so the settings may differ"
+        if (newer := results_path(side.path)).is_file() and newer not in (old.path, new.path):
+            yield f"the verdicts in {side.path} itself are used, not those in {newer}"
     total = (old.settings or new.settings or {}).get("problems_total")
     if isinstance(total, int) and shared < total:
         yield f"this compares {shared} of the set's {total} problems"

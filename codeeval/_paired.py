@@ -23,11 +23,6 @@ class Pair(NamedTuple):
     baseline: float
     candidate: float
 
-    @property
-    def change(self) -> float:
-        # Rounded, so that the order in which a mean was summed is no change.
-        return round(self.candidate - self.baseline, 12)
-
 
 class Stratum(NamedTuple):
     """A measure is the weighted mean of its strata's means. None is empty; a cluster may reach into several."""
@@ -118,12 +113,13 @@ def _contributions(strata: Sequence[Stratum]) -> dict[str, float]:
     total_weight = math.fsum(stratum.weight for stratum in strata)
     for pairs, weight in strata:
         for cluster, own in _changes_by_cluster(pairs).items():
+            # Rounded, so that changes which cancel leave nothing.
             parts[cluster] += weight / total_weight * round(math.fsum(own), 10) / len(pairs)
     return parts
 
 
 def _changes_by_cluster(pairs: Sequence[Pair]) -> dict[str, list[float]]:
     clusters = defaultdict(list)
-    for pair in pairs:
-        clusters[pair.cluster].append(pair.change)
+    for cluster, baseline, candidate in pairs:
+        clusters[cluster].append(candidate - baseline)
     return clusters

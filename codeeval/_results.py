@@ -57,25 +57,29 @@ def results_path(samples: Path, folder: Path | None = None) -> Path:
 
 
 def open_results(source: str | os.PathLike[str]) -> Results:
-    """From a results file, or from the samples whose results lie beside them."""
+    """From a results file, or from the samples whose results lie beside them.
+
+    A file that holds verdicts is read as it is, even if it was scored again.
+    """
     path = Path(source).expanduser()
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise InputError("is a pipe or a device; save the results to a file first", path)
     beside = results_path(path)
-    # Samples may carry another tool's verdicts; if they were scored again, ours are the ones meant.
-    if beside.is_file():
+    first = _first_result(path) if path.exists() or not beside.is_file() else None
+    if first is None and beside.is_file():
         if path.exists() and path.stat().st_mtime > beside.stat().st_mtime + _COPYING_SECONDS:
             raise InputError(
                 f"changed after it was scored; run `codeeval evaluate` on it again, or name {beside}", path
             )
-        path = beside
-    first = None if path.is_dir() else next(read_records(path, lists_as=UNNAMED_LIST), None)
-    if first is None or (first.key("passed") is None and first.key("results_format") is None):
-        raise InputError(
-            f"holds no results, and there is no {beside.name} beside it; score it with `codeeval evaluate`",
-            path,
-        )
-    return Results(path, _row(first).settings)
+        path, first = beside, _first_result(beside)
+    if first is None:
+        raise InputError("holds no results, and none lie beside it; score it with `codeeval evaluate`", path)
+    return Results(path, first.settings)
+
+
+def _first_result(path: Path) -> ResultRow | None:
+    record = None if path.is_dir() else next(read_records(path, lists_as=UNNAMED_LIST), None)
+    return _row(record) if record and record.first_of("passed", "results_format") else None
 
 
 def _row(record: Record) -> ResultRow:

@@ -51,8 +51,9 @@ def clustered_mean(
 
     Each stratum is a non-empty list of (cluster, score from 0 to 1); a cluster may reach into several strata.
     The variance comes from leaving out one whole cluster at a time (the jackknife), which needs no seed and,
-    unlike the bootstrap, keeps its coverage on a dozen clusters. As in `mean_with_interval`, one imagined
-    cluster of the largest variance keeps a few alike scores from claiming certainty.
+    unlike the bootstrap, keeps its coverage on a dozen clusters. Two allowances for what was not seen are
+    added, their sizes chosen by simulation: an imagined cluster of the largest variance, which keeps a few
+    alike scores from claiming certainty and fades as clusters are added, and half the farthest cluster again.
     """
     weights = [1.0] * len(strata) if weights is None else weights
     total_weight = math.fsum(weights)
@@ -70,13 +71,15 @@ def clustered_mean(
         worth = len(stratum) ** 2 / sum(len(cluster) ** 2 for cluster in residuals.values())
         coin_share += share**2 / worth
         smoothed = (mean * worth + 0.5) / (worth + 1)
-        imagined_variance += share**2 * smoothed * (1 - smoothed) / (worth * (worth + 1))
+        fading = min(1.0, max(0.25, 5 / worth))
+        imagined_variance += fading * share**2 * smoothed * (1 - smoothed) / (worth * (worth + 1))
         if count > 1:
-            scale = share * math.sqrt((count - 1) / (count + 1))
+            scale = share * math.sqrt((count - 1) / count)
             for cluster, own in residuals.items():
                 shifts[cluster] += scale * math.fsum(own) / (len(stratum) - len(own))
     mean = min(1.0, math.fsum(weighted_means) / total_weight)
-    variance = math.fsum(shift**2 for shift in shifts.values()) + imagined_variance
+    squares = [shift**2 for shift in shifts.values()]
+    variance = math.fsum(squares) + max(squares, default=0) / 2 + imagined_variance
     # Clusters can be no more discordant than coin flips.
     return _wilson(mean, max(mean * (1 - mean) / variance, 1 / coin_share))
 
