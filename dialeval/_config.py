@@ -5,7 +5,15 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, ValidationError, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from dialeval._validation import Form, explain, fault_at, fold, hint, one_of, read_yaml
 from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
@@ -13,6 +21,8 @@ from dialeval.engine.adapters import SYSTEM_TYPES
 from dialeval.engine.adapters.base import SystemSettings
 from dialeval.engine.adapters.demo import DemoSettings
 from problems.errors import InputError
+from sandbox.choices import BackendName, Isolation, choose
+from sandbox.errors import SettingError
 
 Language = Literal["zh", "en"]
 
@@ -63,6 +73,33 @@ Weights = Annotated[
 ]
 
 
+class SandboxSettings(Form):
+    """Arguments of `Sandbox`, which reads those that are left out from the CODEEVAL_* variables."""
+
+    backend: Annotated[BackendName, BeforeValidator(fold)] | None = None
+    image: str | None = None
+    runtime: str | None = None
+    address: str | None = None
+    workers: int | None = Field(default=None, ge=1, le=1024)
+    isolation: Annotated[Isolation, BeforeValidator(fold)] | None = None
+
+    @classmethod
+    def from_shorthand(cls, typed: Any) -> Any:
+        return {"backend": typed} if isinstance(typed, str) else typed
+
+    @model_validator(mode="after")
+    def _go_together(self) -> SandboxSettings:
+        try:
+            choose(**self.arguments)
+        except SettingError as error:
+            raise ValueError(f"cannot be set up so: {str(error).replace('--', '')}") from None
+        return self
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
 class Config(Form):
     system: System | None = None
     judge: Annotated[
@@ -81,6 +118,7 @@ class Config(Form):
     judge_cache: bool = True
     rubrics: str | None = None
     calibration: str | None = None
+    sandbox: SandboxSettings | None = None
     turn_discount: float = Field(default=0.5, ge=0, le=1)
     weights: Weights = Field(default_factory=lambda: dict.fromkeys(DIMENSIONS, 1.0))
     language: Annotated[Language, BeforeValidator(fold)] = "zh"

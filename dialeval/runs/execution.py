@@ -28,6 +28,7 @@ from dialeval.scorers.judge.adjustment import Adjustment
 from dialeval.scorers.judge.cache import VerdictCache
 from dialeval.scorers.judge.panel import Judge, Panel
 from dialeval.scorers.judge.rubric import Rubrics
+from dialeval.scorers.sandboxing import SandboxStarter
 from dialeval.scorers.scorer import Scorer
 
 
@@ -70,9 +71,10 @@ async def connected(
             judges.append(Judge(name, judge_digest(settings, folder), driver))
         cache = VerdictCache(runs / "judge-cache.jsonl" if judges and config.judge_cache else None)
         panel = Panel(judges, rubrics, cache, secrets, notify)
-        yield Bench(
-            config, system, isolation, panel, Scorer(panel, config.turn_discount, secrets, adjustments)
-        )
+        sandbox = SandboxStarter(config.sandbox.arguments if config.sandbox else None)
+        stack.callback(sandbox.close)
+        scorer = Scorer(panel, config.turn_discount, secrets, adjustments, sandbox)
+        yield Bench(config, system, isolation, panel, scorer)
 
 
 async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Mapping
+from typing import Any
 
 from codeeval import Sandbox
 from codeeval._shared import shared_sandbox
@@ -14,8 +16,12 @@ class NoSandboxError(HarnessError):
 
 
 class SandboxStarter:
-    def __init__(self) -> None:
+    """With no arguments for a sandbox of its own, it borrows the process's shared one."""
+
+    def __init__(self, arguments: Mapping[str, Any] | None = None) -> None:
         self.failure = ""
+        self._arguments = arguments
+        self._own: Sandbox | None = None
         self._sandbox: Sandbox | None = None
         self._lock = threading.Lock()
 
@@ -23,13 +29,21 @@ class SandboxStarter:
         with self._lock:
             if self._sandbox is None and not self.failure:
                 try:
-                    sandbox = shared_sandbox()
+                    self._own = Sandbox(**self._arguments) if self._arguments else None
+                    sandbox = self._own or shared_sandbox()
                     # Its workers start with their first program.
                     sandbox.run_script("pass")
                 except (HarnessError, SettingError, OSError) as error:
                     self.failure = str(error) or type(error).__name__
                 else:
                     self._sandbox = sandbox
-        if self._sandbox is None:
-            raise NoSandboxError(self.failure)
-        return self._sandbox
+            if self._sandbox is None:
+                raise NoSandboxError(self.failure)
+            return self._sandbox
+
+    def close(self) -> None:
+        with self._lock:
+            # The thread of a cancelled check may still ask, and must not start another.
+            self._sandbox, self.failure = None, self.failure or "the run has ended"
+            if self._own:
+                self._own.close()

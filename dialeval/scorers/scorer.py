@@ -29,19 +29,21 @@ class Scorer:
         turn_discount: float,
         secrets: Secrets,
         adjustments: Mapping[str, Adjustment] | None = None,
+        sandbox: SandboxStarter | None = None,
     ) -> None:
         self._panel = panel
         self._adjustments = adjustments or {}
         self._turn_discount = turn_discount
         self._secrets = secrets
-        self._sandbox = SandboxStarter()
+        self._sandbox = sandbox or SandboxStarter()
 
     def outages(self) -> list[str]:
         """What of ours was down, and has left cases unscored until the run is resumed."""
         failure = self._sandbox.failure
         advice = (
             "The cases that need it are unscored. `codeeval doctor` examines this machine; "
-            "dialeval reads that command's flags from variables, such as CODEEVAL_ISOLATION."
+            "dialeval reads that command's flags from `sandbox` in the config, or from variables such as "
+            "CODEEVAL_ISOLATION."
         )
         sandbox = failure and f"the sandbox cannot start: {failure}\n{advice}"
         return [outage for outage in (self._panel.outage, sandbox) if outage]

@@ -16,6 +16,8 @@ system: {type: demo}
 rubrics: rubrics     # the folder of the judge's prompts
 # calibration: calibration.json   # written by `dialeval calibrate`
 
+# sandbox: docker     # where plans and programs run: process, docker or ray
+
 reply_format: plan   # or prose, for a bot that cannot write plans
 concurrency: 4
 timeout: 15          # seconds for each reply
