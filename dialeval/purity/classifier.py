@@ -107,7 +107,7 @@ def _matrix(dialogs: Sequence[BlindCase]) -> Any:
 def _fit_and_predict(train: Any, labels: Sequence[tuple[str, int]], test: Any) -> list[Suggestion]:
     """`labels` holds the dimension and the family of each row of `train`."""
     from sklearn.linear_model import LogisticRegression
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
     sizes = Counter(labels)
     family_counts = Counter(dimension for dimension, _ in sizes)

@@ -59,17 +59,18 @@ def has_table_name(path: str | os.PathLike[str]) -> bool:
 
 
 def is_table(path: str | os.PathLike[str]) -> bool:
-    """Whether a file is a table and not JSON, going by its name and else by how it starts."""
+    """Whether a file is a table and not JSON, going by its name and by how it starts."""
     file = Path(path).expanduser()
-    name = file.name.lower().removesuffix(".gz")
-    if has_table_name(path):
-        return True
-    if name.endswith((".json", ".jsonl", ".ndjson")) or not os.path.isfile(file):
+    if file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson")):
         return False
+    if not os.path.isfile(file):
+        return has_table_name(path)
     if _bytes(path, 4) in (_ZIP_MAGIC, _OLD_OFFICE_MAGIC):
         return True
     with open_text(path) as stream:
         start = stream.read(4096).lstrip("\ufeff").lstrip()
+    if has_table_name(path):
+        return not start.startswith('{"')
     return not start.startswith(("{", "[")) and any(mark in start for mark in ",;\t")
 
 
@@ -135,7 +136,7 @@ def _sheets(path: str | os.PathLike[str], keys: frozenset[str]) -> dict[str | No
             return 0, 0
         matches, index = _find_header(rows, keys)
         width = len(rows[index].cells)
-        return matches, sum(len(row.cells) == width > 1 for row in rows)
+        return matches, sum(len(cells) > 1 and not any(cells[width:]) for _, cells in rows)
 
     return {None: list(delimited.split_rows(text, max(delimited.possible_delimiters(text), key=fit), path))}
 
