@@ -58,7 +58,11 @@ def script_files(
     size = sum(max(len(content), _ENTRY_BYTES) for content in given.values()) + len(folders) * _ENTRY_BYTES
     if size > _room(limits):
         raise ValueError(f"the files take {size:,} bytes, and the limit is {_room(limits):,}")
-    return ScriptFiles(given, {path: _plain(path) for path in fetch})
+    wanted = {path: _plain(path) for path in fetch}
+    # A reply would hold the file once for each spelling, and so pass the limit on its size.
+    if len(set(wanted.values())) < len(wanted):
+        raise ValueError("two of the paths to fetch are spellings of the same one")
+    return ScriptFiles(given, wanted)
 
 
 def _room(limits: Limits) -> int:

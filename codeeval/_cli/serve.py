@@ -45,6 +45,10 @@ def serve(
     python: options.Python = None,
     packages: options.Packages = None,
     isolation: options.Isolation = None,
+    backend: options.Backend = None,
+    image: options.Image = None,
+    runtime: options.Runtime = None,
+    address: options.Address = None,
     as_json: options.Json = False,
 ) -> None:
     """Run and score code over HTTP, as SandboxFusion does.
@@ -75,7 +79,16 @@ def serve(
         )
         with (
             server.listen(host, port, settings) as listener,
-            Sandbox(workers=workers, python=python, packages=packages, isolation=isolation) as sandbox,
+            Sandbox(
+                workers=workers,
+                python=python,
+                packages=packages,
+                isolation=isolation,
+                backend=backend,
+                image=image,
+                runtime=runtime,
+                address=address,
+            ) as sandbox,
         ):
             sets = served_sets(problems or ["humaneval"])
             examiners = {name: Examiner(each, sandbox, timeout, memory) for name, each in sets.items()}

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import math
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,10 +25,10 @@ class Dispatcher:
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
-        self.busy = 0
         self.fault: str | None = None
         """Why the last piece of work failed, if it did."""
-        self._line: OrderedDict[Future[Any], Callable[[], Any]] = OrderedDict()
+        self._line: OrderedDict[Future[Any], tuple[Callable[[], Any], float]] = OrderedDict()
+        self._deadlines: dict[Future[Any], float] = {}
         self._changed = threading.Condition()
         for _ in range(workers):
             threading.Thread(target=self._serve, name="codeeval", daemon=True).start()
@@ -35,11 +37,20 @@ class Dispatcher:
     def waiting(self) -> int:
         return len(self._line)
 
-    async def run(self, work: Callable[[], Result]) -> Result:
-        """Whatever goes wrong in `work` is raised as HarnessError."""
+    @property
+    def busy(self) -> int:
+        return len(self._deadlines)
+
+    @property
+    def overdue(self) -> int:
+        with self._changed:
+            return sum(deadline < time.monotonic() for deadline in self._deadlines.values())
+
+    async def run(self, work: Callable[[], Result], overdue_after: float = math.inf) -> Result:
+        """Whatever goes wrong in `work` is raised as HarnessError. Work that is overdue is counted, not stopped."""
         future: Future[Result] = Future()
         with self._changed:
-            self._line[future] = work
+            self._line[future] = work, overdue_after
             self._changed.notify()
         try:
             return await asyncio.wrap_future(future)
@@ -54,10 +65,10 @@ class Dispatcher:
     def _serve_one(self) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self._line)
-            future, work = self._line.popitem(last=False)
+            future, (work, overdue_after) = self._line.popitem(last=False)
             if not future.set_running_or_notify_cancel():
                 return
-            self.busy += 1
+            self._deadlines[future] = time.monotonic() + overdue_after
         result, fault = None, None
         try:
             result = work()
@@ -69,7 +80,7 @@ class Dispatcher:
         with self._changed:
             if fault is not None and fault != self.fault:
                 _log.warning("error: %s", fault)
-            self.busy -= 1
+            del self._deadlines[future]
             self.fault = fault
         if fault is None:
             future.set_result(result)

@@ -40,6 +40,8 @@ class Health:
     async def _fault(self) -> str | None:
         """A free worker is tried. If there is none, the last job speaks for them: a full service is not a sick one."""
         dispatcher = self._dispatcher
+        if overdue := dispatcher.overdue:
+            return f"{overdue} of {dispatcher.workers} workers are far past their time limits"
         if self._probing is None or self._probing.done():
             if dispatcher.busy + dispatcher.waiting >= dispatcher.workers:
                 return dispatcher.fault

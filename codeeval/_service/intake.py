@@ -16,7 +16,7 @@ from problems.jsonl import Record
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_BODIES_AT_ONCE = 16
+_HELD_BYTES = 2**30
 _READ_SECONDS = 120.0
 _ERRORS_SHOWN = 5
 
@@ -76,8 +76,8 @@ class Place:
             self.hold(len(chunk))
             if len(body) > most:
                 raise Refusal(413, too_large)
-            if self._intake.held_bytes > _BODIES_AT_ONCE * most:
-                raise _overloaded(f"the requests under way hold {_BODIES_AT_ONCE} times --max-body")
+            if self._intake.held_bytes > max(_HELD_BYTES, most):
+                raise _overloaded("the requests under way hold too much memory")
         return body
 
 

@@ -23,6 +23,8 @@ _MEBIBYTE = 2**20
 # Of each stream of a script that was stopped for printing too much.
 _KEPT_OF_A_FLOOD = _MEBIBYTE
 _KILLED = -9
+# A busy host slows a script down and a worker may have to start first, but not by this much.
+_OVERDUE_FACTOR, _START_SECONDS = 10, 3
 
 
 class RunCodeRequest(BaseModel):
@@ -61,7 +63,9 @@ class CodeRun:
 
     async def answer(self, dispatcher: Dispatcher) -> dict[str, Any]:
         try:
-            return await dispatcher.run(self._run)
+            return await dispatcher.run(
+                self._run, _OVERDUE_FACTOR * (self._job.limits.cpu_seconds + _START_SECONDS)
+            )
         except HarnessError as error:
             return _reply("SandboxError", message=str(error))
 

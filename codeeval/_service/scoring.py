@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import functools
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -63,14 +64,15 @@ class Scoring:
                         functools.partial(self._examiner.judge, *program)
                     )
                 except HarnessError as error:
-                    verdicts[program] = unusable(str(error))
+                    # The pool has tried three times, and the rest would only meet the same fault, slowly.
+                    verdicts.update(dict.fromkeys([program, *pending], unusable(str(error))))
 
         await asyncio.gather(*(lane() for _ in range(dispatcher.workers)))
         return await asyncio.to_thread(self._reply, programs, verdicts)
 
     def _sample(self, index: int, row: dict[str, Any]) -> Sample:
         try:
-            return parse_sample(Record(IN_MEMORY, index, row), self._examiner.problems)
+            return replace(parse_sample(Record(IN_MEMORY, index, row), self._examiner.problems), fields={})
         except InputError as error:
             cause = error.cause.replace("with --problems", "with the field 'problems'")
             raise Refusal(422, f"samples.{index}: {cause[:1000]}") from None

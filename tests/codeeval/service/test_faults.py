@@ -1,13 +1,18 @@
 """Overload, clients that leave, workers that die, and the end."""
 
+import asyncio
 import json
 import signal
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
+from codeeval import Limits
+from codeeval._service.dispatch import Dispatcher
+from codeeval._service.health import Health
 from tests.codeeval.service.conftest import serving
 from tests.running import eventually, is_alive, named, take_name
 
@@ -16,9 +21,9 @@ SLEEPER = f"{take_name('sleeper')}\nimport time; time.sleep(600)"
 
 def send_without_waiting(service, code):
     body = json.dumps({"code": code, "language": "python", "run_timeout": 200}).encode()
-    head = f"POST /run_code HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    head = "POST /run_code HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: "
     connection = socket.create_connection(("127.0.0.1", service.port))
-    connection.sendall(head.encode() + b"\r\n\r\n" + body)
+    connection.sendall(f"{head}{len(body)}\r\n\r\n".encode() + body)
     return connection
 
 
@@ -54,12 +59,27 @@ def test_broken_host_is_a_sandbox_error_until_it_mends(tmp_path):
         reply = service.run("pass")
         assert (reply["status"], reply["run_result"], bool(reply["message"])) == ("SandboxError", None, True)
         scored = service.http.post(
-            "/v1/score", json={"samples": [{"task_id": "HumanEval/0", "completion": ""}]}
+            "/v1/score", json={"samples": [{"task_id": f"HumanEval/{n}", "completion": ""} for n in range(9)]}
         )
-        assert scored.json()["results"][0]["passed"] is None
+        assert [row["passed"] for row in scored.json()["results"]] == [None] * 9
 
         (tmp_path / "tmp").mkdir()
         assert service.health()["status"] == "ok"
+
+
+@pytest.mark.parametrize(("overdue_after", "status"), [(600, "ok"), (0, "failing")])
+def test_worker_that_hangs_is_not_taken_for_a_busy_one(sandbox, overdue_after, status):
+    async def report():
+        dispatcher, release = Dispatcher(1), threading.Event()
+        job = asyncio.ensure_future(dispatcher.run(release.wait, overdue_after))
+        await asyncio.to_thread(eventually, lambda: dispatcher.busy)
+        try:
+            return await Health(sandbox, dispatcher, Limits()).report()
+        finally:
+            release.set()
+            await job
+
+    assert asyncio.run(report())["status"] == status
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

@@ -2,12 +2,17 @@
 
 import asyncio
 import json
+import subprocess
+import sys
 
 import pytest
 import sandbox_fusion
+from starlette.requests import Request
 
 from codeeval import InputError
-from codeeval._service import server, settings
+from codeeval._service import intake, server, settings
+from codeeval._service.replies import Refusal
+from codeeval._service.run_code import RunCodeRequest
 from tests.codeeval.service.conftest import TOKEN, serving
 from tests.running import codeeval
 
@@ -69,6 +74,23 @@ def test_malformed_body_is_422(service, body):
     assert service.http.post("/run_code", content=body, headers=JSON).status_code == 422
 
 
+def test_bodies_together_are_bounded(monkeypatch):
+    async def receive():
+        return {"type": "http.request", "body": BODY.ljust(100).encode()}
+
+    def read(place):
+        return asyncio.run(place.read(Request({"type": "http", "headers": []}, receive), RunCodeRequest))
+
+    monkeypatch.setattr(intake, "_HELD_BYTES", 150)
+    limits = intake.Intake(max_requests=9, max_body_bytes=100)
+    with limits.admit() as first, limits.admit() as second:
+        read(first)
+        with pytest.raises(Refusal, match="too much memory"):
+            read(second)
+    with limits.admit() as third:
+        assert read(third).code == "print(1)"
+
+
 def test_token_is_needed_and_can_travel_in_the_url(tmp_path):
     with serving(tmp_path, "--workers", 1, env={"CODEEVAL_TOKEN": TOKEN}) as service:
 
@@ -111,6 +133,14 @@ def test_other_addresses_need_a_token(monkeypatch, tmp_path):
     (tmp_path / "token").write_text("")
     with pytest.raises(InputError, match="16 to 1024"):
         settings.make_settings(token_file=tmp_path / "token", **DEFAULTS)
+
+
+def test_missing_extra_is_named():
+    program = "import sys; sys.modules['fastapi'] = None; from codeeval._cli import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", program, "serve", "--port", "0"], capture_output=True, text=True
+    )
+    assert (result.returncode, "codeeval[serve]" in result.stderr) == (2, True)
 
 
 def test_port_in_use_is_named(service):

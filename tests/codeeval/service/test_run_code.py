@@ -78,7 +78,7 @@ def test_large_and_undecodable_output_arrives(service):
 
 def test_client_that_gives_up_on_silence_is_kept_waiting(service):
     """verl posts like this, with a timeout that a long line for the workers would pass."""
-    body = {"code": f"import time; time.sleep({2 * HEARTBEAT_SECONDS - 1}); print(1)", "language": "python"}
+    body = {"code": f"import time; time.sleep({HEARTBEAT_SECONDS + 0.5}); print(1)", "language": "python"}
     response = requests.post(f"{service.url}/run_code", json=body, timeout=60)
     assert response.content.startswith(b" ")
     assert response.json()["run_result"]["stdout"] == "1\n"
@@ -93,6 +93,7 @@ def test_client_that_gives_up_on_silence_is_kept_waiting(service):
         ({"files": {"a": "not base64!"}}, "base64"),
         ({"files": {"../a": ""}}, "relative path"),
         ({"fetch_files": ["/a"]}, "relative path"),
+        ({"fetch_files": ["a", "./a"]}, "spellings"),
     ],
 )
 def test_bad_request_is_refused_with_its_cause(service, fields, cause):
