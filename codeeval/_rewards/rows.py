@@ -141,11 +141,12 @@ def _readings(record: Record, printed: Any) -> tuple[Any, ...]:
 
 
 def _test_code(record: Record, source: str) -> Found:
-    entry_point = (
-        record.optional_text("entry_point") or record.optional_text("fn_name") or ""
-    ).strip() or None
-    function = entry_point and entry_point.rpartition(".")[2]
     needs_call = bool(_DEFINES_CHECK.search(source)) and not _CALLS_CHECK.search(source)
+    named = (record.optional_text("entry_point") or record.optional_text("fn_name") or "").strip()
+    # Tests that reach it another way, as in `Solution().name`, must not make it a global that an answer needs.
+    is_used = needs_call or re.search(rf"(?<![\w.]){re.escape(named)}\b", source)
+    entry_point = named if named and is_used else None
+    function = entry_point and entry_point.rpartition(".")[2]
     if needs_call and entry_point is None:
         raise record.error("its tests define check(), so it needs an 'entry_point' to call that with")
     imports = texts(record, "'test_imports'", record.get("test_imports") or [])

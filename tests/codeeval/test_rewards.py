@@ -99,7 +99,7 @@ def test_continuations_and_conversations(problem_file):
 @pytest.mark.parametrize(
     ("truth", "answers", "scores"),
     [
-        ({"assert_case": ASSERTS, "inputs": [""] * 4, "outputs": [None] * 4}, [RIGHT, WRONG, "def inc(:\n"], [1, 0.25, 0]),
+        ({"assert_case": ASSERTS, "outputs": [None] * 4}, [RIGHT, WRONG, "def inc(:\n"], [1, 0.25, 0]),
         (CALLS, [RIGHT, "def inc(x):\n    return x + 1 if x > 1 else exit()\n", FORGER], [1, 0.75, 0]),
         (STDIO, ["x = int(input())\nwhile x == 1: pass\nprint(x + 1)\n"], [0.75]),
         ({"test": CHECK, "entry_point": "inc"}, [RIGHT, WRONG], [1, 0]),
@@ -146,6 +146,8 @@ def test_unsealable_problem_needs_consent():
     with pytest.raises(InputError, match=r"row 7 of mine.*allow_unsealed"):
         verl(answer, truth, extra={"index": 7})
     assert verl(answer, truth, allow_unsealed=True) == 1
+    method = {"assert_case": ["assert Solution().f() == 1"], "fn_name": "f"}
+    assert verl("class Solution:\n    def f(self):\n        return 1\n", method, allow_unsealed=True) == 1
 
 
 @pytest.mark.parametrize(
