@@ -1,0 +1,50 @@
+"""`dialeval analyze`"""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codeeval._exits import reporting_errors
+from dialeval._cli import options
+
+
+def analyze(
+    runs: Annotated[
+        list[str] | None, Argument(help="Runs, or folders of runs. Default: reports/runs.", metavar="RUNS...")
+    ] = None,
+    system: Annotated[
+        list[str] | None, Option(help="Only this system; may be repeated.", metavar="NAME")
+    ] = None,
+    each_run: Annotated[
+        bool, Option("--each-run", help="Count each run as a system, as for versions of one bot.")
+    ] = False,
+    weights: options.Weights = None,
+    size: Annotated[
+        int | None, Option(help="About N cases in the smaller set. Default: from a quarter up.", metavar="N")
+    ] = None,
+    output: Annotated[
+        Path | None, Option(help="A new case file for the smaller set.", metavar="FILE")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find which dimensions and cases separate systems, and a smaller set that keeps their ranking.
+
+    Separation and saturation need runs of 3 systems, correlations 5, and the smaller set 6.
+
+    \b
+    Example:
+      dialeval analyze reports/runs --output cases/small.jsonl
+    """
+    with reporting_errors():
+        from dialeval.upkeep import analysis, analysis_text, terminal
+
+        found = analysis.analyze(
+            runs or (), systems=system or (), each_run=each_run, weights=weights, size=size, output=output
+        )
+        print(
+            json.dumps(found.to_json()) if as_json else terminal.render(analysis_text.analysis_blocks(found))
+        )

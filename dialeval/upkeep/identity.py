@@ -1,0 +1,51 @@
+"""When two cases are the same, and which cases belong together."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+
+from dialeval._validation import fold
+from dialeval.cases.case import Case
+from dialeval.cases.files import case_fields
+
+_LABELS = ("metadata", "domain", "group")
+
+
+def fingerprint(case: Case) -> str:
+    """Changes with anything that a system is asked or a reply is scored by."""
+    return digest({name: value for name, value in case_fields(case).items() if name not in _LABELS})
+
+
+def wording(case: Case) -> str:
+    """The same for cases that differ only in spacing, punctuation and letter case."""
+    return wording_of([*(turn.content for turn in case.context), case.prompt])
+
+
+def wording_of(texts: Iterable[str]) -> str:
+    return digest(["".join(filter(str.isalnum, fold(text))) for text in texts])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def families(cases: Iterable[Case]) -> list[list[Case]]:
+    """Each case with its noise variants, since the stability index compares them with one another."""
+    cases = list(cases)
+    bases = {case.case_id: _base(case) for case in cases}
+    found = defaultdict(list)
+    for case in cases:
+        root, passed = case.case_id, set()
+        while bases.get(root) and root not in passed:
+            passed.add(root)
+            root = bases[root]
+        found[root].append(case)
+    return list(found.values())
+
+
+def _base(case: Case) -> str:
+    noise = case.metadata.get("noise")
+    return str(noise.get("base", "")) if isinstance(noise, dict) else ""
