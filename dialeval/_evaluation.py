@@ -71,12 +71,13 @@ def score(
     overrides: Mapping[str, Any] | None = None,
     progress: bool = False,
 ) -> Summary:
-    """Score the replies in a run's folder or a JSON Lines file, as a new run. No system is called."""
+    """Score the replies of a run or of a JSON Lines file, as a new run. No system is called."""
     job = _Job.load(config, output, overrides or {}, with_system=False)
     source = Path(replies).expanduser()
     if source.name in ("replies.jsonl", "results.jsonl") and source.with_name("run.json").exists():
         source = source.parent
-    earlier = RunFolder(source) if source.is_dir() else None
+    is_run = source.is_dir() or not (source.exists() or source.suffix)
+    earlier = find_run(source, output) if is_run else None
     known = earlier.cases if earlier and cases is None else _cases_in(cases)
     chosen = (selection or Selection()).apply(known)
     if earlier is None:

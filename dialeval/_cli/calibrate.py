@@ -22,7 +22,7 @@ def calibrate(
     sources: Annotated[
         list[str],
         Argument(
-            help="A run (folder, name or `latest`), its filled sheets, or a table.", metavar="[RUN] [FILE]..."
+            help="A run (folder, name or `latest`), its filled sheets, or a table.", metavar="RUN_OR_FILE"
         ),
     ],
     output: Annotated[

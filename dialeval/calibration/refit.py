@@ -58,8 +58,10 @@ def refit(rated: RatedDimension) -> Refit:
     human, judge = np.array([(rating.human, rating.judge) for rating in ratings]).T
     reweighted, fitted, constant = (np.zeros(len(ratings)) for _ in range(3))
     for fold in set(fold_of.values()):
-        fit = fit_adjustment([ratings[index] for index in np.flatnonzero(folds != fold)], rated.weights)
-        unseen = np.flatnonzero(folds == fold)
+        fit = fit_adjustment(
+            [ratings[index] for index in np.flatnonzero(folds != fold).tolist()], rated.weights
+        )
+        unseen = np.flatnonzero(folds == fold).tolist()
         reweighted[unseen] = [weighted(ratings[index].verdicts, fit.weights) for index in unseen]
         fitted[unseen] = [fit.mapped(score) for score in reweighted[unseen]]
         constant[unseen] = human[folds != fold].mean()

@@ -60,7 +60,7 @@ def figures(*arguments):
 
 def rescore(bench, **changes):
     bench.config.write_text(yaml.safe_dump(yaml.safe_load(bench.config.read_text()) | changes))
-    return invoke_json("score", bench.run_dir, "--output", bench.output, "--language", "en")
+    return invoke_json("score", "latest", "--output", bench.output, "--language", "en")
 
 
 def test_the_sheet_is_blind_and_is_never_overwritten(bench):
