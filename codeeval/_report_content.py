@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from codeeval._extracting import looks_like_chat
 from codeeval._results import EXTRACTED, ResultRow
 from codeeval._score import Tally
 from codeeval._stats import Estimate
@@ -21,7 +22,6 @@ from sandbox.guest.status import Status
 # Another tool tells a timeout from other failures, and no more.
 _FAILED_ELSEWHERE = "failed"
 _CURVE_POINTS = 40
-_LABEL_CHARS = 5
 
 _STATUS_WORDS = {
     "passed": ("Passed", "通过"),
@@ -53,10 +53,6 @@ class Task:
     fails_only_plus: int
     """How many samples pass EvalPlus's base inputs and fail the added ones."""
 
-    @property
-    def label(self) -> str:
-        return re.sub(r"^.*[/_ -](?=\d+$)", "", self.task_id[-40:])[-_LABEL_CHARS:]
-
 
 class _Pool(dict[Hashable, int]):
     """Numbers each distinct value, so that the page holds it once."""
@@ -77,6 +73,7 @@ class Content:
         """Each distinct one: a file that was joined from several runs has more than one."""
         self.scored_elsewhere = 0
         self.unsealed = 0
+        self.caveats = problems.warnings if problems else ()
         self._problems = problems
         self._fails_only_plus: Counter[str] = Counter()
         self._task_ids, self._texts, self._verdicts = _Pool(), _Pool(), _Pool()
@@ -95,10 +92,14 @@ class Content:
         self.unsealed += is_unsealed
         if row.settings is not None and row.settings not in self.settings:
             self.settings.append(row.settings)
+        if verdict.status is Status.SYNTAX_ERROR and EXTRACTED not in row.fields:
+            self.tally.chat_answers += looks_like_chat(row.code)
         self._fails_only_plus[row.task_id] += verdict.base_status is Status.PASSED and verdict.passed is False
         shown = {
             "status": status,
-            "message": clipped(verdict.result.removeprefix("failed: ")) if not verdict.passed else "",
+            "message": clipped(re.sub("^(failed|harness error): ", "", verdict.result))
+            if not verdict.passed
+            else "",
             "exception": verdict.exception,
             "call": verdict.failing_call,
             "returned": verdict.returned,
@@ -151,6 +152,13 @@ class Content:
             Task(name, samples, tally.passes[name], name in tally.harness_errors, self._fails_only_plus[name])
             for name, samples in sorted(tally.attempts.items(), key=lambda item: _natural(item[0]))
         ]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """For the squares of the grid: each task's number, if those tell all tasks apart, or else its id."""
+        ids = [task.task_id for task in self.tasks]
+        numbers = [found[0] for name in ids if (found := re.search(r"\d+", name))]
+        return numbers if len(set(numbers)) == len(ids) else ids
 
     @cached_property
     def pass_at_k(self) -> dict[int, Estimate]:

@@ -45,7 +45,7 @@ function program({ task, code, followsPrefix, answer }) {
   const own = code.trim() ? highlighted(code.trimEnd()) : element("i.soft", say("(empty)", "（空）"));
   return [
     task.prompt && task.prompt !== prefix && folded(say("The problem", "题目"), element("pre.panel", task.prompt)),
-    element("pre.panel", prefix && element("span.soft", prefix.trimStart()), own),
+    element("pre.panel.program", prefix && element("span.soft", prefix.trimStart()), own),
     answer !== undefined && folded(say("Before extraction", "提取前的原文"), element("pre.panel", answer)),
   ];
 }

@@ -120,7 +120,7 @@ explore(DATA, Object.entries(FACETS).map(facet), {
     badge(dialog.grade.score),
     dialog.review?.original && badge(["warn", say("was ", "原 ") + dialog.review.original[1]]),
     dialog.facets.review?.rubric_needs_fixing && badge(["warn", dialog.facets.review.rubric_needs_fixing]),
-    element("b", dialog.id, dialog.repeat && ` #${dialog.repeat}`),
+    element("b", dialog.id, dialog.repeat !== null && ` #${dialog.repeat}`),
     element("small", `${wordsOf(dialog, "dimension")} ${wordsOf(dialog, "level")}`),
     element("span.gist", dialog.gist),
   ],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from codeeval._web.page import render_page
@@ -11,10 +11,12 @@ from dialeval.reports.report import Report, percent
 from dialeval.reports.sections.case_list import case_list
 from dialeval.reports.transcripts import transcripts
 
+Section = Callable[[Report], Iterable[Block]]
+
 _TEMPLATE = Path(__file__).with_name("dialog.html")
 
 
-def render(report: Report, sections: Mapping[object, Sequence[Block]]) -> bytes:
+def render(report: Report, sections: Mapping[Section, Sequence[Block]]) -> bytes:
     """`sections` holds the blocks of each section, under the function that made them."""
     cards: list[tuple[str, list[Block] | None]] = []
     card: list[Block] = []

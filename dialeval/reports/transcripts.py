@@ -37,7 +37,7 @@ def _transcript(report: Report, row: Row) -> dict[str, Any]:
     case, result = row
     return {
         "id": case.case_id,
-        "repeat": result.repeat + 1 if report.run.manifest.repeats > 1 else None,
+        "repeat": result.repeat if report.run.manifest.repeats > 1 else None,
         "gist": excerpt(case.request, 120),
         "facets": _facets(report, row),
         "turns": list(_turns(report, row)),

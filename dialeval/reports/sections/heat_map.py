@@ -29,8 +29,8 @@ def heat_map(report: Report) -> Iterator[Block]:
     )
     yield Paragraph(
         say(
-            "A cell gives its score, then the cases scored of all that it holds. They are few, so read the trend.",
-            "每格依次为得分、已评分用例数和该格用例总数。每格用例较少，宜看整体趋势。",
+            "n=8/10 means that 8 of a cell's 10 cases were scored. They are few, so read the trend.",
+            "n=8/10 表示该格 10 条用例中有 8 条已评分。每格用例较少，宜看整体趋势。",
         )
     )
 
@@ -48,6 +48,6 @@ def _cell(report: Report, rows: list[Row]) -> Shaded | str:
     return Shaded(
         found.score,
         f"{found.score:.0%}",
-        f"{found.scored}/{found.scored + found.unscored}",
+        f"n={found.scored}" + f"/{found.scored + found.unscored}" * bool(found.unscored),
         {"level": str(case.level), "constraints": str(constraint_count(case))},
     )

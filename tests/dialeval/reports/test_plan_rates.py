@@ -1,6 +1,7 @@
 from random import Random
 
 from dialeval.generators.instruction import generate
+from dialeval.reports.markdown import cell_text
 from dialeval.reports.report import Report
 from dialeval.reports.sections.plans import plan_rates
 from dialeval.runs.folder import RunFolder
@@ -21,7 +22,7 @@ def test_both_rates_are_given_and_prose_is_in_neither(bench):
     )
     assert [row["score"] for row in sorted(rows, key=lambda row: row["case_id"])] == [1, 1, 0, None]
     _, table, _ = plan_rates(Report(RunFolder(bench.run_dir), {}, "en"))
-    first, _, third, total = table.rows
-    assert first == ["L1", "100.0%", "100.0%", 1, 0, 1]
+    first, _, third, total = ([cell_text(cell) for cell in row] for row in table.rows)
+    assert first == ["L1", "100.0%", "100.0%", "1", "0", "1"]
     assert third[1] == "0.0%" != third[2]
-    assert (total[1], total[3:]) == ("66.7%", [3, 1, 1])
+    assert (total[1], total[3:]) == ("66.7%", ["3", "1", "1"])

@@ -1,4 +1,5 @@
 from dialeval.reports.blocks import Paragraph, Table
+from dialeval.reports.markdown import cell_text
 from dialeval.reports.report import Report
 from dialeval.reports.sections.stability import stability
 from dialeval.runs.folder import RunFolder
@@ -15,7 +16,10 @@ def section(bench, cases):
     bench.run(cases, bench.bot(PARROT))
     blocks = list(stability(Report(RunFolder(bench.run_dir), {"robustness": 1}, "en")))
     figures = {
-        row[0].split(":")[0]: (row[1], row[3]) for b in blocks if isinstance(b, Table) for row in b.rows
+        row[0].split(":")[0]: (cell_text(row[1]), row[3])
+        for b in blocks
+        if isinstance(b, Table)
+        for row in b.rows
     }
     return figures, " ".join(block.text for block in blocks if isinstance(block, Paragraph))
 

@@ -10,6 +10,7 @@ import pytest
 
 from dialeval.engine.dialog import Message
 from dialeval.generators.knowledge_density import generate
+from dialeval.reports import markdown
 from dialeval.reports.report import Report
 from dialeval.reports.sections.heat_map import heat_map
 from dialeval.runs.folder import RunFolder
@@ -105,4 +106,6 @@ def test_the_heat_map_scores_each_cell(bench):
     ]
     bench.score([case.model_dump(mode="json") for case in chosen], replies)
     _, table, _ = heat_map(Report(RunFolder(bench.run_dir), {}, "en"))
-    assert table.rows == [[count, "🟩 100% (1/1)", "🟩 100% (1/1)", "🟥 0% (1/1)"] for count in range(2, 7)]
+    assert markdown.render([table]).splitlines()[2:7] == [
+        f"| {count} | 🟩 100% (n=1) | 🟩 100% (n=1) | 🟥 0% (n=1) |" for count in range(2, 7)
+    ]
