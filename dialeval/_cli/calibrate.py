@@ -67,9 +67,11 @@ def calibrate(
     columns and scales that you do not name are guessed, and printed.
 
     \b
-    Examples:
+    Example:
       dialeval calibrate latest --output sheet.xlsx
+    Once it is filled in:
       dialeval calibrate latest sheet.xlsx --output calibration.json
+    From a table:
       dialeval calibrate scores.jsonl --judge gpt4.overall --human human.overall --group question_id
     """
     with reporting_errors():

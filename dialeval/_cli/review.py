@@ -32,8 +32,9 @@ def review(
     """Override a score, or mark "rubric needs fixing". The original stays, and reports show both.
 
     \b
-    Examples:
+    Example:
       dialeval review latest smoke-context-1 --score 1 --note "Right, in other words"
+    To mark, to undo and to list:
       dialeval review latest smoke-context-1 --rubric-needs-fixing
       dialeval review latest smoke-context-1 --undo
       dialeval review latest
