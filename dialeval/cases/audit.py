@@ -13,6 +13,7 @@ from typing import Any
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS, LEVELS
 from dialeval.cases.files import CaseLine, CheckKinds, scan_cases
+from dialeval.cases.sheets import CaseSheet
 from dialeval.cases.variety import overused_requests
 from problems.errors import InputError
 
@@ -28,7 +29,15 @@ class Audit:
     faults: list[InputError]
     duplicates: list[InputError]
     overused: list[InputError]
-    extra_columns: Sequence[str] = ()
+    sheets: Sequence[CaseSheet] = ()
+
+    @property
+    def sheet_names(self) -> list[str]:
+        return [sheet.table.sheet for sheet in self.sheets if sheet.table.sheet]
+
+    @property
+    def extra_columns(self) -> list[str]:
+        return list(dict.fromkeys(name for sheet in self.sheets for name in sheet.extra_columns))
 
     @property
     def is_complete(self) -> bool:
@@ -44,6 +53,8 @@ class Audit:
             yield f"thin: {dimension} level {level} has {count} of the {FULL_CELL} cases of a complete set"
         yield from (f"duplicate: {duplicate}" for duplicate in self.duplicates)
         yield from (f"overused: {request}" for request in self.overused)
+        if self.sheet_names:
+            yield f"sheets read: {', '.join(self.sheet_names)}"
         if self.extra_columns:
             yield f"columns kept as metadata, and not scored: {', '.join(self.extra_columns)}"
 
@@ -56,7 +67,8 @@ class Audit:
             "counts": {name: {str(level): counts[name, level] for level in LEVELS} for name in DIMENSIONS},
             "thin": [{"dimension": name, "level": level} for name, level in thin_cells(self.cases)],
             **{name: [finding_json(each) for each in found] for name, found in findings.items()},
-            "extra_columns": list(self.extra_columns),
+            "sheets": self.sheet_names,
+            "extra_columns": self.extra_columns,
         }
 
 
@@ -65,8 +77,8 @@ def finding_json(finding: InputError) -> dict[str, Any]:
 
 
 def audit_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Audit:
-    lines, faults, extra_columns = scan_cases(path, check_kinds)
-    return replace(audit_lines(lines, path), faults=faults, extra_columns=extra_columns)
+    lines, faults, sheets = scan_cases(path, check_kinds)
+    return replace(audit_lines(lines, path), faults=faults, sheets=sheets)
 
 
 def audit_lines(lines: Sequence[CaseLine], path: str | os.PathLike[str]) -> Audit:

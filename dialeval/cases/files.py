@@ -36,7 +36,7 @@ class CaseLine(NamedTuple):
 class Scan(NamedTuple):
     lines: list[CaseLine]
     faults: list[InputError]
-    extra_columns: list[str]
+    sheets: list[CaseSheet]
 
 
 def scan_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Scan:
@@ -66,8 +66,7 @@ def scan_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Scan:
         faults.append(error)
     if not found and not faults:
         faults.append(InputError("holds no cases", path))
-    extra_columns = dict.fromkeys(name for sheet in sheets for name in sheet.extra_columns)
-    return Scan(list(found.values()), faults, list(extra_columns))
+    return Scan(list(found.values()), faults, sheets)
 
 
 def _case(record: Record, sheet: CaseSheet | None, check_kinds: CheckKinds) -> Case:

@@ -45,7 +45,14 @@ _HEADERS = {
 }
 _SURE = {column_key(name): field for field, (sure, _) in _HEADERS.items() for name in (field, *sure.split())}
 _FALLBACK = {column_key(name): field for field, (_, names) in _HEADERS.items() for name in names.split()}
-_SCORED_FIELDS = ("level", "reference_answer", "eval_criteria", "context", "checks")
+# The fields that decide a score, and words that betray each in a header that is not listed above.
+_TELLING_WORDS = {
+    "level": "难度|difficulty",
+    "reference_answer": "答案|标答|期望|预期|expected|gold|groundtruth",
+    "eval_criteria": "(评|判|打分).*(标准|规则|要点)|criteri|rubric",
+    "context": "上文|上下文|历史|history",
+    "checks": "^checks$",
+}
 _KEPT_PREFIX = "metadata."
 _NOTHING = frozenset(
     {"无", "無", "暂无", "空", "-", "--", "—", "——", "/", "n/a", "na", "none", "null", "nan"}
@@ -74,7 +81,7 @@ class CaseSheet:
         """A row as a line of JSON Lines would state it."""
         fields = {field: record.fields[column] for field, column in self.columns.items()}
         if fields.setdefault("dimension", self.table.sheet) is None:
-            advice = "fill it in on every row, as CSV does not keep merged cells"
+            advice = "fill it in on every row (merged cells count in xlsx, and are lost in CSV)"
             raise record.error(f"{self.columns['dimension']!r} is empty; {advice}")
         for field in ("context", "eval_criteria", "checks", "metadata"):
             if text := fields.get(field):
@@ -145,15 +152,16 @@ def _check_columns(sheet: CaseSheet) -> None:
             present = ", ".join(name[:30] for name in sheet.table.columns[:12])
             raise header.error(f"has no {field!r} or {chinese!r} column; it has: {present}")
     # As metadata, a misspelt header would change scores without a word.
-    wanted = [name for name, field in _SURE.items() if field in _SCORED_FIELDS and field not in sheet.columns]
-    for column in sheet.extra_columns:
-        if not column.startswith(_KEPT_PREFIX) and (
-            close := get_close_matches(column_key(column), wanted, 1, 0.75)
-        ):
-            advice = (
-                f"name it {_SURE[close[0]]!r} if it is, or {_KEPT_PREFIX + column!r} to keep it as a note"
-            )
-            raise header.error(f"column {column!r} may be a case's {_SURE[close[0]]!r}; {advice}")
+    for field in (field for field in _TELLING_WORDS if field not in sheet.columns):
+        for column in sheet.extra_columns:
+            if not column.startswith(_KEPT_PREFIX) and _resembles(column_key(column), field):
+                advice = f"name it {field!r} if it is, or {_KEPT_PREFIX + column!r} to keep it as a note"
+                raise header.error(f"column {column!r} may be a case's {field!r}; {advice}")
+
+
+def _resembles(key: str, field: str) -> bool:
+    spellings = [name for name, meaning in _SURE.items() if meaning == field]
+    return bool(re.search(_TELLING_WORDS[field], key) or get_close_matches(key, spellings, 1, 0.75))
 
 
 def _is_dimension(name: str | None) -> bool:

@@ -85,6 +85,7 @@ def test_what_only_looks_like_a_speaker_stays_text(tmp_path, context, said):
         ({"维度": None}, "line 2: '维度' is empty"),
         ({"问题": None}, "line 2: '问题' is missing"),
         ({"用户问题": "几？"}, "line 1: both '问题' and '用户问题' could be the 'prompt' column"),
+        ({"期望的回答": "8"}, "line 1: column '期望的回答' may be a case's 'reference_answer'"),
         ({"参考答按": "8"}, "line 1: column '参考答按' may be a case's 'reference_answer'"),
     ],
 )
@@ -128,6 +129,7 @@ def test_a_workbook_with_a_sheet_for_each_dimension_and_a_legend(tmp_path):
     assert [(case.dimension, case.level, case.reference_answer) for case in read_cases(path, CHECKS)] == [
         (dimension, 3, answer) for dimension in ("knowledge_density", "robustness") for answer in ("60%", "")
     ]
+    assert "sheets read: 知识密度, 鲁棒性" in audit_cases(path, CHECKS).lines()
     sheet["B2"] = "L9"
     book.save(path)
     with pytest.raises(InputError, match="sheet '鲁棒性', line 2: '难度' must be"):
