@@ -129,16 +129,18 @@ def analyze(
     withheld = dict(_withheld(table))
     if path and "smaller_set" in withheld:
         raise InputError(f"was not written. {withheld['smaller_set']}", path)
-    small = None if "smaller_set" in withheld else choosing.smaller_set(table, size)
+    small = None if "smaller_set" in withheld else choosing.smaller_set(table.distinct, size)
     if path and small:
         write_new(path, small.table.cases)
-    cases = None if "cases" in withheld else list(_case_powers(table))
+    cases = None if "cases" in withheld else list(_case_powers(table.distinct))
+    dimensions = None
+    if cases:
+        dimensions = {name: _dimension_power(table.of_dimension(name), cases) for name in table.columns}
     return Analysis(
         table,
-        (cases and {name: _dimension_power(table.of_dimension(name), cases) for name in table.columns})
-        or None,
+        dimensions,
         cases,
-        None if "correlations" in withheld else list(_correlations(table)),
+        None if "correlations" in withheld else list(_correlations(table.distinct)),
         small,
         withheld,
         warnings,
@@ -154,13 +156,8 @@ def _each_run(history: History) -> History:
     return split
 
 
-def _distinct(table: ScoreTable) -> int:
-    """Systems with the same score on every case are one piece of evidence."""
-    return len(np.unique(table.scores, axis=0))
-
-
 def _withheld(table: ScoreTable) -> Iterator[tuple[str, str]]:
-    count = _distinct(table)
+    count = len(table.distinct.systems)
     have = f"the runs have {len(table.systems)}"
     if count < len(table.systems):
         have += f", which score in only {count} different ways"
@@ -179,7 +176,7 @@ def _withheld(table: ScoreTable) -> Iterator[tuple[str, str]]:
 
 
 def _case_powers(table: ScoreTable) -> Iterator[CasePower]:
-    enough = _distinct(table) >= LEAST_TO_CORRELATE
+    enough = len(table.systems) >= LEAST_TO_CORRELATE
     for column, case in enumerate(table.cases):
         own = table.scores[:, column]
         rest = table.overall - own * table.shares[column]
@@ -209,7 +206,6 @@ def _dimension_power(part: ScoreTable, powers: Sequence[CasePower]) -> Dimension
 
 
 def _correlations(table: ScoreTable) -> Iterator[Correlation]:
-    table = table.of_systems(sorted(np.unique(table.scores, axis=0, return_index=True)[1].tolist()))
     scores = {name: table.of_dimension(name).overall for name in table.columns}
     for one, other in combinations(scores, 2):
         pearson = _pearson(scores[one], scores[other])

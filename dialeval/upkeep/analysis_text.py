@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from scipy import stats
+
 from dialeval.reports.blocks import Block, Heading, Paragraph, Table
 from dialeval.reports.report import percent
 from dialeval.upkeep.analysis import Analysis, CasePower, Correlation, DimensionPower
 from dialeval.upkeep.smaller_set import Agreement, SmallerSet
 
 _MOST_LISTED = 10
-_BACKWARDS = -0.3
 
 
 def analysis_blocks(analysis: Analysis) -> Iterator[Block]:
@@ -25,7 +26,7 @@ def analysis_blocks(analysis: Analysis) -> Iterator[Block]:
     if analysis.correlations:
         yield from _correlations(analysis.correlations)
     if analysis.cases:
-        yield from _cases(analysis.cases)
+        yield from _cases(analysis.cases, len(table.distinct.systems))
     if analysis.smaller_set:
         yield from _smaller_set(analysis.smaller_set, len(table.cases))
         where = (
@@ -71,10 +72,12 @@ def _correlations(correlations: Sequence[Correlation]) -> Iterator[Block]:
     )
 
 
-def _cases(cases: Sequence[CasePower]) -> Iterator[Block]:
+def _cases(cases: Sequence[CasePower], systems: int) -> Iterator[Block]:
+    # The r that an unrelated case falls below once in 40 times.
+    chance = 2 * stats.beta.ppf(0.025, systems / 2 - 1, systems / 2 - 1) - 1
     varied = [case for case in cases if case.spread]
     best = sorted(varied, key=lambda case: -case.spread * _or_one(case.discrimination))
-    backwards = [case for case in reversed(best) if _or_one(case.discrimination) < _BACKWARDS]
+    backwards = [case for case in reversed(best) if _or_one(case.discrimination) < chance]
     yield Heading("Cases")
     yield Paragraph(
         f"{len(cases) - len(varied)} of {len(cases)} give every system the same score. --json lists all."

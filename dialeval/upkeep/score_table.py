@@ -48,6 +48,11 @@ class ScoreTable:
     def overall(self) -> Figures:
         return np.round(self.scores @ self.shares, 10)
 
+    @cached_property
+    def distinct(self) -> ScoreTable:
+        """Systems with the same score on every case are one piece of evidence."""
+        return self.of_systems(sorted(np.unique(self.scores, axis=0, return_index=True)[1].tolist()))
+
     def of_cases(self, columns: Sequence[int]) -> ScoreTable:
         cases = [self.cases[column] for column in columns]
         return ScoreTable(self.systems, cases, self.scores[:, list(columns)], self.weights)

@@ -17,7 +17,10 @@ _IS = r"(?:号码|号| number| no\.?| id)?[ ]?(?:就是|是|为|is)?[ :]{0,3}"
 
 _PATTERNS: list[tuple[Kind, str]] = [
     ("EMAIL", rf"({_MAILBOX}{_AT}{_HOST}(?:\.{_HOST}){{0,4}}(?:\.[a-z]{{2,24}}|{_DOT}{_COMMON_ENDING}))"),
-    ("EMAIL", rf"({_MAILBOX}(?: at |#){_HOST}{_DOT}{_COMMON_ENDING}(?:{_DOT}cn)?)(?![a-z])"),
+    (
+        "EMAIL",
+        rf"({_MAILBOX}(?: dot {_MAILBOX}){{0,2}}(?: at |#){_HOST}{_DOT}{_COMMON_ENDING}(?:{_DOT}cn)?)(?![a-z])",
+    ),
     ("EMAIL", rf"((?:(?![是为到箱给发至])[{HAN}]){{1,4}}@{_HOST}\.{_COMMON_ENDING}(?:\.cn)?)"),
     (
         "ID",

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from dialeval.upkeep.masking.details import HAN, Detail
 
 _COUNT = r"(?:[A-Za-z]?\d{1,5}(?:-\d{1,4}){0,3}|[一二三四五六七八九十百零〇]{1,5}|[A-Za-z])"
-_HOUSE = rf"[甲乙丙丁临]?{_COUNT} ?[号號](?![线線门口店机车码位出发])"
+_HOUSE = rf"[甲乙丙丁临附]?{_COUNT} ?[号號](?![线線门口店机车码位出发]|[以之][前后]|停[水电])"
 _ROAD = r"(?:路|街|大道|道|巷|弄|胡同|里|村|屯|庄|条|段|园|苑|组|桥|门外|门内|[东西南北]沿|区|镇)"
 _ESTATE = r"(?:小区|社区|花园|家园|公寓|大厦|广场|中心|新村|公馆|宿舍|大学|苑|园|城|府|湾|庭|期)"
 _BUILDING = rf"{_COUNT} ?(?:号楼|號樓|号院|栋|棟|幢|单元|單元)"
-_PART = rf"(?:{_COUNT} ?(?:号楼|號樓|号院|[栋棟幢座楼樓层室户号號弄期区房]|单元|單元|门(?!票)))"
+_PART = rf"(?:附?{_COUNT} ?(?:号楼|號樓|号院|[栋棟幢座楼樓层室户号號弄期区房]|单元|單元|门(?!票)))"
 _ANCHOR = re.compile(
     rf"(?<=[{HAN}\d])(?:"
-    rf"(?<![知味频渠报难这那哪家店]){_ROAD}[东西南北中]?(?:{_COUNT}[弄巷])? ?{_HOUSE}(?:[楼院])?"
-    rf"|{_ESTATE}[东西南北]?区? ?(?:{_BUILDING}|{_COUNT}[座室]|\d{{1,3}}-\d{{1,4}}-\d{{2,4}})"
+    rf"(?<![知味频渠报难这那哪家店条]){_ROAD}[东西南北中]?(?:{_COUNT}[弄巷])? ?{_HOUSE}(?:[楼院])?"
+    rf"|{_ESTATE}[东西南北]?区? ?(?:{_BUILDING}|{_COUNT}[座室]|\d{{1,3}}层|\d{{1,3}}-\d{{1,4}}-\d{{2,4}})"
     rf"|(?:路|街)\d{{1,4}}弄"
     rf")|(?<![\d]){_BUILDING}(?= ?(?:{_PART}|\d{{3,4}}))"
 )
@@ -32,7 +32,8 @@ _LEAD_IN = re.compile(
 )
 _SPACED_PLACES = re.compile(rf"(?:[{HAN}]{{2,7}}[省市区县镇] ){{1,4}}$")
 _STATED = re.compile(
-    r"(?:地址|住址|家住|住在|我住|寄到|寄往|寄至|送到|送至|搬到)(?:就?是在?|为|就?在|位于|改成|改为|改到|换成)?[了: ]{0,3}"
+    r"(?:地址|住址|家住|住在|我住|现在住|家在|寄到|寄往|寄至|送到|送至|搬到)"
+    r"(?:就?是在?|为|就?在|位于|改成|改为|改到|换成)?[了: ]{0,3}"
     rf"((?:(?![的吗呢吧哦呀啊么哪])[{HAN}\dA-Za-z-]){{3,50}})"
 )
 _PLACE = re.compile(
@@ -40,6 +41,7 @@ _PLACE = re.compile(
     rf"|(?<![\d月]){_HOUSE})"
     rf"(?:{_PART}|{_HOUSE}|[\dA-Za-z东西南北口路-])*"
 )
+_IN_FULL = re.compile(rf"[省市][{HAN}]{{1,8}}[区县][{HAN}]{{2,16}}(?:路|街|巷|胡同|村|小区)(?:{_COUNT}组)?")
 _STREET_WORD = (
     "Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Court|Ct|Place|Pl|Way|Terrace|Parkway|Pkwy"
     "|Highway|Hwy|Square|Circle|Close|Crescent"
@@ -48,7 +50,8 @@ _FLAT = r"(?i:apt|apartment|suite|ste|unit|flat|room|floor|building|#)\.? ?#?\d{
 _ENGLISH = re.compile(
     rf"(?:\b{_FLAT},? )?(?:\b(?:No\. ?)?\d{{1,5}}[A-Za-z]?,? "
     rf"(?:(?:(?:[A-Z][A-Za-z'.]{{0,20}}|\d{{1,3}}(?:st|nd|rd|th)) ){{1,4}}(?i:{_STREET_WORD})"
-    r"|(?:(?!(?:the|a|on|in|of|to|by|for|minutes?|miles?)\b)[a-z]{3,20} ){1,2}(?:street|avenue|ave|road|rd|blvd))\b"
+    r"|(?:(?!(?:the|a|on|in|of|to|by|for|minutes?|miles?)\b)[a-z]{3,20} ){1,2}"
+    r"(?:street|avenue|ave|road|rd|blvd|terrace))\b"
     r"(?: [NS][EW]\b)?|\bP\.?O\.? Box \d{1,6})"
     rf"(?:\.?,? {_FLAT})?"
     r"(?:\.?,(?: [A-Z][a-z]{1,20}){1,3},? (?:[A-Z]{2} \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}))?"
@@ -66,6 +69,8 @@ def find_addresses(text: str) -> Iterator[Detail]:
         # A road has a name: "在路3号" and "的村5号" are something else.
         if start < anchor.start() or re.match(_BUILDING, anchor[0]):
             spans.append((start, position))
+    for found in _IN_FULL.finditer(text):
+        spans.append((_start(text, max(0, found.start() - _LONGEST_LEAD), found.start()), found.end()))
     for stated in _STATED.finditer(text):
         if ends := [place.end() for place in _PLACE.finditer(stated[1])]:
             spans.append((stated.start(1), stated.start(1) + ends[-1]))

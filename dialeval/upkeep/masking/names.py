@@ -42,7 +42,7 @@ _ROLE = (
 )
 _RELATION = (
     "我是|本人|我爸|我妈|儿子|女儿|老公|老婆|妻子|丈夫|朋友|同事|孩子"
-    "|客户|客服|快递员|转给|转账给|交给|寄给|发给|联系|找"
+    "|客户|客服|快递员|转给|转账给|交给|寄给|发给|联系|找|转告|告诉|通知"
 )
 # Ordinary words that have the form of a name.
 _WORDS = (
@@ -77,6 +77,7 @@ _PATTERNS = [
         rf"(?:我|免贵|本人|他|她)姓({_DOUBLE}|(?![名什啥])[{HAN}])",
         rf"{_NO_WORD}((?:{_DOUBLE}|{_NO_COUNT}[{_PLAIN_SURNAMES}]){_GIVEN_CHAR}{{0,2}}?"
         rf"|{_SURNAME}{_USUAL_GIVEN}{{1,2}})(?:{_TITLE})",
+        rf"(?:(?<![{HAN}])|(?<=[者是和与跟给找请叫的系])){_NO_WORD}({_FULL})(?:先生|女士)",
         rf"(?<![任如对地感谢官双上下这每本])({_SURNAME})(?:{_TITLE})",
         rf"(?<![大很太最变弄缩减从])[小老]{_NO_WORD}([{_PLAIN_SURNAMES}])(?!{_USUAL_GIVEN})",
         rf"{_NO_COUNT}{_NO_WORD}((?:{_DOUBLE}|[{_PLAIN_SURNAMES}])(?:[小晓子]?{_USUAL_GIVEN}{{1,2}})"
@@ -85,7 +86,7 @@ _PATTERNS = [
         rf"1[3-9]\d{{9}}[ ,]{{1,3}}{_NO_WORD}({_FULL})(?![{HAN}])",
         rf"\b(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof)\.? ({_ENGLISH})",
         r"\b(?i:name(?: is|'s|:)|i am|i'm|this is|call me|dear|hi|hello|thanks|thank you|regards|sincerely"
-        r"|under the name"
+        r"|(?:is|booked) under(?: the name)?|under the name"
         r"|speak (?:to|with)|spoke (?:to|with)|my (?:wife|husband|son|daughter|friend|colleague|mother|father)(?: is)?)"
         rf",?\s({_ENGLISH})",
         r"\b(?i:my name is) (?!not\b|on\b|in\b|spel|wrong|missp|missing)"

@@ -17,7 +17,7 @@ _GAP = re.compile(r"[\s()_.·•杠/,、~-]{0,4}")
 _WEAK_GAP = re.compile(r"[/,、~\n]")
 
 _DAY = r"(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
-_AMOUNT = r"(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:\.\d{1,2})?"
+_AMOUNT = r"(?:\d{1,3}(?:,\d{3}){1,3}|0|[1-9]\d{0,8})(?:\.\d{1,2})?"
 _UNIT = (
     r"元|块|美元|美金|港币|欧元|日元|人民币|万|亿|%|积分|公里|千米|平方|人次|字节"
     r"|(?:rmb|yuan|dollars|usd|km)\b"
@@ -29,7 +29,7 @@ _ORDINARY = re.compile(
     r"|[0-2]?\d:[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?"
     rf"|(?<!\d-)(?:{_AMOUNT} ?[-~] ?)?{_AMOUNT}(?= ?(?:{_UNIT})(?!一|达))"
     rf"|(?<=[¥$€£]) ?{_AMOUNT}"
-    r"|(?<![\d.]{2})\d\.\d{1,20}(?!\.\d)"
+    r"|(?<![\d.]{2})\d\.(?!1[3-9]\d(?: ?\d{4}){2}(?!\d)|0\d{10,11}(?!\d))\d{1,20}(?![.-]\d)"
     r")(?!\d)",
     re.IGNORECASE,
 )
@@ -51,10 +51,11 @@ _LAST_DIGITS = re.compile(
 # The last cue before a number says what it is. `None` marks numbers that are nobody's personal detail.
 _CUES: dict[Kind | None, str] = {
     "PHONE": r"电话|電話|手机号|手機|座机|热线|传真|联系方式|拨打|致电|回电|phone|mobile|\b(?:tel|call|cell|fax)\b",
-    "ID": r"身份证|身分證|证件|护照|社保|\bssn\b|social security|passport|\bid (?:number|card)",
+    "ID": r"身份证|身分證|证件|护照|社保|\bssn\b|\bsocial\b|passport|\bid (?:number|card)",
     "CARD": r"卡号|卡號|银行卡|信用卡|储蓄卡|账号|帐号|账户|\bcard\b|\baccount\b",
     None: r"订单|单号|运单|流水号|编号|型号|货号|价格|售价|金额|总价|预算|余额|收入|人口|销量|等于|="
-    r"|\b(?:order|tracking|invoice|price|total|budget)\b",
+    r"|营收|利润|工资|年薪|资产|房价|费用|成本|贷款|首付|花了"
+    r"|\b(?:order|tracking|invoice|price|total|budget|revenue|costs?)\b",
 }
 _CUE = re.compile("|".join(f"({pattern})" for pattern in _CUES.values()), re.IGNORECASE)
 _CUE_CHARS = 20
@@ -107,7 +108,7 @@ def _number(text: str, groups: Sequence[_Group], lead: str) -> Detail | None:
     """A well-known shape wins over a guess, and then the longest wins."""
     if sum(len(group.digits) for group in groups) < 5:
         return None
-    cues = [list(_CUES)[(found.lastindex or 1) - 1] for found in _CUE.finditer(lead)]
+    cues = list(_cues(lead))
     for recognise in (_mobile, _known_shape, _guess):
         for count in range(len(groups), 0, -1):
             start, end = groups[0].start, groups[count - 1].end
@@ -120,6 +121,14 @@ def _number(text: str, groups: Sequence[_Group], lead: str) -> Detail | None:
     return None
 
 
+def _cues(lead: str) -> Iterator[Kind | None]:
+    for found in _CUE.finditer(lead):
+        kind = list(_CUES)[(found.lastindex or 1) - 1]
+        # A word such as 订单 spares only a number in its own clause.
+        if kind or not re.search("[,。;!?打]", lead[found.end() :]):
+            yield kind
+
+
 class _Candidate(NamedTuple):
     written: str
     digits: str
@@ -129,7 +138,8 @@ class _Candidate(NamedTuple):
 
     @property
     def is_list(self) -> bool:
-        return bool(_WEAK_GAP.search(self.written))
+        is_dictated = set(self.sizes) == {1} and self.written[0].isascii() and self.written[0].isalpha()
+        return bool(_WEAK_GAP.search(self.written)) and not is_dictated
 
     @property
     def is_impersonal(self) -> bool:
@@ -180,10 +190,10 @@ def _guess(number: _Candidate) -> Kind | None:
     is_spelt = not any(char.isdigit() for char in written)
     if len(sizes) > 1 and not is_spelt:
         is_local = re.fullmatch(
-            r"(?!(?:19|20)\d\d)(?!\d{2,3}0-\d{3}0)[2-9]\d{2,3}-\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{4}", written
+            r"(?!(?:19|20)\d\d)(?!\d{2,3}0-\d{3}0)[2-9]\d{2,3}-\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4}", written
         )
         return "PHONE" if is_local else None
-    if _DATE.fullmatch(digits) or (count <= 10 and digits.endswith("0000")) or digits in "0123456789":
+    if _DATE.fullmatch(digits) or (count <= 10 and digits.endswith("0000")) or digits in "012345678910":
         return None
     if count in (7, 8) and digits[0] not in "01":
         return "PHONE"

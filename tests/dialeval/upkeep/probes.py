@@ -1,4 +1,4 @@
-"""The masker's recall and false alarms on probes that it was not built on.
+"""The masker's recall and false alarms on a set of probes. Its later fixes have seen them.
 
 python -m tests.dialeval.upkeep.probes
 """

@@ -130,7 +130,7 @@ def long_numbers(text):
     """Broader than the masker, and no part of it: any six digits close together, but for dates and prices."""
     text = unicodedata.normalize("NFKC", text)
     text = re.sub(
-        r"\d?\d:\d\d|20\d\d[-.]\d\d?[-.]\d\d?(-\d\.\d\d)?|(?<!\d)\d\d0-\d{2,3}0(?!\d)|\d+(\W{1,3}\d+)?(?=元)",
+        r"\d?\d:\d\d|20\d\d[-.]\d\d?[-.]\d\d?(-\d\.\d\d)?|(?<!\d)\d\d0-\d{2,3}0(?!\d)|\d+(\W{1,3}\d+)?(?= ?元)",
         "时",
         text,
     )
