@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from sandbox.backends import open_backend
@@ -16,6 +17,7 @@ from sandbox.job import Job, Tests, encode_calls
 from sandbox.limits import Limits
 from sandbox.outcome import Outcome
 from sandbox.pool import Pool
+from sandbox.script_files import script_files
 
 _DEFAULT_LIMITS = Limits()
 _reopening: dict[int, threading.Lock] = {}
@@ -73,11 +75,23 @@ class Sandbox:
         return deepcopy(self._settings)
 
     def run_script(
-        self, source: str, *, stdin: str | bytes = b"", limits: Limits = _DEFAULT_LIMITS
+        self,
+        source: str,
+        *,
+        stdin: str | bytes = b"",
+        files: Mapping[str, str | bytes] | None = None,
+        fetch_files: Iterable[str] = (),
+        limits: Limits = _DEFAULT_LIMITS,
     ) -> Outcome:
-        """Run `source` as the main module. It has passed if it exits with code 0."""
+        """Run `source` as the main module. It has passed if it exits with code 0.
+
+        `files` are put into its folder first, and `fetch_files` are read from there into `Outcome.files`; links are
+        not followed. A path that leaves the folder, or files above `limits.file_bytes`, raise ValueError.
+        """
         data = stdin.encode(errors="surrogateescape") if isinstance(stdin, str) else bytes(stdin)
-        return run_job(self, Job(source, limits, data))
+        moved = script_files(files or {}, fetch_files, limits)
+        outcome = run_job(self, Job(source, limits, data, moved))
+        return outcome if moved is None else replace(outcome, files=moved.as_spelt(outcome.files))
 
     def run_calls(
         self, source: str, function: str, calls: Iterable[Sequence[Any]], *, limits: Limits = _DEFAULT_LIMITS
