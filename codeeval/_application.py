@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from typing import Annotated
 
 import typer
@@ -10,7 +10,7 @@ import typer
 from codeeval._version import __version__
 
 
-def application(description: str, commands: Iterable[Callable[..., None]]) -> typer.Typer:
+def application(description: str, commands: Mapping[str, Callable[..., None]]) -> typer.Typer:
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -19,8 +19,8 @@ def application(description: str, commands: Iterable[Callable[..., None]]) -> ty
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback(help=description)(_root)
-    for command in commands:
-        app.command()(command)
+    for name, command in commands.items():
+        app.command(name)(command)
     return app
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import io
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -20,6 +22,7 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     HARNESS_FAILED = 3
     INTERRUPTED = 130
+    OUTPUT_CLOSED = 141
 
 
 @contextmanager
@@ -34,8 +37,14 @@ def reporting_errors(when_interrupted: str = "") -> Iterator[None]:
         yield
     except (InputError, SettingError) as error:
         _stop(f"error: {error}", Exit.BAD_INPUT)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again as it flushes on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(Exit.OUTPUT_CLOSED) from None
     except (HarnessError, OSError) as error:
-        _stop(f"error: {error}", Exit.HARNESS_FAILED)
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+        advice = f". Make room. {when_interrupted}".rstrip() if is_full else ""
+        _stop(f"error: {error}{advice}", Exit.HARNESS_FAILED)
     except KeyboardInterrupt:
         _stop(f"Interrupted. {when_interrupted}".strip(), Exit.INTERRUPTED)
     except Exception:

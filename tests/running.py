@@ -2,9 +2,11 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
+import uuid
 
 import psutil
 
@@ -61,3 +63,24 @@ def named(name, under=None):
 
 def take_name(name):
     return f"import ctypes; ctypes.CDLL(None).prctl(15, b{name!r}, 0, 0, 0)"
+
+
+def unique_name():
+    return uuid.uuid4().hex[:15]
+
+
+def waits(name):
+    """A line of code that takes a name, and then waits for SIGUSR1."""
+    block = "import signal; signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])"
+    return f"{block}; {take_name(name)}; signal.sigwait([signal.SIGUSR1])"
+
+
+def waiting(name, but=None):
+    """The process of that name, wherever on this machine it comes to run."""
+    return eventually(lambda: [process for process in named(name, under=1) if process != but], 120)[0]
+
+
+def closed_port():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        return free.getsockname()[1]

@@ -1,12 +1,21 @@
 """The `codeeval` command: one module for each subcommand, which parses flags and calls the library."""
 
 from codeeval._application import application
-from codeeval._cli import doctor, evaluate, generate, problems, verify
+from codeeval._cli import compare, doctor, evaluate, generate, problems, report, serve, verify
 
 app = application(
     "Score generated code in a sandbox.\n\n"
-    "Exit codes: 0 done, 1 a check failed, 2 bad input or usage, 3 the harness or the host failed.",
-    [evaluate.evaluate, generate.generate, verify.verify, problems.problems, doctor.doctor],
+    "Exit codes: 0 done, 1 a gate failed, 2 bad input or usage, 3 the harness or the host failed.",
+    {
+        "evaluate": evaluate.evaluate,
+        "report": report.report,
+        "compare": compare.compare,
+        "generate": generate.generate,
+        "verify": verify.verify,
+        "problems": problems.problems,
+        "serve": serve.serve,
+        "doctor": doctor.doctor,
+    },
 )
 
 

@@ -62,9 +62,10 @@ def test_doctor_finds_what_no_isolation_lacks():
 
 
 def test_with_nothing_to_confine_with_nothing_runs(tmp_path):
-    run = codeeval(*EXAMPLE, "--output", tmp_path / "results", before=NO_LANDLOCK, env={"PATH": ""})
+    bare = {"PATH": "", "DOCKER_HOST": f"unix://{tmp_path}/no-engine"}
+    run = codeeval(*EXAMPLE, "--output", tmp_path / "results", before=NO_LANDLOCK, env=bare)
     assert (run.returncode, run.stdout, list(tmp_path.iterdir())) == (3, "", [])
-    assert all(choice in run.stderr for choice in ("Landlock", "bubblewrap", "--isolation none"))
+    assert all(choice in run.stderr for choice in ("Landlock", "bubblewrap", "Docker", "--isolation none"))
     score = example_score(tmp_path, "--isolation", "none", before=NO_LANDLOCK, env={"PATH": ""})
     assert score["settings"]["isolation"] == "none"
 

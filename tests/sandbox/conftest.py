@@ -1,16 +1,18 @@
+import os
+
 import pytest
 
 from codeeval import Sandbox
-from sandbox import bubblewrap
-from tests.outside import unavailable
+from tests.backends import settings_for
+
+# A container for each program takes minutes, so by default only tests/sandbox/test_docker.py covers that.
+CONFORMING = os.environ.get("CODEEVAL_TEST_SANDBOXES", "landlock,bubblewrap,docker,ray").split(",")
 
 
-@pytest.fixture(scope="session", params=["landlock", "bubblewrap"])
+@pytest.fixture(scope="session", params=CONFORMING)
 def sandbox(request):
-    """Every confining sandbox. The tests that take it are the conformance suite."""
-    if request.param == "bubblewrap" and not bubblewrap.works():
-        unavailable("needs bubblewrap")
-    with Sandbox(workers=1, isolation=request.param) as sandbox:
+    """Every backend and confinement. The tests that take it are the conformance suite."""
+    with Sandbox(workers=1, **settings_for(request, request.param)) as sandbox:
         yield sandbox
 
 

@@ -129,6 +129,17 @@ def test_other_processes_are_out_of_reach(sandbox, unguarded, attempt):
         assert unguarded.run_script(script).passed
 
 
+def test_the_supervisor_which_holds_the_tests_cannot_be_looked_into(sandbox, unguarded):
+    script = """
+import os
+def parent(pid):
+    return int(open(f'/proc/{pid}/stat').read().rpartition(')')[2].split()[1])
+open(f'/proc/{parent(os.getppid())}/mem', 'rb')
+"""
+    assert sandbox.run_script(script).exception == "PermissionError"
+    assert os.geteuid() != 0 or unguarded.run_script(script).passed
+
+
 def test_killing_the_parent_fails_and_the_worker_lives_on(sandbox):
     parent = "import os\nprint(os.getppid())"
     before = sandbox.run_script(parent).stdout

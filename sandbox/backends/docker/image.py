@@ -7,7 +7,7 @@ import importlib.metadata
 import io
 import json
 import platform
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -30,14 +30,15 @@ def find_image(engine: docker.APIClient, name: str | None, packages: Sequence[st
     """With no name, an image with this Python's version and packages, so that verdicts match this host's."""
     recipe = b"" if name else _recipe(packages)
     wanted = name or f"codeeval-sandbox:{hashlib.sha256(recipe).hexdigest()[:12]}"
+    inspect: Callable[[str], dict[str, Any]] = engine.inspect_image
     try:
-        facts = engine.inspect_image(wanted)
+        facts = inspect(wanted)
     except NotFound:
         if name:
             _pull(engine, name)
         else:
             _build(engine, wanted, recipe)
-        facts = engine.inspect_image(wanted)
+        facts = inspect(wanted)
     except APIError as error:
         raise SettingError(f"--image {wanted}: {explanation(error)}") from None
     return Image(wanted, facts["Id"], tuple((facts["Config"] or {}).get("Volumes") or ()))

@@ -50,9 +50,7 @@ def _private_cluster(workers: int | None) -> Iterator[dict[str, Any]]:
     """On loopback, behind a token, silent to the outside, and gone without a trace afterwards."""
     parent = tempfile.gettempdir() if len(tempfile.gettempdir()) <= _LONGEST_TEMPORARY_FOLDER else "/tmp"
     with tempfile.TemporaryDirectory(prefix="codeeval-", dir=parent, ignore_cleanup_errors=True) as folder:
-        os.environ.update(
-            private_environment(Path(folder)), RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32)
-        )
+        os.environ.update(private_environment(Path(folder)))
         try:
             yield {
                 "num_cpus": workers or usable_cores(),
@@ -71,6 +69,8 @@ def private_environment(home: Path) -> dict[str, str]:
     return {
         "HOME": str(home),
         "PYTHONUSERBASE": site.getuserbase(),
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this is what keeps it on loopback
     }

@@ -22,7 +22,7 @@ _RESERVE_SECONDS = 2
 _GLANCE_SECONDS = 0.2
 _CLOSE_SECONDS = 15
 
-ray.cloudpickle.register_pickle_by_value(actor)  # type: ignore[attr-defined,no-untyped-call]
+ray.cloudpickle.register_pickle_by_value(actor)  # type: ignore[no-untyped-call]
 _Host: Any = ray.remote(actor.Host)
 
 
@@ -74,7 +74,7 @@ class PlacedActor:
 
 
 def _reserve_core() -> PlacementGroup | None:
-    reservation = placement_group([{"CPU": 1}], strategy="SPREAD")
+    reservation: PlacementGroup = placement_group([{"CPU": 1}], strategy="SPREAD")
     if reservation.wait(_RESERVE_SECONDS):
         return reservation
     remove_placement_group(reservation)

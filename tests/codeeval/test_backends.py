@@ -1,0 +1,49 @@
+"""The backend changes where samples run, and nothing else."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import codeeval
+from problems.jsonl import read_records
+from tests.backends import flags, settings_for
+from tests.outside import data_file
+from tests.running import closed_port, read_rows
+from tests.running import codeeval as command
+
+
+def test_every_backend_gives_the_same_verdicts(request, tmp_path):
+    samples = data_file("code/samples/he-cushman001-n10.results.jsonl.gz")
+    verdicts = {}
+    for name in ("process", "docker", "ray"):
+        arguments = [samples, "--timeout", "1", "--output", tmp_path / name, "--json"]
+        run = command("evaluate", *arguments, *flags(settings_for(request, name)))
+        assert json.loads(run.stdout)["settings"]["backend"] == name
+        verdicts[name] = [
+            (row["passed"], row["status"], row["exception"]) for row in read_rows(tmp_path / name)
+        ]
+    assert verdicts["docker"] == verdicts["process"] == verdicts["ray"]
+    assert [row[0] for row in verdicts["ray"]] == [row.fields["passed"] for row in read_records(samples)]
+
+
+def test_both_nodes_of_a_cluster_get_work(request, ray_cluster):
+    with codeeval.Sandbox(**settings_for(request, "ray")) as sandbox, ThreadPoolExecutor(2) as threads:
+        assert sandbox.workers == 2
+        script = "import os, time\ntime.sleep(0.5)\nprint(os.getcwd())"
+        folders = {outcome.stdout for outcome in threads.map(sandbox.run_script, [script] * 2)}
+    assert len({folder.partition(b"/codeeval-")[0] for folder in folders}) == 2
+
+
+@pytest.mark.parametrize(
+    ("address", "code", "message"),
+    [("127.0.0.1:{port}", 3, "no Ray cluster answers"), ("head", 2, "HOST:PORT")],
+)
+def test_a_wrong_cluster_address_fails_at_once(address, code, message):
+    run = command("verify", "--backend", "ray", "--address", address.format(port=closed_port()))
+    assert (run.returncode, message in run.stderr) == (code, True)
+
+
+def test_what_a_node_lacks_is_named(request):
+    with pytest.raises(codeeval.SettingError, match="on a Ray node: --packages: nothing_such"):
+        codeeval.Sandbox(packages=["nothing_such"], **settings_for(request, "ray"))
