@@ -94,8 +94,10 @@ def p_values(measures: Mapping[str, Sequence[Stratum]], flips: int = FLIPS) -> d
         swaps = (np.arange(2 ** len(changed))[:, None] >> np.arange(len(changed))) & 1
         swapped = swaps @ parts
     else:
+        # Seeded by the data: repeatable, but one unlucky set of swaps does not tilt every comparison.
+        rng = random.Random(f"{np.abs(observed).sum():.6f}")
         # The first row stays unswapped: counting what was seen keeps a sampled test from being too eager.
-        rng, swapped = random.Random(0), np.zeros((flips + 1, len(columns)))
+        swapped = np.zeros((flips + 1, len(columns)))
         for start in range(0, len(changed), _CLUSTERS_AT_ONCE):
             some = parts[start : start + _CLUSTERS_AT_ONCE]
             bits = np.unpackbits(np.frombuffer(rng.randbytes(flips * len(some) // 8 + 1), np.uint8))

@@ -1,5 +1,6 @@
 """Made-up systems whose true scores are known. `python -m tests.codeeval.simulation` prints the docs' table."""
 
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
@@ -101,6 +102,8 @@ WORLDS = {
     "40 tasks, 10 samples, pass@1 0.7": Code(40, (10, 10), (0.7, 0.3), 0.25),
     "762 cases, scores 0.4 to 0.8, correlation 0.3": Dialogs(_five(0.7, 0.6, 0.4, 0.5, 0.8), 0.3, 0.3),
     "762 cases, scores 0.8 to 0.9, correlation 0.15": Dialogs(_five(0.9, 0.85, 0.8, 0.85, 0.9), 0.15, 0.3),
+    "Hard: 164 tasks, 100 samples, 1 task in 20 breaks": Code(164, (100, 100), (0.25, 0.9), 0.05),
+    "Hard: 20 scenarios, score 0.9, correlation 0.5": Dialogs((("context", 0.9),), 0.5, 0.3),
 }
 
 
@@ -130,8 +133,9 @@ def shares(kind, *outcomes):
 
 
 if __name__ == "__main__":
+    trials = int(sys.argv[1]) if sys.argv[1:] else 2000
     for title, world in WORLDS.items():
-        same, worse = (simulate(world, loss, 3000, 999) for loss in (0, world.loss))
+        same, worse = (simulate(world, loss, trials, 999) for loss in (0, world.loss))
         ranges = (shares(kind, same, worse) for kind in ("score", "difference"))
         drop = -100 * next(iter(world.truths(world.loss).values()))[1]
         cells = [f"{min(found):.1%} to {max(found):.1%}" for found in ranges]

@@ -54,7 +54,7 @@ def test_more_candidates_ask_for_more_evidence():
     assert [judged(drawn, FLIPS, count)[""].verdict for count in (1, 2)] == ["worse", "within_noise"]
 
 
-@pytest.mark.parametrize("title", [title for title in WORLDS if "100 samples" in title or "0.4 to" in title])
+@pytest.mark.parametrize("title", [title for title in WORLDS if "pass@1 0.22" in title or "0.4 to" in title])
 def test_intervals_cover_the_truth_and_alarms_are_seldom_false(title):
     """Pooled over the measures, since so few trials pin down no single one."""
     world = WORLDS[title]
