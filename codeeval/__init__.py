@@ -1,5 +1,6 @@
 """Score generated code in a sandbox. The names in `__all__` are the public API; all else may change."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from codeeval._evaluator import Evaluator, evaluate
@@ -15,9 +16,13 @@ from sandbox.limits import Limits
 from sandbox.outcome import Outcome
 
 if TYPE_CHECKING:
+    from codeeval._comparing import compare
+    from codeeval._comparison import Comparison
+    from codeeval._report import report
     from codeeval.compat.opencompass import HumanEvaluator
 
 __all__ = [
+    "Comparison",
     "Estimate",
     "Evaluator",
     "HarnessError",
@@ -31,15 +36,22 @@ __all__ = [
     "Status",
     "Verdict",
     "__version__",
+    "compare",
     "evaluate",
     "pass_at_k",
+    "report",
 ]
+
+# Imported on first use, so that `codeeval evaluate` does not pay for them.
+_HOMES = {
+    "Comparison": "codeeval._comparison",
+    "HumanEvaluator": "codeeval.compat.opencompass",
+    "compare": "codeeval._comparing",
+    "report": "codeeval._report",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """The drop-in is loaded on first use, so that the command does not pay for it."""
-    if name != "HumanEvaluator":
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from codeeval.compat.opencompass import HumanEvaluator
-
-    return HumanEvaluator
+    return getattr(import_module(_HOMES[name]), name)

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dialeval._evaluation import report, run, score
     from dialeval.cases.selection import Selection
+    from dialeval.comparison.comparing import compare
     from dialeval.engine.driver import OutageError
     from dialeval.reports.figures import Score
     from dialeval.reports.summary import Summary
     from problems.errors import InputError
 
-__all__ = ["InputError", "OutageError", "Score", "Selection", "Summary", "report", "run", "score"]
+__all__ = ["InputError", "OutageError", "Score", "Selection", "Summary", "compare", "report", "run", "score"]
 
 # Imported on first use, so that `dialeval --help` starts at once.
 _HOMES = {
@@ -26,6 +27,7 @@ _HOMES = {
     "Score": "dialeval.reports.figures",
     "Selection": "dialeval.cases.selection",
     "Summary": "dialeval.reports.summary",
+    "compare": "dialeval.comparison.comparing",
     **dict.fromkeys(("report", "run", "score"), "dialeval._evaluation"),
 }
 

@@ -66,8 +66,7 @@ def _prepare_interpreter(config: dict[str, Any]) -> None:
     # If the host runs out of memory, a program should die before its caller does.
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
         score.write("1000")
-    # Orphans stay in this family, where the supervisor finds them.
-    kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+    kernel.adopt_orphans()
 
 
 def _preload(names: Iterable[str]) -> None:

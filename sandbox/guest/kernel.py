@@ -12,9 +12,9 @@ from contextlib import suppress
 from .syscalls import MACHINE, NUMBERS
 
 SET_DUMPABLE = 4
-SET_CHILD_SUBREAPER = 36
 SET_NO_NEW_PRIVILEGES = 38
 
+_SET_CHILD_SUBREAPER = 36
 _CAPABILITIES_VERSION_3 = 0x20080522
 _NEW_NETWORK_IPC_AND_HOST_NAME = 0x40000000 | 0x08000000 | 0x04000000
 
@@ -34,6 +34,12 @@ def syscall(name: str, *arguments: int | bytes | None) -> int:
 
 def prctl(option: int, value: int) -> None:
     _checked("prctl", _prctl(option, value, 0, 0, 0))
+
+
+def adopt_orphans() -> None:
+    """So that they are reaped in this family. Older gVisor cannot, but there it is alone in its container."""
+    with suppress(OSError):
+        prctl(_SET_CHILD_SUBREAPER, 1)
 
 
 def drop_privileges() -> None:

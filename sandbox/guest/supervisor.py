@@ -20,7 +20,7 @@ def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) ->
     host = Channel(HOST, 1)
     try:
         lifeline.hold()
-        kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+        kernel.adopt_orphans()
         _Supervisor(config, host, Family(server_pid, server)).serve()
     except (Lost, EOFError, ConnectionError) as error:
         print(str(error) or "a process of the worker died", file=sys.stderr)
