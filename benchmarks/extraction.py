@@ -14,7 +14,7 @@ from typing import Any
 
 from codeeval import Evaluator
 from codeeval._extraction import extract
-from codeeval._summary import table
+from codeeval._terminal import table
 from problems.catalog import load_problems
 from problems.jsonl import read_records
 from problems.problem import Problem

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from codeeval._evaluator import Evaluator, evaluate
-from codeeval._score import Score
+from codeeval._scoring.score import Score
 from codeeval._stats import Estimate, pass_at_k
 from codeeval._verdict import Verdict
 from codeeval._version import __version__
@@ -16,9 +16,9 @@ from sandbox.limits import Limits
 from sandbox.outcome import Outcome
 
 if TYPE_CHECKING:
-    from codeeval._comparing import compare
-    from codeeval._comparison import Comparison
-    from codeeval._report import report
+    from codeeval._comparison.findings import Comparison
+    from codeeval._comparison.tasks import compare
+    from codeeval._report.page import report
     from codeeval.compat.opencompass import HumanEvaluator
 
 __all__ = [
@@ -44,10 +44,10 @@ __all__ = [
 
 # Imported on first use, so that `codeeval evaluate` does not pay for them.
 _HOMES = {
-    "Comparison": "codeeval._comparison",
+    "Comparison": "codeeval._comparison.findings",
     "HumanEvaluator": "codeeval.compat.opencompass",
-    "compare": "codeeval._comparing",
-    "report": "codeeval._report",
+    "compare": "codeeval._comparison.tasks",
+    "report": "codeeval._report.page",
 }
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._extracting import Mode, extracted, parse_mode
-from codeeval._score import Score
-from codeeval._scoring import RowCallback, references_of, score_all, submission_from
+from codeeval._scoring.run import RowCallback, references_of, score_all, submission_from
+from codeeval._scoring.score import Score
 from codeeval._verdict import Verdict
 from problems.catalog import load_problems
 from problems.jsonl import Record

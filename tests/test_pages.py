@@ -8,7 +8,7 @@ import pytest
 
 import codeeval
 import dialeval
-from codeeval._report import report
+from codeeval._report.page import report
 from dialeval.reports import files
 from dialeval.reports.blocks import Heading, Paragraph
 from dialeval.reviews.actions import review

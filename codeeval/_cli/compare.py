@@ -7,9 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval import _comparing
-from codeeval._comparison_console import AsJson, FailOnRegression, MinCoverage, finish
-from codeeval._comparison_gate import RegressionGate
+from codeeval._comparison import tasks
+from codeeval._comparison.console import AsJson, FailOnRegression, MinCoverage, finish
+from codeeval._comparison.gate import RegressionGate
 from codeeval._exits import reporting_errors
 
 
@@ -41,7 +41,5 @@ def compare(
       codeeval compare old.jsonl new.jsonl --fail-on-regression
     """
     with reporting_errors():
-        gate = RegressionGate.parse(
-            fail_on_regression, max_drop or (), min_coverage, _comparing.parse_measure
-        )
-        finish(_comparing.compare(baseline, *candidates, k=k), gate, _comparing.LEFT_OUT, as_json)
+        gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, tasks.parse_measure)
+        finish(tasks.compare(baseline, *candidates, k=k), gate, tasks.LEFT_OUT, as_json)

@@ -11,11 +11,11 @@ from typer import Argument, Option
 
 from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._exits import reporting_errors
 from codeeval._extracting import parse_mode
-from codeeval._score import parse_ks
-from codeeval._scoring import score_all, submissions_from
+from codeeval._scoring.run import score_all, submissions_from
+from codeeval._scoring.score import parse_ks
 from problems.catalog import load_problems
 from problems.errors import InputError
 from sandbox.facade import Sandbox

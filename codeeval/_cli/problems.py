@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from codeeval._exits import reporting_errors
-from codeeval._summary import table
+from codeeval._terminal import table
 from problems.formats import FORMATS
 from problems.named_sets import NAMED_SETS
 

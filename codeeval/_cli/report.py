@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval import _report
 from codeeval._exits import reporting_errors
+from codeeval._report import page
 
 
 def report(
@@ -42,4 +42,4 @@ def report(
       codeeval report samples.jsonl --output report.html
     """
     with reporting_errors():
-        print(_report.report(results, problems=problems, output=output, language=language))
+        print(page.report(results, problems=problems, output=output, language=language))

@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Option
 
 from codeeval._cli import options
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._exits import reporting_errors
 from sandbox.errors import missing_extra
 from sandbox.facade import Sandbox

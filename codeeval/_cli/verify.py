@@ -9,7 +9,7 @@ from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
 from codeeval._evaluator import Evaluator
 from codeeval._exits import Exit, reporting_errors
-from codeeval._summary import printable
+from codeeval._terminal import printable
 from sandbox.facade import Sandbox
 from sandbox.guest.status import Status
 

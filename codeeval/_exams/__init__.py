@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from codeeval._budget import Budget
+from codeeval._exams.budget import Budget
 from codeeval._exams.code import prepare_code_exam
 from codeeval._exams.exam import Exam
 from codeeval._exams.examples import prepare_examples_exam

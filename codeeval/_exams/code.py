@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 
-from codeeval._budget import Budget
+from codeeval._exams.budget import Budget
 from codeeval._exams.exam import Exam, generous, with_preamble
 from codeeval._verdict import Verdict, verdict_from
 from problems.anatomy import dissect, shares_objects

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from dataclasses import replace
 
-from codeeval._budget import Budget
+from codeeval._exams.budget import Budget
 from codeeval._exams.exam import Exam, driven, generous, packed, unusable, with_preamble
 from codeeval._exams.outputs import outputs_match
 from codeeval._verdict import Verdict, verdict_from

@@ -6,8 +6,8 @@ import functools
 from dataclasses import dataclass, replace
 from typing import Any
 
-from codeeval._budget import Budget
 from codeeval._exams import expectations
+from codeeval._exams.budget import Budget
 from codeeval._exams.exam import Exam, driven, packed, unusable
 from codeeval._exams.expectations import ReferenceFailed
 from codeeval._verdict import Verdict, verdict_from

@@ -15,7 +15,7 @@ from codeeval._generation.prompts import Prompts
 from codeeval._generation.recipe import Recipe
 from codeeval._generation.store import SampleStore
 from codeeval._progress import progress_bar
-from codeeval._summary import printable
+from codeeval._terminal import printable
 from problems.errors import InputError
 from sandbox.errors import HarnessError
 

@@ -12,7 +12,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._rewards.cases import cases_of
 from codeeval._rewards.options import Options
 from codeeval._rewards.rows import plain, problem_in

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._service.dispatch import Dispatcher
 from codeeval._service.door import PING, Door
 from codeeval._service.health import Health

@@ -10,14 +10,14 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from codeeval._examiner import Examiner
 from codeeval._exams.exam import unusable
+from codeeval._exams.examiner import Examiner
 from codeeval._extracting import extracted, looks_like_chat, parse_mode
-from codeeval._score import Tally, parse_ks
+from codeeval._scoring.caveats import warnings_for
+from codeeval._scoring.score import Tally, parse_ks
 from codeeval._service.dispatch import Dispatcher
 from codeeval._service.replies import Refusal
 from codeeval._verdict import Verdict, verdict_to_fields
-from codeeval._warnings import warnings_for
 from problems.errors import InputError
 from problems.jsonl import Record
 from problems.named_sets import canonical_name

@@ -13,7 +13,7 @@ from types import FrameType
 
 import uvicorn
 
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._lanes import run_in_lanes
 from codeeval._service.app import make_app
 from codeeval._service.health import probe

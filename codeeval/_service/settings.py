@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from codeeval._budget import parse_size
+from codeeval._exams.budget import parse_size
 from problems.catalog import load_problems
 from problems.errors import InputError
 from problems.named_sets import canonical_name

@@ -10,12 +10,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from codeeval._batch import Batch
-from codeeval._examiner import Examiner
-from codeeval._score import Tally, parse_ks
+from codeeval._exams.examiner import Examiner
+from codeeval._scoring.batch import Batch
+from codeeval._scoring.caveats import listed, warnings_for
+from codeeval._scoring.score import Tally, parse_ks
 from codeeval._stats import pass_at_k
 from codeeval._verdict import Verdict
-from codeeval._warnings import listed, warnings_for
 from problems.errors import InputError
 from problems.problem import CodeTests, Problem, ProblemSet
 from problems.samples import MAX_SAMPLE_CHARS, Sample

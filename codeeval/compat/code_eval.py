@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from codeeval._examiner import Examiner
-from codeeval._score import parse_ks
+from codeeval._exams.examiner import Examiner
+from codeeval._scoring.score import parse_ks
 from codeeval._shared import shared_sandbox
 from codeeval.compat._judging import Ks, judge_all, pass_rates, problem_of_tests, sample_of
 from problems.errors import InputError

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval._comparison_console import AsJson, FailOnRegression, MinCoverage, finish
-from codeeval._comparison_gate import RegressionGate
+from codeeval._comparison.console import AsJson, FailOnRegression, MinCoverage, finish
+from codeeval._comparison.gate import RegressionGate
 from codeeval._exits import reporting_errors
 from dialeval._cli import options
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from codeeval._comparison import differing_settings
+from codeeval._comparison.findings import differing_settings
 from dialeval.comparison.pairing import Pairing
 from dialeval.reports.report import Report
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from codeeval._comparison import Comparison, differences_of, largest_first
+from codeeval._comparison.findings import Comparison, differences_of, largest_first
 from dialeval._config import Config
 from dialeval.cases.dimensions import parse_dimension
 from dialeval.comparison.caveats import caveats

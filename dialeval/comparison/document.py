@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from codeeval._comparison import Change, Comparison
-from codeeval._comparison_console import figures
+from codeeval._comparison.console import figures
+from codeeval._comparison.findings import Change, Comparison
 from dialeval.comparison.pairing import LEFT_OUT
 from dialeval.reports import markdown
 from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph, Table

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from codeeval._comparison import Change, Measure
-from codeeval._paired import Pair, Stratum
+from codeeval._comparison.findings import Change, Measure
+from codeeval._comparison.paired import Pair, Stratum
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.cases.files import case_fields

@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from codeeval import _paired
+from codeeval._comparison import paired as _paired
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.upkeep.history import History

@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 from scipy.special import beta
 
-from codeeval._comparison import Measure, differences_of
-from codeeval._paired import Pair, Stratum
+from codeeval._comparison.findings import Measure, differences_of
+from codeeval._comparison.paired import Pair, Stratum
 from codeeval._stats import clustered_mean, mean_with_interval, pass_at_k
 
 # The sizes of the bundled set's scenarios and templates.

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from codeeval import Evaluator, InputError, Status
 from codeeval._cli import app
-from codeeval._comparing import compare
-from codeeval._results import open_results
+from codeeval._comparison.tasks import compare
+from codeeval._scoring.results import open_results
 from codeeval._verdict import Verdict, verdict_to_fields
 from tests.outside import data_file
 from tests.running import codeeval, read_rows, write_rows

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import codeeval
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from tests.running import CODEEVAL, read_rows, write_rows
 
 RIGHT = {"task_id": "inc", "completion": "    return x + 1\n"}

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from codeeval import InputError, evaluate
-from codeeval._report import report
+from codeeval._report.page import report
 from codeeval._web import charts
 from codeeval._web.text import MAX_TEXT_CHARS
 from tests.running import codeeval, read_rows, write_rows

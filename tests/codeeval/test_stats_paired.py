@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, ttest_rel
 
-from codeeval._paired import Pair, Stratum, p_values, paired_difference
+from codeeval._comparison.paired import Pair, Stratum, p_values, paired_difference
 from tests.codeeval.simulation import WORLDS, Dialogs, judged, shares, simulate
 
 FLIPS = 199

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from codeeval import Evaluator, Status
-from codeeval._examiner import Examiner
 from codeeval._exams import SuiteRules
+from codeeval._exams.examiner import Examiner
 from problems.catalog import load_problems
 from problems.jsonl import read_records
 from tests.outside import data_file

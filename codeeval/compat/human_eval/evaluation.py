@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codeeval._examiner import Examiner
-from codeeval._score import parse_ks
+from codeeval._exams.examiner import Examiner
+from codeeval._scoring.score import parse_ks
 from codeeval._shared import shared_sandbox
 from codeeval._stats import pass_at_k
 from codeeval.compat._files import FileName, write_jsonl

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._shared import shared_sandbox
 from codeeval.compat._judging import judge_one, sample_of
 from problems.catalog import problems_from

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from codeeval._score import parse_ks
+from codeeval._scoring.score import parse_ks
 from codeeval.compat._judging import Ks, judge_all, pass_rates, sample_of
 from codeeval.compat.evalplus._rows import suite_words
 from codeeval.compat.opencompass._protocol import (

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from codeeval._score import parse_ks
+from codeeval._scoring.score import parse_ks
 from codeeval._verdict import Verdict
 from codeeval.compat._judging import Ks, judge_all, pass_rates, problem_of_tests, sample_of
 from codeeval.compat.opencompass._mbpp_answers import code_in

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._shared import shared_sandbox
 from codeeval.compat.evalplus._releases import load_release, release_file
 from problems.errors import InputError

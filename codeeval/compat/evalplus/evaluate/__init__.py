@@ -14,10 +14,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from codeeval._examiner import Examiner
 from codeeval._exams import SuiteRules
+from codeeval._exams.examiner import Examiner
+from codeeval._scoring.caveats import listed
 from codeeval._shared import shared_sandbox
-from codeeval._warnings import listed
 from codeeval.compat._files import FileName
 from codeeval.compat._judging import covering, judge_all, pass_rates
 from codeeval.compat.evalplus._releases import load_release, release_file, release_hash

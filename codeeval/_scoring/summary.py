@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
-from codeeval._score import Score, named_estimates
+from codeeval._scoring.score import Score, named_estimates
+from codeeval._terminal import printable, table
 from sandbox.guest.status import Status
 
 _SHOWN = 5
@@ -19,26 +19,6 @@ def summary(scores: Sequence[Score]) -> str:
         if notes:
             lines += ["", *([f"{printable(score.name)}:"] if len(scores) > 1 else []), *notes]
     return "\n".join(lines)
-
-
-def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    return [
-        "   ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in cells
-    ]
-
-
-def printable(text: str) -> str:
-    """A sample writes its own error messages, and must not drive the terminal or fake a line with them."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def _settings(score: Score) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._comparison import (
+from codeeval._comparison.findings import (
     Change,
     Comparison,
     Measure,
@@ -18,9 +18,9 @@ from codeeval._comparison import (
     differing_settings,
     largest_first,
 )
-from codeeval._paired import Pair, Stratum
-from codeeval._results import open_results, results_path
-from codeeval._score import Tally, parse_ks
+from codeeval._comparison.paired import Pair, Stratum
+from codeeval._scoring.results import open_results, results_path
+from codeeval._scoring.score import Tally, parse_ks
 from codeeval._stats import pass_at_k
 from problems.errors import InputError
 

@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import Any
 
 from codeeval._extracting import looks_like_chat
-from codeeval._results import EXTRACTED, ResultRow
-from codeeval._score import Tally
+from codeeval._scoring.results import EXTRACTED, ResultRow
+from codeeval._scoring.score import Tally
 from codeeval._stats import Estimate
 from codeeval._web.charts import ticks
 from codeeval._web.text import clipped

@@ -8,8 +8,8 @@ from dataclasses import asdict, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from codeeval._budget import AUTO, make_budget
 from codeeval._exams import Exam, SuiteRules, prepare_exam
+from codeeval._exams.budget import AUTO, make_budget
 from codeeval._lanes import run_in_lanes
 from codeeval._progress import progress_bar
 from codeeval._verdict import Verdict

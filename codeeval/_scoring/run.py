@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._batch import Batch, Part
-from codeeval._examiner import Examiner
+from codeeval._exams.examiner import Examiner
 from codeeval._extracting import Mode, extracted, looks_like_chat, parse_mode
-from codeeval._results import EXTRACTED, SCORED_AS, SCORED_WITH, results_path
-from codeeval._score import Score, Tally, parse_ks
+from codeeval._scoring.batch import Batch, Part
+from codeeval._scoring.caveats import warnings_for
+from codeeval._scoring.results import EXTRACTED, SCORED_AS, SCORED_WITH, results_path
+from codeeval._scoring.score import Score, Tally, parse_ks
 from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
-from codeeval._warnings import warnings_for
 from problems.atomic import is_stream, replacing
 from problems.errors import InputError
 from problems.jsonl import to_line

@@ -9,10 +9,10 @@ from typing import Annotated
 
 from typer import Option
 
-from codeeval._comparison import Change, Comparison, Difference
-from codeeval._comparison_gate import RegressionGate
+from codeeval._comparison.findings import Change, Comparison, Difference
+from codeeval._comparison.gate import RegressionGate
 from codeeval._exits import Exit
-from codeeval._summary import printable, table
+from codeeval._terminal import printable, table
 
 COMPARISON_FORMAT = 1
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._examiner import Examiner
-from codeeval._journal import KEY_BYTES, Journal
+from codeeval._exams.examiner import Examiner
 from codeeval._lanes import run_in_lanes
 from codeeval._progress import progress_bar
-from codeeval._spool import Spool
+from codeeval._scoring.journal import KEY_BYTES, Journal
+from codeeval._scoring.spool import Spool
 from codeeval._verdict import Verdict
 from problems.problem import Problem
 from problems.samples import Sample

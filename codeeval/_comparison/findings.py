@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
-from codeeval._paired import FLIPS, Stratum, p_values, paired_difference, paired_means
+from codeeval._comparison.paired import FLIPS, Stratum, p_values, paired_difference, paired_means
 
 FALSE_ALARMS = 0.05
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from codeeval._exams import Exam
-from codeeval._score import Tally
+from codeeval._scoring.score import Tally
 
 _NAMED_AT_MOST = 5
 

@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from codeeval._report_content import Content
-from codeeval._results import open_results
+from codeeval._report.content import Content
+from codeeval._scoring.results import open_results
 from problems.atomic import replacing
 from problems.catalog import load_problems
 from problems.errors import InputError
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import ProblemSet
 
-_TEMPLATE = Path(__file__).with_name("_web") / "code.html"
+_TEMPLATE = Path(__file__).with_name("code.html")
 
 
 def report(

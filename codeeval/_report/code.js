@@ -1,4 +1,4 @@
-// Shows the samples that _report_content.py describes.
+// Shows the samples that content.py describes.
 
 const PYTHON = new RegExp(
   [

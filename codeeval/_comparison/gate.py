@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from codeeval._comparison import Comparison
+from codeeval._comparison.findings import Comparison
 from problems.errors import InputError
 
 MIN_COVERAGE = 0.9

@@ -1,0 +1,1 @@
+"""The HTML report on a results file, in the theme of `codeeval._web`."""
