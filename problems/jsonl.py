@@ -125,7 +125,10 @@ def to_line(fields: dict[str, Any]) -> bytes:
 
 def from_line(line: bytes) -> dict[str, Any]:
     """Read back what `to_line` wrote. Raises ValueError for anything else."""
-    fields = _decoder_for(text := line.decode()).decode(text)
+    try:
+        fields = _decoder_for(text := line.decode()).decode(text)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
     if not isinstance(fields, dict):
         raise ValueError("not a JSON object")
     return fields
