@@ -1,5 +1,10 @@
 """Score generated code in a sandbox. The names in `__all__` are the public API; all else may change."""
 
+# ruff: noqa: E402
+from codeeval._shadowing import claim_names
+
+claim_names()
+
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

@@ -6,6 +6,9 @@ summary.overall.score, summary.weakest
 
 from __future__ import annotations
 
+import codeeval  # noqa: F401 (first, since it makes sure that `problems` and `sandbox` are ours)
+
+# isort: split
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
