@@ -42,7 +42,7 @@ def probes() -> Iterator[list[Probe]]:
             *_connections(stack, folder),
             # Signal 0 is checked like any other, and does nothing.
             Probe("signalling its parent", "import os; os.kill(os.getppid(), 0)"),
-            Probe("reading its parent's memory", "import os; open(f'/proc/{os.getppid()}/environ').read()"),
+            Probe("reading its parent's memory", "import os; open(f'/proc/{os.getppid()}/mem', 'rb')"),
             Probe("starting a process", "import os; os.fork() and os.wait()"),
             *_resources(),
         ]

@@ -80,7 +80,7 @@ class Family:
             raise Lost("the fork server died")
         return int(fork_server.NUMBER.unpack(data)[0])
 
-    def start_tester(self, server: Server, brief: dict[str, Any], key: object) -> Tester:
+    def start_tester(self, server: Server, brief: dict[str, Any], key: object) -> None:
         self.dismiss_tester()
         ours, theirs = socket.socketpair()
         brief_file = descriptors.memory_file(marshal.dumps(brief))
@@ -92,12 +92,13 @@ class Family:
         with suppress(OSError):
             # So that a program's stream of results does not wake it for each one.
             os.sched_setscheduler(pid, os.SCHED_BATCH, os.sched_param(0))
-        if (
-            not self.wait_for(ours.fileno(), _PATIENCE_SECONDS)
-            or self.tester.channel.receive() != tester.READY
-        ):
+        self.wait_for_tester()
+
+    def wait_for_tester(self) -> None:
+        assert self.tester is not None
+        channel = self.tester.channel
+        if not self.wait_for(channel.descriptor, _PATIENCE_SECONDS) or channel.receive() != tester.READY:
             raise Fault("the tester does not answer")
-        return self.tester
 
     def hand_tests(self, tests: dict[str, Any]) -> None:
         assert self.tester is not None

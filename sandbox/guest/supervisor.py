@@ -6,14 +6,16 @@ import os
 import resource
 import socket
 import sys
-from contextlib import suppress
-from typing import Any, NoReturn
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any, Iterator, NoReturn
 
-from . import folder, kernel, lifeline, processes
+from . import descriptors, folder, kernel, lifeline, processes
 from .family import HOST, Family, Fault, Lost, Server
 from .preloaded import PRELOADED
 from .run import Run
 from .wire import Channel
+
+_STREAMS = (0, 1, 2)
 
 
 def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) -> NoReturn:
@@ -37,6 +39,21 @@ def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) ->
         os._exit(0)
 
 
+@contextmanager
+def _streams_put_away() -> Iterator[None]:
+    """Keep the host's pipes inside a socket, where no process holds them, until all others are dead."""
+    sender, keeper = socket.socketpair()
+    descriptors.send(sender, b"+", _STREAMS)
+    for stream in _STREAMS:
+        os.dup2(sender.fileno(), stream)
+    try:
+        yield
+    finally:
+        processes.kill_session_members(excluding=())
+        for stream, kept in zip(_STREAMS, descriptors.receive(keeper)[1]):
+            os.dup2(kept, stream)
+
+
 class _Supervisor:
     def __init__(self, config: dict[str, Any], host: Channel, family: Family) -> None:
         self._config = config
@@ -44,10 +61,15 @@ class _Supervisor:
         self._family = family
         self._tests: dict[str, Any] = {}
         self._tester_is_clean = False
+        # gVisor lets any process open another's files and pipes through /proc, though not its sockets.
+        self._is_exposed = config["isolation"] == "container"
 
     def serve(self) -> None:
         while True:
-            self._host.send(self._run(self._host.receive()))
+            job = self._host.receive()
+            with _streams_put_away() if self._is_exposed else nullcontext():
+                reply = self._run(job)
+            self._host.send(reply)
 
     def _run(self, job: dict[str, Any]) -> dict[str, Any]:
         is_confined = self._config["isolation"] != "none"
@@ -80,6 +102,8 @@ class _Supervisor:
         elif not job["tests"]:
             return
         self._family.hand_tests(self._tests)
+        if self._is_exposed:
+            self._family.wait_for_tester()  # to close their file before there is a program
 
     def _brief(self, server: Server, limits: dict[str, Any], imports: list[str]) -> dict[str, Any]:
         resources = (
@@ -88,6 +112,7 @@ class _Supervisor:
         )
         return {
             "folder": self._config["folder"],
+            "is_exposed": self._is_exposed,
             "imports": [name for name in imports if name not in PRELOADED],
             "resources": [(kind, kernel.within_hard_limit(kind, limit)) for kind, limit in resources],
         }

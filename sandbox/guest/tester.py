@@ -33,6 +33,8 @@ def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
             label, (file,) = descriptors.receive(connection)
             if label == NEW_TESTS:
                 tester = _Tester(child.read_trusted(file), supervisor)
+                if brief["is_exposed"]:
+                    supervisor.send(READY)
             else:
                 os.chdir(brief["folder"])
                 supervisor.send(tester.judge(Channel(file)))

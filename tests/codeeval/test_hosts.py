@@ -45,6 +45,8 @@ def findings(*flags, **options):
 
 def assert_all_stopped(*flags, **options):
     code, found = findings(*flags, **options)
+    if Path("/proc/sys/kernel/yama").exists():  # which may stop this one with no sandbox too
+        assert found.pop("reading its parent's memory") != "not_stopped"
     assert (code, {name: finding for name, finding in found.items() if finding != "stopped"}) == (0, {})
 
 

@@ -19,5 +19,5 @@ def sandbox(request):
 @pytest.fixture(scope="session")
 def unguarded():
     """Shows that a probe gets through when nothing stops it."""
-    with Sandbox(workers=1, isolation="none") as sandbox:
+    with Sandbox(workers=1, backend="process", isolation="none") as sandbox:
         yield sandbox

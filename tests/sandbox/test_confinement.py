@@ -24,7 +24,8 @@ def test_the_doctors_probes(sandbox, unguarded):
     with probes() as all_probes:
         for probe in all_probes:
             assert not sandbox.run_script(probe.script, limits=probe.limits).passed, probe.protection
-            assert unguarded.run_script(probe.script, limits=probe.loose_limits).passed, probe.protection
+            if "/mem" not in probe.script or os.geteuid() == 0:  # Yama may forbid this one anyway
+                assert unguarded.run_script(probe.script, limits=probe.loose_limits).passed, probe.protection
 
 
 @pytest.mark.parametrize(

@@ -131,6 +131,17 @@ print(works(lambda: open('../lib/planted.py', 'w')), works(lambda: os.rename('..
         assert unguarded.run_script(script).stdout.split()[4:] == [b"True"] * 2
 
 
+def test_no_process_holds_the_hosts_pipes_while_a_sample_runs_without_landlock(per_sample, image):
+    """gVisor would let the sample open them, and write its own verdict."""
+
+    def output_of(sandbox):
+        with running(sandbox) as container:
+            return os.readlink(f"/proc/{container['State']['Pid']}/fd/1").partition(":")[0]
+
+    with Sandbox(workers=1, image=image) as pooled:
+        assert (output_of(per_sample), output_of(pooled)) == ("socket", "pipe")
+
+
 def test_any_image_with_python_serves_and_a_lack_of_numpy_is_said(image):
     run = codeeval(*EXAMPLE, "--backend", "docker", "--image", BARE_IMAGE)
     assert json.loads(run.stdout)["statuses"]["missing_module"] == 1
