@@ -6,19 +6,15 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from codeeval._exits import reporting_errors
 from dialeval._cli import options
 
 
 def analyze(
-    runs: Annotated[
-        list[str] | None, Argument(help="Runs, or folders of runs. Default: reports/runs.", metavar="RUNS...")
-    ] = None,
-    system: Annotated[
-        list[str] | None, Option(help="Only this system; may be repeated.", metavar="NAME")
-    ] = None,
+    runs: options.Runs = None,
+    system: options.Systems = None,
     each_run: Annotated[
         bool, Option("--each-run", help="Count each run as a system, as for versions of one bot.")
     ] = False,
@@ -37,10 +33,11 @@ def analyze(
 
     \b
     Example:
-      dialeval analyze reports/runs --output cases/small.jsonl
+      dialeval analyze reports/runs --each-run
     """
     with reporting_errors():
-        from dialeval.upkeep import analysis, analysis_text, terminal
+        from dialeval.reports import terminal
+        from dialeval.upkeep import analysis, analysis_text
 
         found = analysis.analyze(
             runs or (), systems=system or (), each_run=each_run, weights=weights, size=size, output=output

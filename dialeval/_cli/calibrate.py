@@ -22,7 +22,8 @@ def calibrate(
     sources: Annotated[
         list[str],
         Argument(
-            help="A run (folder, name or `latest`), its filled sheets, or a table.", metavar="RUN_OR_FILE"
+            help="A run (folder, name, report or `latest`), its filled sheets, or a table.",
+            metavar="RUN_OR_FILE",
         ),
     ],
     output: Annotated[
@@ -40,7 +41,9 @@ def calibrate(
     ] = None,
     seed: Annotated[int | None, Option(min=0, help="Draws another sheet. Default: 0.", metavar="N")] = None,
     language: Annotated[str | None, Option(help="Of the sheet. Default: the run's.", metavar="zh|en")] = None,
-    threshold: Annotated[float, Option(help="Under this Spearman correlation, try a refit.")] = 0.7,
+    threshold: Annotated[
+        float, Option(help="Under this Spearman correlation, try a refit.", metavar="NUMBER")
+    ] = 0.7,
     judge: Annotated[
         list[str] | None, _column("judge", "Table: each judge's scores.", "--judge-column")
     ] = None,
@@ -62,22 +65,22 @@ def calibrate(
 ) -> None:
     """Check a judge against people's scores, and refit it where they disagree.
 
-    With a run alone, export a blind sheet for people to score. With filled sheets too, read them back and
-    store a calibration for later runs. Or give any table (CSV, xlsx, JSON Lines) of judge and human scores:
-    columns and scales that you do not name are guessed, and printed.
+    With a run alone, export a blind sheet for people to score. With filled sheets, read them back and
+    store a calibration for later runs; name their run only if several fit. Or give any table (CSV, xlsx,
+    JSON Lines) of judge and human scores: columns and scales that you do not name are guessed, and printed.
 
     \b
     Example:
       dialeval calibrate latest --output sheet.xlsx
     Once it is filled in:
-      dialeval calibrate latest sheet.xlsx --output calibration.json
+      dialeval calibrate sheet.xlsx --output calibration.json
     From a table:
       dialeval calibrate scores.jsonl --judge gpt4.overall --human human.overall --group question_id
     """
     with reporting_errors():
         from dialeval.calibration import actions, console
         from dialeval.calibration.columns import Columns
-        from dialeval.reports.summary import parse_share
+        from dialeval.reports.gate import parse_share
 
         run, files = _run_and_files([*sources, *(sheet or ())])
         columns = Columns(
@@ -100,10 +103,7 @@ def calibrate(
             return
         if config or columns != Columns():
             raise InputError("--config and the flags for columns need a file: dialeval calibrate [RUN] FILE")
-        try:
-            fraction = None if share is None else parse_share(share)
-        except ValueError:
-            raise InputError(f"--share must be such as 0.2 or 20%, not {share!r}") from None
+        fraction = None if share is None else parse_share("--share", share)
         drawn = actions.export_sheet(
             run, output or export, language=language, **options.given(share=fraction, seed=seed)
         )
@@ -111,13 +111,9 @@ def calibrate(
 
 
 def _run_and_files(sources: Sequence[str]) -> tuple[str | None, list[str]]:
-    def is_run(source: str) -> bool:
-        path = Path(source).expanduser()
-        if path.name in ("run.json", "results.jsonl") and path.with_name("run.json").exists():
-            return True
-        return path.is_dir() or not (path.exists() or path.suffix)
+    from dialeval.runs.finding import names_a_run
 
-    runs = list(filter(is_run, sources))
+    runs = list(filter(names_a_run, sources))
     if len(runs) > 1:
         raise InputError(f"name one run, not both {runs[0]} and {runs[1]}")
     return next(iter(runs), None), [source for source in sources if source not in runs]

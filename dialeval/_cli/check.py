@@ -10,8 +10,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from codeeval._exits import Exit, reporting_errors
-from dialeval._cli import endings
-from dialeval._cli.options import AsJson
+from dialeval._cli import endings, options
 from problems.errors import InputError
 
 
@@ -19,10 +18,13 @@ def check(
     file: Annotated[
         Path | None, Argument(help="Cases in JSON Lines, JSON, CSV or xlsx. Default: the bundled cases.")
     ] = None,
-    cases: Annotated[Path | None, Option(help="The same, as `run` spells it.", metavar="FILE")] = None,
+    cases: Annotated[list[Path] | None, Option(help="The same, as `run` spells it.", metavar="FILE")] = None,
     config: Annotated[Path | None, Option(help="Check this config too.", metavar="FILE")] = None,
     complete: Annotated[
-        bool, Option("--complete", help="Exit with 1 if it lists a duplicate, or anything overused or thin.")
+        bool,
+        Option(
+            "--complete", help="Exit with 1 if it lists a draft, a duplicate, or anything overused or thin."
+        ),
     ] = False,
     purity: Annotated[
         bool, Option("--purity", help="List the cases whose predicted dimension differs from their label.")
@@ -40,10 +42,10 @@ def check(
         Option(help="With --reviews: exit with 1 below this pass rate.", metavar="[DIMENSION=]RATE"),
     ] = None,
     min_coverage: Annotated[
-        float | None,
-        Option(help="Exit with 1 if a smaller share is reviewed. Default with --fail-under: 0.9."),
+        str | None,
+        Option(help="Exit with 1 if less is reviewed. Default with --fail-under: 0.9.", metavar="SHARE"),
     ] = None,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Validate a case file, list its duplicates and thin spots, and check that its labels are right.
 
@@ -55,7 +57,7 @@ def check(
       dialeval check cases/smoke.jsonl --reviews first.xlsx second.xlsx --fail-under 95%
     """
     with reporting_errors():
-        from dialeval._evaluation import check_config
+        from dialeval._job import Job
         from dialeval.cases.audit import audit_cases
         from dialeval.generators.bundled import audit_bundled_set
         from dialeval.purity.agreement import merge_sheets
@@ -63,14 +65,12 @@ def check(
         from dialeval.purity.sheet import export_sheet
         from dialeval.scorers.checks import CHECKS
 
-        if file and cases:
-            raise InputError("give one case file, with or without --cases")
+        path = options.only_one("its cases", [*filter(None, [file]), *(cases or ())])
         if not reviews and (fail_under or min_coverage is not None):
             raise InputError("--fail-under and --min-coverage judge the reviews; add --reviews FILE FILE")
         gate = endings.parse_gate(fail_under, min_coverage)
         if config:
-            check_config(config)
-        path = file or cases
+            Job.load(config, None, {})
         audit = audit_cases(path, CHECKS) if path else audit_bundled_set()
         # A rate over the valid lines alone would read as the whole file's.
         agreement = merge_sheets(audit.cases, reviews, path) if reviews and not audit.faults else None

@@ -14,7 +14,7 @@ from dialeval._cli import options
 
 
 def compare(
-    baseline: Annotated[str, Argument(help="A run: its folder, its name, its report or `latest`.")],
+    baseline: Annotated[str, Argument(help=options.RUN_HELP)],
     candidates: Annotated[list[str], Argument(help="One or more runs to hold against the baseline.")],
     output: Annotated[
         Path | None, Option(help="Also write the comparison as Markdown.", metavar="FILE")
@@ -36,11 +36,14 @@ def compare(
 
     \b
     Example:
+      dialeval run --cases cases/full_set.jsonl --limit 60 --output reports/before.md
+      dialeval run --cases cases/full_set.jsonl --limit 60 --output reports/after.md
       dialeval compare reports/before.md reports/after.md --fail-on-regression
     """
     from dialeval.comparison import comparing, pairing
+    from dialeval.reports.gate import parse_measure
 
     with reporting_errors():
-        gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, comparing.parse_measure)
+        gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, parse_measure)
         found = comparing.compare(baseline, *candidates, output=output, weights=weights, language=language)
         finish(found, gate, {reason: english for reason, (english, _) in pairing.LEFT_OUT.items()}, as_json)

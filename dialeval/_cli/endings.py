@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codeeval._exits import Exit
-from problems.errors import InputError
 
 if TYPE_CHECKING:
     from dialeval.cases.case import Case
-    from dialeval.reports.summary import Gate, Summary
+    from dialeval.reports.gate import Gate
+    from dialeval.reports.summary import Summary
 
 RESUME_HINT = "Finished work is kept. Continue with: dialeval run --resume RUN"
 
 
-def parse_gate(fail_under: list[str] | None, min_coverage: float | None) -> Gate:
-    from dialeval.reports.summary import Gate
+def parse_gate(fail_under: list[str] | None, min_coverage: str | None) -> Gate:
+    from dialeval.reports.gate import Gate
 
     return Gate.parse(fail_under or (), min_coverage)
 
@@ -29,7 +29,7 @@ def finish(summary: Summary, gate: Gate, as_json: bool) -> None:
     from dialeval.reports.console import summary_lines
 
     print(json.dumps(summary.to_json()) if as_json else "\n".join(summary_lines(summary)))
-    exit_on("gate failed", list(gate.failures(summary)), Exit.GATE_FAILED)
+    exit_on("gate failed", list(gate.score_failures(summary)), Exit.GATE_FAILED)
 
 
 def exit_on(heading: str, faults: Sequence[object], code: Exit) -> None:
@@ -39,19 +39,14 @@ def exit_on(heading: str, faults: Sequence[object], code: Exit) -> None:
 
 
 def emit_cases(cases: Sequence[Case], output: Path | None, sources: Iterable[Path]) -> None:
-    """To `output`, which may not be a file that the cases were made from, or else to standard output."""
-    from dialeval.cases.files import case_lines, write_cases
+    """To `output`, or else to standard output. `sources` are the files that the cases were made from."""
+    from dialeval.cases.files import case_lines
+    from dialeval.generators.saving import save_generated
 
     if output is None:
         _print_bytes(case_lines(cases))
         return
-    output = output.expanduser()
-    if output.exists() and any(output.samefile(source.expanduser()) for source in sources):
-        raise InputError("is an input too, and would be lost; give --output another file", output)
-    try:
-        write_cases(output, cases)
-    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
-        raise InputError(f"cannot be written: {error.strerror}", output) from None
+    save_generated(output.expanduser(), cases, sources)
     print(f"wrote {len(cases)} cases to {output}", file=sys.stderr)
 
 

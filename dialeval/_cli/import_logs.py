@@ -16,7 +16,7 @@ from dialeval._cli import endings, options
 def import_logs(
     logs: Annotated[list[Path], Argument(help="JSON Lines, JSON, CSV or xlsx; gzip too.", metavar="LOGS...")],
     output: Annotated[
-        Path | None, Option(help="A new file for the drafts. Default: standard output.", metavar="FILE")
+        Path | None, Option(help="A new case file for the drafts. Default: standard output.", metavar="FILE")
     ] = None,
     turns: Annotated[str, Option(help="The user turns to draft.", metavar="all|first|last")] = "all",
     limit: Annotated[int | None, Option(help="At most N drafts, spread over the logs.", metavar="N")] = None,
@@ -42,7 +42,8 @@ def import_logs(
     """
     with reporting_errors("Nothing was written."):
         from dialeval.cases.files import case_fields
-        from dialeval.upkeep import drafts, terminal
+        from dialeval.reports import terminal
+        from dialeval.upkeep import drafts
 
         found = drafts.import_logs(
             logs,

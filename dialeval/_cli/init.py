@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -22,8 +23,10 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")] = Path()) -> None:
 
         for path, written in create_workspace(folder.expanduser()).items():
             print(f"{'wrote' if written else 'kept '} {path}")
-        print("Next, in that folder:")
+        print("Next, a quick trial of the demo:")
+        if folder != Path():
+            print(f"  cd {shlex.quote(str(folder.expanduser()))}")
+        print("  dialeval run --cases cases/smoke.jsonl --output reports/smoke.md")
         print(
-            "  python3 run_eval.py --config config.yaml --cases cases/smoke.jsonl --output reports/smoke.md"
+            "To test your own system, edit `system` in config.yaml. cases/full_set.jsonl is the whole benchmark."
         )
-        print("That is a quick trial. cases/full_set.jsonl is the whole benchmark.")

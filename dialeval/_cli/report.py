@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated
-
-from typer import Argument
-
 import dialeval
 from codeeval._exits import reporting_errors
 from dialeval._cli import endings, options
 
 
 def report(
-    run_dir: Annotated[str, Argument(help="A run: its folder, its name or `latest`.", metavar="RUN")],
+    run_dir: options.Run,
     output: options.Output = None,
     weights: options.Weights = None,
     language: options.Language = None,

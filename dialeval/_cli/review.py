@@ -13,7 +13,7 @@ from problems.errors import InputError
 
 
 def review(
-    run: Annotated[str, Argument(help="A run: its folder, its name or `latest`.", metavar="RUN")],
+    run: options.Run,
     case_id: Annotated[str | None, Argument(help="Default: list the reviews.", metavar="[CASE_ID]")] = None,
     case: Annotated[str | None, Option("--case", "--case-id", hidden=True)] = None,
     score: Annotated[
@@ -33,6 +33,7 @@ def review(
 
     \b
     Example:
+      dialeval run --cases cases/smoke.jsonl
       dialeval review latest smoke-context-1 --score 1 --note "Right, in other words"
     To mark, to undo and to list:
       dialeval review latest smoke-context-1 --rubric-needs-fixing
@@ -40,21 +41,17 @@ def review(
       dialeval review latest
     """
     with reporting_errors():
-        from dialeval.reports.summary import parse_share
+        from dialeval.reports.gate import parse_share
         from dialeval.reviews import actions
 
         if case and case_id:
             raise InputError("name one case at a time")
         if listing and (score or rubric_needs_fixing or undo):
             raise InputError("--list only lists; leave it out to record a review")
-        try:
-            share = None if score is None else parse_share(score)
-        except ValueError as error:
-            raise InputError(f"--score {error}") from None
         reviews = actions.review(
             run,
             case_id or case,
-            score=share,
+            score=None if score is None else parse_share("--score", score),
             rubric_needs_fixing=rubric_needs_fixing,
             undo=undo,
             note=note,

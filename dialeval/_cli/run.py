@@ -13,10 +13,10 @@ from dialeval._cli import endings, options
 
 def run(
     config: options.ConfigFile = None,
-    cases: options.CaseFile = None,
+    cases: options.CaseFiles = None,
     output: options.Output = None,
     resume: Annotated[
-        str | None, Option(help="Finish a run: its folder, its name or `latest`.", metavar="RUN")
+        str | None, Option(help="Finish a run: its folder, its name, its report or `latest`.", metavar="RUN")
     ] = None,
     dimension: options.Dimensions = None,
     level: options.Levels = None,
@@ -42,7 +42,7 @@ def run(
         gate = endings.parse_gate(fail_under, min_coverage)
         summary = dialeval.run(
             config if resume else config or options.config_here(),
-            cases,
+            cases or None,
             output=output,
             resume=resume,
             selection=dialeval.Selection(

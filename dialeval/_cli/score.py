@@ -13,10 +13,16 @@ from dialeval._cli import endings, options
 
 
 def score(
-    replies: Annotated[Path, Argument(help="A run's folder, or JSON Lines with case_id and reply.")],
+    replies: Annotated[
+        Path,
+        Argument(
+            help="A run (its folder, its name, its report or `latest`), or JSON Lines with case_id and reply."
+        ),
+    ],
     config: options.ConfigFile = None,
     cases: Annotated[
-        Path | None, Option(help="Default: the run's own, or the bundled ones.", metavar="FILE")
+        list[Path] | None,
+        Option(help="May be repeated. Default: the run's own, or the bundled ones.", metavar="FILE"),
     ] = None,
     output: options.Output = None,
     dimension: options.Dimensions = None,
@@ -33,7 +39,8 @@ def score(
     """Score stored replies with the config's judge and weights. No system is called.
 
     \b
-    Example:
+    Examples:
+      dialeval score latest --output reports/again.md
       dialeval score replies.jsonl --cases cases/smoke.jsonl --output reports/scored.md
     """
     with reporting_errors(endings.RESUME_HINT):
@@ -41,7 +48,7 @@ def score(
         summary = dialeval.score(
             replies,
             config or options.config_here(),
-            cases,
+            cases or None,
             output=output,
             selection=dialeval.Selection(dimension or (), level or (), domain or (), limit),
             overrides=options.given(weights=weights, language=language),

@@ -7,22 +7,22 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from codeeval._version import __version__
-from dialeval._config import Config
-from dialeval._evaluation import judge_binding
+from dialeval._job import Job
+from dialeval._stamps import now
 from dialeval.calibration import sampling, sheet
-from dialeval.calibration.assessment import FORMAT, Assessment, assess
+from dialeval.calibration.assessment import FORMAT, Assessment, DimensionAssessment, assess
 from dialeval.calibration.columns import Columns
 from dialeval.calibration.files import write_calibration
-from dialeval.calibration.ratings import RatedDimension, Rating, RuleRating
+from dialeval.calibration.ratings import MARKS, SHARES, RatedDimension, Rating, RuleRating
 from dialeval.calibration.record import Binding, Calibration, Standing
 from dialeval.calibration.table import rate_table
 from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
-from dialeval.runs.finding import File, find_run, runs_folder
+from dialeval.reports.report import Report
+from dialeval.runs.finding import File, find_run, runs_folder, shown
 from dialeval.runs.folder import RunFolder
 from problems.errors import InputError
 from problems.jsonl import Record
@@ -64,7 +64,7 @@ def export_sheet(
     if not 0 < share <= 1:
         raise InputError(f"--share must be above 0 and at most 1, not {share:g}")
     folder = find_run(run)
-    view = Config().overridden({"language": language or folder.manifest.language})
+    view = Report.of(folder, language=language)
     path = Path(output).expanduser() if output else folder.path / "calibration-sheet.csv"
     if path.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
         raise InputError("--output must name the sheet, as a .csv, .tsv or .xlsx file", path)
@@ -86,7 +86,7 @@ def export_sheet(
 
 
 def read_back_command(run_dir: Path, path: Path) -> str:
-    return shlex.join(["dialeval", "calibrate", str(run_dir), str(path)])
+    return shlex.join(["dialeval", "calibrate", shown(run_dir), shown(path), "--output", "calibration.json"])
 
 
 def calibrate(
@@ -153,7 +153,7 @@ def _from_sheets(
         if name in judged
     }
     blank = len({row.item_id for row in rows} - marks.keys())
-    warnings = [f"Rows left out, since they have no score: {blank}."] * bool(blank)
+    warnings = [f"{blank} of the rows had no score, and are left out."] * bool(blank)
     read = {"run": str(folder.path), "sheets": list(map(str, sheets))}
     if not judged:
         warnings.append("No judge gave a score in this run, so there is no calibration to store.")
@@ -199,7 +199,8 @@ def _from_table(
         )
     if config and columns.sub_scores:
         raise InputError("--config stores only a mapping; to refit a rubric's weights, export a run's sheet")
-    binding = judge_binding(config) if config else None
+    # The config may already name the calibration that is about to be made.
+    binding = Job.load(config, None, {"calibration": None}).binding if config else None
     if binding and not binding.judges:
         raise InputError("names no judge to calibrate", config)
     table = rate_table(path, records, columns)
@@ -216,15 +217,28 @@ def _from_table(
             ) from None
         if dimension in standings:
             raise InputError(f"spells the dimension {dimension} in two ways", path)
+        if own.standing.adjustment:
+            _check_scales(own, columns, path)
         standings[dimension] = own.standing
     return _stored(found, standings, binding, output or Path(config or "").with_name("calibration.json"))
+
+
+def _check_scales(found: DimensionAssessment, columns: Columns, path: Path) -> None:
+    """People who gave no mark above 3 of 5 seem to score from 1 to 3, and that mapping would inflate scores."""
+    for flag, stated, scale in (
+        ("--human-scale", columns.human_scale, found.human_scale),
+        ("--judge-scale", columns.judge_scale, found.judge_scale),
+    ):
+        if stated is None and scale not in (MARKS, SHARES):
+            cause = f"seems to have scores from {scale}, and a stored refit must not rest on a guess"
+            raise InputError(f"{cause}; give the whole scale with {flag}, such as 1-5", path)
 
 
 def _stored(found: Assessment, standings: dict[str, Standing], binding: Binding, path: Path) -> Assessment:
     calibration = Calibration(
         kind="calibration",
         version=__version__,
-        created=datetime.now().astimezone().isoformat(" ", "seconds"),
+        created=now(),
         threshold=found.threshold,
         bound_to=binding,
         dimensions=standings,

@@ -46,7 +46,7 @@ def agreement(first: Sequence[float], second: Sequence[float]) -> Agreement:
 def spearman(one: Column, other: Column) -> float | None:
     if len(one) < _FEWEST_PAIRS or not np.ptp(one) or not np.ptp(other):
         return None
-    return round(float(np.corrcoef(_ranks(one), _ranks(other))[0, 1]), 10)
+    return round(float(np.corrcoef(stats.rankdata(one), stats.rankdata(other))[0, 1]), 10)
 
 
 def resampled_interval(
@@ -71,8 +71,3 @@ def resampled_interval(
         return None
     low, high = np.quantile(values, (0.025, 0.975))
     return round(float(low), 10), round(float(high), 10)
-
-
-def _ranks(scores: Column) -> Column:
-    _, which, counts = np.unique(scores, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[which], np.float64)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
-import unicodedata
+import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from pathlib import Path
 
+from codeeval._terminal import table
 from dialeval.calibration.actions import Sheet, read_back_command
 from dialeval.calibration.agreement import Agreement
 from dialeval.calibration.assessment import FEWEST_ROWS, Assessment, DimensionAssessment, RuleAudit
 from dialeval.calibration.refit import FEWEST_GROUPS, Refit
+from dialeval.runs.finding import shown
 
 _OUTCOMES = {
     "kept": "the refit lowers the squared error on unseen groups, and is kept",
@@ -24,10 +27,10 @@ _DISAGREEMENTS_SHOWN = 10
 def sheet_lines(sheet: Sheet) -> Iterator[str]:
     names = dict.fromkeys((*sheet.judged, *sheet.ruled))
     rows = [[name, str(sheet.judged.get(name, 0)), str(sheet.ruled.get(name, 0))] for name in names]
-    yield from _aligned([["", "judged", "by rule"], *rows])
+    yield from table([["", "judged", "by rule"], *rows])
     if not sheet.judged:
         yield "warning: no judge gave a score in this run, so the sheet only audits the rules"
-    yield f"sheet: {sheet.path} ({sheet.rows} rows)"
+    yield f"sheet: {shown(sheet.path)} ({sheet.rows} rows)"
     yield "Have people fill in human_score from 1 to 5, each in a copy of their own. Then:"
     yield f"  {read_back_command(sheet.run_dir, sheet.path)}"
 
@@ -41,8 +44,17 @@ def assessment_lines(found: Assessment) -> Iterator[str]:
     if len(rows) > 1:
         rows.append(["(pooled)", *_figures(found.pooled), "", "", ""])
     if rows:
-        head = ["", "rows", "Pearson", "Spearman", "kappa", "Spearman 95%", "bias", f"at {found.threshold:g}"]
-        yield from ("", *_aligned([head, *rows]), "")
+        head = [
+            "",
+            "rows",
+            "Pearson",
+            "Spearman",
+            "kappa",
+            "Spearman 95%",
+            "bias",
+            f"status at {found.threshold:g}",
+        ]
+        yield from ("", *table([head, *rows]), "")
     for name, own in found.dimensions.items():
         if remarks := list(_remarks(own, found.threshold)):
             yield from (f"{name}:", *(f"  {remark}" for remark in remarks))
@@ -55,8 +67,21 @@ def assessment_lines(found: Assessment) -> Iterator[str]:
         yield from _audit(found.rule_audit)
     yield from (f"warning: {warning}" for warning in found.warnings)
     if found.file:
-        yield "Later runs use it with this line in their config:"
-        yield f"  calibration: {json.dumps(str(found.file), ensure_ascii=False)}"
+        yield from _next_steps(found, found.file)
+
+
+def _next_steps(found: Assessment, file: Path) -> Iterator[str]:
+    run = shlex.quote(shown(Path(found.read["run"]))) if "run" in found.read else "RUN"
+    changes = any(own.standing.adjustment for own in found.dimensions.values())
+    yield f"wrote {shown(file)}" + " (it changes no score, and tells reports the status)" * (not changes)
+    yield "To use it, add this line to the config, and score the same replies again:"
+    yield f"  calibration: {json.dumps(str(file), ensure_ascii=False)}"
+    yield f"  dialeval score {run} --output reports/calibrated.md"
+    if any(own.status == "unreliable" for own in found.dimensions.values()):
+        yield (
+            "For an unreliable judge, improve its rubric or its model, score again, and read the same sheet "
+            "against the new run: dialeval calibrate latest SHEET"
+        )
 
 
 def _read(found: Assessment) -> Iterator[str]:
@@ -96,7 +121,9 @@ def _remarks(own: DimensionAssessment, threshold: float) -> Iterator[str]:
 
 def _refit(fit: Refit) -> Iterator[str]:
     yield _OUTCOMES[fit.outcome]
-    if unseen := fit.held_out:
+    unseen = fit.held_out
+    # Its error falls, but only as that of a constant does.
+    if unseen and fit.outcome != "no_better_than_constant":
         yield (
             f"on unseen groups: RMSE {unseen.rmse_before:.3f} -> {unseen.rmse_after:.3f}, "
             f"mean absolute error {unseen.mae_before:.3f} -> {unseen.mae_after:.3f}"
@@ -130,14 +157,3 @@ def _number(value: float | None, form: str = ".3f") -> str:
 
 def _span(ends: tuple[float, float] | None) -> str:
     return "—" if ends is None else f"{ends[0]:.2f} to {ends[1]:.2f}"
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    for name, *cells in rows:
-        padded = (" " * (width - _width(cell)) + cell for cell, width in zip(cells, widths[1:], strict=True))
-        yield "  ".join([name + " " * (widths[0] - _width(name)), *padded]).rstrip()
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)

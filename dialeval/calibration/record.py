@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
 
+from dialeval._stamps import digest
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.engine.dialog import Stored
 from dialeval.scorers.judge.adjustment import Adjustment
@@ -101,7 +100,3 @@ class CalibrationInUse(Stored):
             for name, gap in self.gaps.items()
             if gap == "other_rubric"
         ]
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -11,9 +11,9 @@ from typing import Literal
 import numpy as np
 from scipy import optimize, stats
 
+from dialeval._stamps import digest
 from dialeval.calibration.agreement import Column, spearman
 from dialeval.calibration.ratings import RatedDimension, Rating
-from dialeval.calibration.record import digest
 from dialeval.scorers.judge.adjustment import Adjustment, weighted
 
 FEWEST_GROUPS = 8

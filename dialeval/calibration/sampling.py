@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from dialeval.calibration.record import digest
+from dialeval._stamps import digest
 from dialeval.cases.case import Case
 from dialeval.engine.dialog import Message
 from dialeval.runs.folder import RunFolder
@@ -42,7 +42,7 @@ def items_of(run: RunFolder) -> dict[str, Item]:
             # Made of what the rater sees, so it tells no score, and fits a rescoring of the same replies.
             seen = [case.case_id, case.reference_answer, case.eval_criteria, *(m.content for m in messages)]
             if result.status == "scored":
-                item = _item(f"item-{digest(seen)[:10]}", case, result, messages)
+                item = _item(f"item-{digest(seen, 10)}", case, result, messages)
                 items.setdefault(item.item_id, item)
     return items
 

@@ -13,6 +13,7 @@ from dialeval._validation import fold
 from dialeval.calibration.ratings import MARKS, parse_score
 from dialeval.calibration.sampling import Item
 from dialeval.cases.dimensions import DIMENSIONS
+from dialeval.cases.transcript import as_transcript
 from problems.errors import InputError
 from problems.jsonl import Record
 from problems.tables import column_key, read_rows, write_table
@@ -50,10 +51,6 @@ _FOCUS = {
         "zh": "面对错字、口误或质疑时是否仍然正确。",
     },
 }
-_SPEAKERS = {
-    "en": {"system": "Set-up: ", "user": "User: ", "assistant": "Assistant: "},
-    "zh": {"system": "系统提示：", "user": "用户：", "assistant": "助手："},
-}
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,9 @@ def write_sheet(path: Path, items: Sequence[Item], language: Language) -> None:
         {
             _ITEM: item.item_id,
             "dimension": DIMENSIONS[item.case.dimension][language == "zh"],
-            "conversation": "\n".join(_SPEAKERS[language][m.role] + m.content for m in item.messages[:-1]),
+            "conversation": as_transcript(
+                ((m.role, m.content) for m in item.messages[:-1]), chinese=language == "zh"
+            ),
             "reference_answer": item.case.reference_answer,
             "criteria": item.case.eval_criteria,
             "reply": item.messages[-1].content,
@@ -123,7 +122,7 @@ def marks_by_item(rows: Sequence[FilledRow], items: Mapping[str, Item]) -> dict[
         if row.marks and row.item_id not in items:
             raise row.record.error(
                 f"the run has no scored reply for {_ITEM} {row.item_id!r}: the id was changed, or the sheet "
-                "is of other replies; name the run that it was exported from"
+                "is of other replies. Leave the run out, and the sheet finds its own: dialeval calibrate SHEET"
             )
         for rater, mark in row.marks.items():
             if found[row.item_id].setdefault(rater, MARKS.share(mark)) != MARKS.share(mark):

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,14 +11,12 @@ from typing import Any
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS, LEVELS
 from dialeval.cases.files import CaseLine, CheckKinds, scan_cases
+from dialeval.cases.identity import wording
 from dialeval.cases.sheets import CaseSheet
 from dialeval.cases.variety import overused_requests
 from problems.errors import InputError
 
 FULL_CELL = 50
-
-# Punctuation counts only before a digit, where it is a sign, an operator or a decimal point.
-_TYPOGRAPHY = re.compile(r"\s|[,.!?;:、。…~\"'“”‘’](?!\d)")
 
 
 @dataclass(frozen=True)
@@ -40,8 +36,12 @@ class Audit:
         return list(dict.fromkeys(name for sheet in self.sheets for name in sheet.extra_columns))
 
     @property
+    def drafts(self) -> list[str]:
+        return [case.case_id for case in self.cases if case.is_draft]
+
+    @property
     def is_complete(self) -> bool:
-        return not (self.duplicates or self.overused or thin_cells(self.cases))
+        return not (self.duplicates or self.overused or self.drafts or thin_cells(self.cases))
 
     def lines(self) -> Iterator[str]:
         counts = Counter((case.dimension, case.level) for case in self.cases)
@@ -49,10 +49,16 @@ class Audit:
         yield " " * 18 + "".join(f"{f'L{level}':>6}" for level in LEVELS)
         for dimension in DIMENSIONS:
             yield f"{dimension:18}" + "".join(f"{counts[dimension, level]:6}" for level in LEVELS)
-        for (dimension, level), count in thin_cells(self.cases).items():
-            yield f"thin: {dimension} level {level} has {count} of the {FULL_CELL} cases of a complete set"
+        if thin := thin_cells(self.cases):
+            cells = len(DIMENSIONS) * len(LEVELS)
+            yield f"thin: {len(thin)} of these {cells} counts are under the {FULL_CELL} of a complete set"
         yield from (f"duplicate: {duplicate}" for duplicate in self.duplicates)
         yield from (f"overused: {request}" for request in self.overused)
+        if drafts := self.drafts:
+            yield (
+                f"warning: {len(drafts)} cases are unreviewed drafts, such as {drafts[0]!r}; "
+                "check each one's dimension and write its reference_answer"
+            )
         if self.sheet_names:
             yield f"sheets read: {', '.join(self.sheet_names)}"
         if self.extra_columns:
@@ -67,6 +73,7 @@ class Audit:
             "counts": {name: {str(level): counts[name, level] for level in LEVELS} for name in DIMENSIONS},
             "thin": [{"dimension": name, "level": level} for name, level in thin_cells(self.cases)],
             **{name: [finding_json(each) for each in found] for name, found in findings.items()},
+            "drafts": self.drafts,
             "sheets": self.sheet_names,
             "extra_columns": self.extra_columns,
         }
@@ -94,11 +101,9 @@ def thin_cells(cases: Iterable[Case]) -> dict[tuple[str, int], int]:
 
 
 def _duplicates(lines: Iterable[CaseLine], path: str | os.PathLike[str]) -> Iterator[InputError]:
-    seen: dict[tuple[str, ...], CaseLine] = {}
+    seen: dict[str, CaseLine] = {}
     for line, case, place in lines:
-        said = [*(turn.content for turn in case.context), case.prompt]
-        wording = tuple(_TYPOGRAPHY.sub("", unicodedata.normalize("NFKC", text).casefold()) for text in said)
-        first = seen.setdefault(wording, CaseLine(line, case, place))
+        first = seen.setdefault(wording(case), CaseLine(line, case, place))
         if first.case is not case:
             cause = f"{case.case_id!r} asks the same as {first.case.case_id!r} on {first.seen_from(place)}"
             yield InputError(cause, place or path, line)

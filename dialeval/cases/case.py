@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, ValidationInfo, model_validator
 
+from dialeval._stamps import digest
 from dialeval._validation import Form, Text, fault_at, fold, one_of
 from dialeval.cases.dimensions import Dimension, Level
 from dialeval.cases.transcript import is_transcript, parse_transcript, role_of
@@ -116,7 +115,7 @@ class Case(Form):
     def _content_hash(self) -> str:
         """An id that stays the same when lines move."""
         said = [*(turn.content for turn in self.context), self.prompt]
-        return hashlib.sha256(json.dumps(said).encode()).hexdigest()[:8]
+        return digest(said, 8)
 
     def is_live(self, index: int) -> bool:
         following = self.context[index + 1 : index + 2]
@@ -138,6 +137,11 @@ class Case(Form):
         """What the user asks, without the table or the description of a world that the prompt may hold."""
         request = self.metadata.get("request")
         return request if isinstance(request, str) and request.strip() else self.prompt
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether `dialeval import` wrote it, and nobody has yet said what a right reply is."""
+        return "draft" in self.metadata and not (self.reference_answer or self.eval_criteria or self.checks)
 
     @property
     def cluster(self) -> str:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gzip
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +14,7 @@ from pydantic import ValidationError
 from dialeval._validation import explain
 from dialeval.cases.case import Case, CheckSpec
 from dialeval.cases.sheets import CaseSheet, as_row, read_sheets
-from problems.atomic import replacing
+from problems.atomic import is_stream, replacing
 from problems.errors import InputError
 from problems.jsonl import Record, read_records, to_line
 from problems.tables import fits_a_cell, has_table_name, is_table, write_table
@@ -109,11 +111,34 @@ def case_lines(cases: Iterable[Case]) -> Iterator[bytes]:
     return (to_line(case_fields(case)) for case in cases)
 
 
-def write_cases(path: Path, cases: Iterable[Case]) -> None:
-    """As a table if the name of the file says so, and else as JSON Lines."""
-    if not has_table_name(path):
+def check_new(output: str | os.PathLike[str]) -> Path:
+    """For cases that people go on to edit, and that are therefore never written over."""
+    path = Path(output).expanduser()
+    if path.exists() and not is_stream(path) and (path.is_dir() or path.stat().st_size):
+        raise InputError("exists already; give --output another file, or remove this one", path)
+    return path
+
+
+def write_records(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    """As JSON Lines, or a JSON array if the name ends in .json; gzipped if in .gz. Permissions are kept."""
+    name, lines = path.name.lower(), list(map(to_line, records))
+    if name.removesuffix(".gz").endswith(".json"):
+        content = b"[\n" + b",\n".join(map(bytes.rstrip, lines)) + b"\n]\n"
+    else:
+        content = b"".join(lines)
+    try:
         with replacing(path) as stream:
-            stream.writelines(case_lines(cases))
+            if path.is_file():
+                shutil.copymode(path, stream.name)
+            stream.write(gzip.compress(content, mtime=0) if name.endswith(".gz") else content)
+    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+
+
+def write_cases(path: Path, cases: Iterable[Case]) -> None:
+    """As a table if the name of the file says so, and else as `write_records` does."""
+    if not has_table_name(path):
+        write_records(path, map(case_fields, cases))
         return
     rows = [as_row(case_fields(case)) for case in cases]
     for row in rows:

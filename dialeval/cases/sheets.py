@@ -29,7 +29,8 @@ _HEADERS = {
         "input query 输入 问句 提示词",
     ),
     "reference_answer": (
-        "reference expectedanswer 参考答案 參考答案 标准答案 正确答案 期望答案 预期答案 参考回复 期望回复 预期回复",
+        "reference expectedanswer 参考答案 參考答案 标准答案 正确答案 期望答案 预期答案 参考回复 期望回复 预期回复 "
+        "期望回答 预期回答 标准回复 标准回答 参考回答",
         "answer expected expectedoutput expectedresult 答案 预期结果 期望结果 预期输出 期望输出",
     ),
     "eval_criteria": (

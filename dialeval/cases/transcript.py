@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 _NAMES = {
     "user": "user human customer client 用户 用戶 客户 客戶 顾客 买家 访客 我 问",
@@ -14,6 +15,11 @@ _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()
 _INITIALS = {"q": "user", "u": "user", "a": "assistant"}
 # This is the bot in some teams' transcripts, and its instructions in others'.
 _BOT_OR_INSTRUCTIONS = "系统"
+_WRITTEN = {
+    "user": ("user: ", "用户："),
+    "assistant": ("assistant: ", "助手："),
+    "system": ("system: ", "系统提示："),
+}
 
 _NUMBERING = r"(?:\d{1,3}[.、)）] ?|第.{1,3}轮[ :：]?)?"
 _LABEL = re.compile(rf"{_NUMBERING}(?:[\[【](\w{{1,10}}?)\d*[\]】][:：]?|(\w{{1,10}}?) ?\d* ?[:：](?!//))")
@@ -54,6 +60,11 @@ def parse_transcript(text: str) -> list[dict[str, str]]:
             "客服/assistant, and if not, join it to the line above"
         )
     return [{"role": role, "content": "\n".join(said).strip()} for role, said in turns]
+
+
+def as_transcript(turns: Iterable[tuple[str, str]], *, chinese: bool) -> str:
+    """From each turn's role and text."""
+    return "\n".join(_WRITTEN[role][chinese] + text for role, text in turns)
 
 
 def _speaker(line: str) -> tuple[str, str]:

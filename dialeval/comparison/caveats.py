@@ -45,9 +45,14 @@ def _scoring(baseline: Report, candidate: Report) -> Iterator[str]:
             f"The settings differ: {name} is {before} in the baseline and {after} in the candidate.",
             f"设置不同：{name} 在基线中为 {before}，在候选中为 {after}。",
         )
+    if old.settings.get("judge") == new.settings.get("judge") and old.judge_digests != new.judge_digests:
+        yield say(
+            "The judges' code, or a variable that their settings name, differs.",
+            "两次评测的裁判代码或其设置引用的环境变量不同。",
+        )
     if (old.judges or new.judges) and old.rubrics != new.rubrics:
         yield say("The judges' rubrics differ.", "两次评测的裁判评分标准不同。")
-    adjustments = [run.calibration.adjustments if run.calibration else None for run in (old, new)]
+    adjustments = [run.calibration.adjustments if run.calibration else {} for run in (old, new)]
     if adjustments[0] != adjustments[1]:
         yield say(
             "The judges' calibration differs, so judged scores may not be on one scale.",

@@ -7,18 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from codeeval._comparison.findings import Comparison, differences_of, largest_first
-from dialeval._config import Config
-from dialeval.cases.dimensions import parse_dimension
 from dialeval.comparison.caveats import caveats
 from dialeval.comparison.document import check_output, write_document
 from dialeval.comparison.pairing import LEFT_OUT, Pairing
 from dialeval.reports.report import Report
-from dialeval.runs.finding import File, find_run, runs_folder
-from dialeval.runs.folder import RunFolder
+from dialeval.runs.finding import File, find_run
 from dialeval.scorers.result import PASS_MARK
 from problems.errors import InputError
-
-_REPORT_SUFFIXES = (".md", ".markdown", ".html", ".csv")
 
 
 def compare(
@@ -37,14 +32,8 @@ def compare(
     path = None if output is None else Path(output).expanduser()
     if path:
         check_output(path)
-    runs = [_find(name, path) for name in (baseline, *candidates)]
-    weights = weights or runs[0].manifest.weights
-    view = Config().overridden(
-        {
-            "weights": weights if isinstance(weights, str) else dict(weights),
-            "language": language or runs[0].manifest.language,
-        }
-    )
+    runs = [find_run(name, path) for name in (baseline, *candidates)]
+    view = Report.of(runs[0], weights, language)
     old, *others = (Report(run, view.weights, "en") for run in runs)
     comparisons, worded = [], []
     for new in others:
@@ -56,10 +45,6 @@ def compare(
     if path:
         write_document(path, old.in_language(view.language), worded)
     return comparisons
-
-
-def parse_measure(typed: str) -> str:
-    return "overall" if typed.lower() == "overall" else parse_dimension(typed)
 
 
 def _compare(old: Report, new: Report, pairing: Pairing, candidates: int) -> Comparison:
@@ -78,24 +63,3 @@ def _compare(old: Report, new: Report, pairing: Pairing, candidates: int) -> Com
         left_out=pairing.reasons(),
         warnings=caveats(old, new, pairing),
     )
-
-
-def _find(name: File, output: Path | None) -> RunFolder:
-    path = Path(name).expanduser()
-    if path.suffix.lower() in _REPORT_SUFFIXES and path.is_file() and not path.with_name("run.json").exists():
-        return _run_of_report(path)
-    # A comparison may be written anywhere, so runs are sought beside it only if there are some.
-    beside = runs_folder(output)
-    is_beside = any(beside.glob("*/run.json")) if str(name) == "latest" else (beside / name).exists()
-    return find_run(name, output if is_beside else None)
-
-
-def _run_of_report(path: Path) -> RunFolder:
-    """By the run's name in the Markdown, since a later run may have written to the same file."""
-    pages = [path.with_suffix(suffix) for suffix in (path.suffix, ".md", ".markdown")]
-    text = b"".join(page.read_bytes() for page in pages if page.is_file())
-    for folder in (runs_folder(path), runs_folder(None)):
-        named = [run.parent for run in folder.glob("*/run.json") if f"| {run.parent.name} |".encode() in text]
-        if len(named) == 1:
-            return RunFolder(named[0])
-    raise InputError(f"is not the report of a run in {runs_folder(path)}; give the run's folder", path)

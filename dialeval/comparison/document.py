@@ -11,6 +11,7 @@ from dialeval.comparison.pairing import LEFT_OUT
 from dialeval.reports import markdown
 from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph, Table
 from dialeval.reports.report import Report, excerpt, percent
+from dialeval.runs.finding import MARKDOWN_SUFFIXES
 from problems.atomic import replacing
 from problems.errors import InputError
 
@@ -26,7 +27,7 @@ _EXCERPT_CHARS = 90
 
 
 def check_output(output: Path) -> None:
-    if output.suffix.lower() not in (".md", ".markdown") or output.is_dir():
+    if output.suffix.lower() not in MARKDOWN_SUFFIXES or output.is_dir():
         raise InputError("--output must name a Markdown file, such as reports/comparison.md", output)
     ours = tuple(markdown.render([Heading(title, 1)]).strip().encode() for title in _TITLE)
     if output.is_file() and (content := output.read_bytes()) and not content.startswith(ours):

@@ -6,13 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
 
 from codeeval._comparison.findings import Change, Measure
 from codeeval._comparison.paired import Pair, Stratum
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.files import case_fields
+from dialeval.cases.identity import fingerprint
 from dialeval.reports.figures import Row, grouped
 from dialeval.reports.report import Report
 
@@ -32,7 +31,6 @@ LEFT_OUT = {
     ),
 }
 
-_DESCRIBE_A_CASE = ("level", "domain", "group", "metadata")
 # Nothing went wrong where both runs leave a case unscored for these causes.
 _EXPECTED_CAUSES = {"no_judge", "not_asked"}
 # With fewer shared cases than this, even those count against the coverage.
@@ -91,7 +89,7 @@ def _reason_to_leave_out(before: list[Row], after: list[Row]) -> str | None:
         return "only_in_baseline"
     if not before:
         return "only_in_candidate"
-    if _substance(before[0].case) != _substance(after[0].case):
+    if fingerprint(before[0].case, with_level=False) != fingerprint(after[0].case, with_level=False):
         return "case_changed"
     if _scores(before):
         return None if _scores(after) else "unscored_in_candidate"
@@ -99,10 +97,6 @@ def _reason_to_leave_out(before: list[Row], after: list[Row]) -> str | None:
         return "unscored_in_baseline"
     causes = {result.cause for _, result in before + after}
     return "unscorable" if causes <= _EXPECTED_CAUSES else "unscored_in_both"
-
-
-def _substance(case: Case) -> dict[str, Any]:
-    return {name: value for name, value in case_fields(case).items() if name not in _DESCRIBE_A_CASE}
 
 
 def _scores(repeats: list[Row]) -> list[float]:

@@ -13,7 +13,7 @@ from dialeval.cases.audit import finding_json
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.purity.sheet import read_sheet
-from dialeval.reports.summary import MIN_COVERAGE, Gate
+from dialeval.reports.gate import Gate
 from problems.errors import InputError
 
 TARGET = 0.95
@@ -67,22 +67,14 @@ class Agreement:
 
     @property
     def meets_target(self) -> bool:
-        return not any(self.failures(Gate({"overall": TARGET}, None)))
+        return not any(self.failures(Gate({"overall": TARGET})))
 
     def of(self, dimension: str) -> Agreement:
         return Agreement([case for case in self.cases if case.label == dimension])
 
     def failures(self, gate: Gate) -> Iterator[str]:
-        needed = MIN_COVERAGE if gate.min_coverage is None else gate.min_coverage
-        for name, floor in (gate.floors or ({} if gate.min_coverage is None else {"overall": 0})).items():
-            part = self if name == "overall" else self.of(name)
-            if part.pass_rate is None:
-                yield f"{name} has no case with two reviews"
-                continue
-            if part.coverage < needed:
-                yield f"{name} has {part.coverage:.1%} of its cases reviewed; --min-coverage is {needed:.0%}"
-            if part.pass_rate < floor:
-                yield f"{name} has a pass rate of {part.pass_rate:.4f}, under {floor:g}"
+        parts = {"overall": self, **{name: self.of(name) for name in DIMENSIONS}}
+        return gate.failures({name: (own.pass_rate, own.coverage) for name, own in parts.items()}, "reviewed")
 
     def lines(self) -> Iterator[str]:
         if self.pass_rate is None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dialeval._stamps import digest
 from dialeval._validation import encodable
 from dialeval.cases.case import Case
 
@@ -37,4 +36,4 @@ class BlindCase:
     def item(self) -> str:
         """A name that tells nothing, changes with the dialog, and that no spreadsheet takes for a number."""
         turns = [(role, content.strip()) for role, content in (*self.earlier, ("user", self.prompt))]
-        return ITEM_PREFIX + hashlib.sha256(json.dumps(turns).encode()).hexdigest()[:12]
+        return ITEM_PREFIX + digest(turns, 12)

@@ -10,6 +10,7 @@ from pathlib import Path
 from dialeval._validation import fold
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
+from dialeval.cases.transcript import as_transcript
 from dialeval.purity.blind import ITEM_PREFIX, BlindCase
 from problems.errors import InputError
 from problems.jsonl import Record
@@ -19,11 +20,6 @@ UNCLEAR = "unclear"
 
 # In English and in Chinese, as are the names of the dimensions.
 _COLUMNS = (("item", "context", "prompt", "dimension", "comment"), ("条目", "上下文", "问题", "维度", "备注"))
-_SPEAKERS = {
-    "user": ("user: ", "用户："),
-    "assistant": ("assistant: ", "助手："),
-    "system": ("system: ", "系统提示："),
-}
 _UNCLEAR_NAMES = (UNCLEAR, "不确定")
 _UNCLEAR_SPELLINGS = {
     *_UNCLEAR_NAMES,
@@ -53,7 +49,7 @@ def export_sheet(path: Path, cases: Sequence[Case]) -> int:
     rows = []
     # Case files are sorted by dimension, and items by nothing that has a meaning.
     for item, seen in sorted(dialogs.items()):
-        earlier = "\n".join(_SPEAKERS[role][tongue] + content for role, content in seen.earlier)
+        earlier = as_transcript(seen.earlier, chinese=tongue)
         rows.append(dict(zip(columns, (item, earlier or None, seen.prompt, None, None), strict=True)))
     answers = [names[tongue] for names in (*DIMENSIONS.values(), _UNCLEAR_NAMES)]
     write_table(path, rows, columns, choices={columns[3]: answers})

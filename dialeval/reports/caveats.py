@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from dialeval.cases.audit import FULL_CELL, thin_cells
 from dialeval.cases.dimensions import DIMENSIONS, LEVELS
 from dialeval.reports.report import Report, percent, span
+from dialeval.scorers.labels import CAUSES
 
 
 def caveats(report: Report) -> list[str]:
-    return [*_isolation(report), *_gaps(report), *_judge(report), *_reviews(report), *_size(report)]
+    kinds = (_isolation, _gaps, _judge, _reviews, _drafts, _size)
+    return [caveat for kind in kinds for caveat in kind(report)]
 
 
 def _isolation(report: Report) -> Iterator[str]:
@@ -56,10 +58,13 @@ def _gaps(report: Report) -> Iterator[str]:
             " Configure a judge to score open answers.", "配置裁判模型后即可为开放式回答评分。"
         )
         advice *= "no_judge" in causes
+        why = report.say("; ", "；").join(
+            f"{report.label(cause, CAUSES)} × {count}" for cause, count in causes.most_common()
+        )
         yield report.say(
-            f"{unscored} of {total} dialogs are unscored, and left out of the score. With them it could be "
-            f"anywhere in {bounds}.{advice}",
-            f"{total} 段对话中有 {unscored} 段未评分，未计入得分；"
+            f"{unscored} of {total} dialogs are unscored, and left out of the score ({why}). "
+            f"With them it could be anywhere in {bounds}.{advice}",
+            f"{total} 段对话中有 {unscored} 段未评分，未计入得分（{why}）；"
             f"若计入，总分可能落在 {bounds} 之间。{advice}",
         )
     if stranded := causes["no_sandbox"]:
@@ -125,9 +130,24 @@ def _reviews(report: Report) -> Iterator[str]:
         )
 
 
+def _drafts(report: Report) -> Iterator[str]:
+    if drafts := sum(case.is_draft for case in report.run.cases):
+        yield report.say(
+            f"{drafts} cases are unreviewed drafts: their dimension is a guess, and they have no reference "
+            "to score against.",
+            f"有 {drafts} 条用例是未经审核的草稿：维度只是推测，也没有可供评分的参考答案。",
+        )
+
+
 def _size(report: Report) -> Iterator[str]:
-    if thin := len(thin_cells(report.run.cases)):
-        cells = len(DIMENSIONS) * len(LEVELS)
+    cases, cells = report.run.cases, len(DIMENSIONS) * len(LEVELS)
+    thin = len(thin_cells(cases))
+    if thin == cells:
+        yield report.say(
+            f"With {len(cases)} cases this is not a complete set. Take the scores as a rough guide.",
+            f"用例集不完整：只有 {len(cases)} 条用例，得分仅供参考。",
+        )
+    elif thin:
         yield report.say(
             f"This is not a complete set: {thin} of the {cells} dimension-level pairs have fewer "
             f"than {FULL_CELL} cases. Take the scores as a rough guide.",

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dialeval.reports.figures import Score
 from dialeval.reports.report import percent, span
 from dialeval.reports.summary import Summary
+from dialeval.runs.finding import shown
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
@@ -17,9 +18,9 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     counted = sum(bool(found.scored and summary.weights[name]) for name, found in summary.dimensions.items())
     yield _line("overall", summary.overall) + f"  on {counted} of {len(summary.dimensions)} dimensions"
     yield from (f"warning: {warning}" for warning in summary.warnings)
-    yield f"report: {summary.report}"
-    yield f"page:   {summary.report.with_suffix('.html')}"
-    yield f"run:    {summary.run_dir}"
+    yield f"report: {shown(summary.report)}"
+    yield f"page:   {shown(summary.report.with_suffix('.html'))}"
+    yield f"run:    {shown(summary.run_dir)}"
 
 
 def _line(name: str, found: Score) -> str:

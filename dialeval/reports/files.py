@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
-from collections import Counter
 from itertools import chain
 from pathlib import Path
-from typing import get_args
 
 from dialeval.reports import markdown, page, spreadsheet
-from dialeval.reports.caveats import caveats
 from dialeval.reports.report import Report
 from dialeval.reports.sections import SECTIONS
-from dialeval.reports.summary import Summary
-from dialeval.scorers.result import Status
+from dialeval.reports.summary import Summary, summarise
+from dialeval.runs.finding import MARKDOWN_SUFFIXES
 from problems.atomic import replacing
 from problems.errors import InputError
+
+_VERSION_ROW = re.compile(r"^\| (?:Version|版本) \| dialeval ".encode(), re.MULTILINE)
+_GENERATOR = re.compile(b'<meta name="generator" content="dialeval ')
 
 
 def check_output(output: Path) -> None:
     """Find out before a long run, and not after it, that the report has nowhere to go."""
-    if output.suffix.lower() not in (".md", ".markdown") or output.is_dir():
+    if output.suffix.lower() not in MARKDOWN_SUFFIXES or output.is_dir():
         raise InputError(
             "--output must name a Markdown file, such as reports/run.md; the HTML page and the CSV go beside it",
             output,
+        )
+    if foreign := foreign_files(output):
+        raise InputError(
+            "holds something other than a report, and would be replaced: a report is three files, named "
+            f"{output.stem} with {output.suffix}, .html and .csv. Give --output another name",
+            foreign[0],
         )
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
@@ -42,14 +49,18 @@ def write_report(report: Report, output: Path) -> Summary:
     ):
         with replacing(path) as stream:
             stream.write(content)
-    statuses = Counter(result.status for _, result in report.rows)
-    return Summary(
-        overall=report.overall,
-        dimensions=report.dimensions,
-        weights=report.weights,
-        weakest=report.weakest,
-        statuses={status: statuses[status] for status in get_args(Status)},
-        warnings=tuple(caveats(report.in_language("en"))),
-        run_dir=report.run.path,
-        report=output,
-    )
+    return summarise(report, output)
+
+
+def foreign_files(output: Path) -> list[Path]:
+    """The files that a report would replace, and that hold something other than an earlier report."""
+    tests = {
+        output: _VERSION_ROW.search,
+        output.with_suffix(".html"): _GENERATOR.search,
+        output.with_suffix(".csv"): spreadsheet.is_ours,
+    }
+    return [
+        path
+        for path, is_ours in tests.items()
+        if path.is_dir() or (path.is_file() and (content := path.read_bytes()) and not is_ours(content))
+    ]

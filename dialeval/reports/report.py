@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dialeval._config import Language
+from dialeval._config import Config, Language
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.reports.domains import DOMAINS_IN_CHINESE
 from dialeval.reports.figures import Row, Score, grouped, score_of, weighted_score
@@ -22,6 +22,20 @@ class Report:
     run: RunFolder
     weights: Mapping[str, float]
     language: Language
+
+    @classmethod
+    def of(
+        cls, run: RunFolder, weights: str | Mapping[str, float] | None = None, language: str | None = None
+    ) -> Report:
+        """From flags as a user types them. What is left out is the run's own."""
+        weights = weights or run.manifest.weights
+        view = Config().overridden(
+            {
+                "weights": weights if isinstance(weights, str) else dict(weights),
+                "language": language or run.manifest.language,
+            }
+        )
+        return cls(run, view.weights, view.language)
 
     @cached_property
     def rows(self) -> list[Row]:

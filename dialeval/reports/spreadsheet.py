@@ -8,10 +8,24 @@ from dialeval.reports.figures import Row
 from dialeval.reviews.log import unreviewed
 from problems.tables import to_csv
 
+_COLUMNS = (
+    *("case_id", "repeat", "dimension", "level", "domain", "status", "score", "channel", "anomaly", "flags"),
+    *("cause", "detail", "prompt", "reference_answer", "reply", "seconds", "prompt_tokens"),
+    *("completion_tokens", "raw_score", "original_score", "original_status", "overridden"),
+    *("rubric_needs_fixing", "review_note", "reviewer"),
+)
+
+
+def is_ours(content: bytes) -> bool:
+    """A column that a reader has added makes the file theirs."""
+    first_line = content.partition(b"\n")[0].decode("utf-8-sig", "replace")
+    header = [name.strip('"\r') for name in first_line.split(",")]
+    return tuple(name for name in header if not name.startswith(("sub_score.", "metric."))) == _COLUMNS
+
 
 def render(rows: Sequence[Row]) -> bytes:
     extra = [_extra(row) for row in rows]
-    columns = [*_record(rows[0]), *sorted({name for fields in extra for name in fields})]
+    columns = [*_COLUMNS, *sorted({name for fields in extra for name in fields})]
     records = [_record(row) | more for row, more in zip(rows, extra, strict=True)]
     return to_csv([{name: _rounded(value) for name, value in each.items()} for each in records], columns)
 

@@ -1,19 +1,19 @@
-"""The figures of a run as a program wants them, and the gate on them."""
+"""The figures of a run as a program wants them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from dialeval.cases.dimensions import parse_dimension
+from dialeval.reports.caveats import caveats
 from dialeval.reports.figures import Score
 from dialeval.reports.report import Report
-from problems.errors import InputError
+from dialeval.scorers.result import Status
 
 FORMAT = 1
-MIN_COVERAGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Summary:
     warnings: tuple[str, ...]
     run_dir: Path
     report: Path
-    calibration: Mapping[str, Any] = field(default_factory=dict)
-    reviews: Mapping[str, Any] = field(default_factory=dict)
+    calibration: Mapping[str, Any]
+    reviews: Mapping[str, Any]
 
     def to_json(self) -> dict[str, Any]:
         overall = asdict(self.overall)
@@ -47,72 +47,40 @@ class Summary:
         }
 
 
-def human_input(report: Report) -> dict[str, Any]:
-    """A summary's `calibration` and `reviews`: what people have had to do with its scores."""
+def summarise(report: Report, output: Path) -> Summary:
+    statuses = Counter(result.status for _, result in report.rows)
+    return Summary(
+        overall=report.overall,
+        dimensions=report.dimensions,
+        weights=report.weights,
+        weakest=report.weakest,
+        statuses={status: statuses[status] for status in get_args(Status)},
+        warnings=tuple(caveats(report.in_language("en"))),
+        run_dir=report.run.path,
+        report=output,
+        calibration=_calibration(report),
+        reviews=_reviews(report),
+    )
+
+
+def _calibration(report: Report) -> dict[str, Any]:
     used = report.run.manifest.calibration
-    reviews = [
-        {"case_id": result.case_id, "repeat": result.repeat, **result.review.model_dump()}
-        for _, result in report.rows
-        if result.review
-    ]
     return {
-        "calibration": {
-            "calibrated": report.is_calibrated,
-            "file": used and used.file,
-            "dimensions": report.judge_standings,
-            "refitted": list(used.adjustments) if used else [],
-            "raw_overall": report.uncalibrated.overall.score,
-        },
-        "reviews": {
-            "overall_before_review": report.before_review.overall.score,
-            "applied": reviews,
-            "stale": len(report.stale_reviews),
-        },
+        "calibrated": report.is_calibrated,
+        "file": used and used.file,
+        "dimensions": report.judge_standings,
+        "refitted": list(used.adjustments) if used else [],
+        "raw_overall": report.uncalibrated.overall.score,
     }
 
 
-@dataclass(frozen=True)
-class Gate:
-    """Lowest scores, under `overall` or a dimension's name, and how much must be scored for one to count."""
-
-    floors: Mapping[str, float]
-    min_coverage: float | None
-
-    @classmethod
-    def parse(cls, fail_under: Iterable[str], min_coverage: float | None) -> Gate:
-        floors = {}
-        for typed in fail_under:
-            name, _, number = typed.rpartition("=")
-            try:
-                floors[parse_dimension(name) if name not in ("", "overall") else "overall"] = parse_share(
-                    number
-                )
-            except ValueError as error:
-                raise InputError(f"--fail-under {error}") from None
-        if min_coverage is not None and not 0 <= min_coverage <= 1:
-            raise InputError(f"--min-coverage must be from 0 to 1, not {min_coverage:g}")
-        return cls(floors, min_coverage)
-
-    def failures(self, summary: Summary) -> Iterator[str]:
-        needed = MIN_COVERAGE if self.min_coverage is None else self.min_coverage
-        floors = self.floors or ({} if self.min_coverage is None else {"overall": 0})
-        for name, floor in floors.items():
-            found = summary.overall if name == "overall" else summary.dimensions[name]
-            if found.score is None:
-                yield f"{name} has no score"
-                continue
-            if found.coverage < needed:
-                yield f"{name} has {found.coverage:.1%} of its cases scored; --min-coverage is {needed:.0%}"
-            if found.score < floor:
-                yield f"{name} scores {found.score:.4f}, under {floor:g}"
-
-
-def parse_share(typed: str) -> float:
-    fault = ValueError(f"must be a score from 0 to 1 or a percentage such as 80%, not {typed!r}")
-    try:
-        value = float(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
-    except ValueError:
-        raise fault from None
-    if not 0 <= value <= 1:
-        raise fault
-    return value
+def _reviews(report: Report) -> dict[str, Any]:
+    return {
+        "overall_before_review": report.before_review.overall.score,
+        "applied": [
+            {"case_id": result.case_id, "repeat": result.repeat, **result.review.model_dump()}
+            for _, result in report.rows
+            if result.review
+        ],
+        "stale": len(report.stale_reviews),
+    }

@@ -27,7 +27,8 @@ def shared_traits(report: Report, rows: list[Row]) -> Iterator[str]:
     if kinds := _majority(map(kind_of, cases), _KINDS_NAMED):
         named = (f"{say(kind, KINDS_IN_CHINESE.get(kind, kind))} × {times}" for kind, times in kinds)
         yield say("kind: ", "题型：") + report.listed(named)
-    for domain, times in _majority((case.domain for case in cases), 1):
+    several = len({case.domain for case in report.run.cases}) > 1
+    for domain, times in _majority((case.domain for case in cases), 1) if several else ():
         name = report.domain(domain)
         yield say(f"{times} in {name}", f"{times} 个属于“{name}”")
     members = {case.case_id for case in cases}

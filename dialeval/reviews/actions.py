@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import getpass
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from dialeval._evaluation import publish
+from dialeval._stamps import now
 from dialeval._validation import encodable
+from dialeval.reports.files import foreign_files, write_report
 from dialeval.reports.report import Report, excerpt, percent
-from dialeval.reports.summary import Summary
 from dialeval.reviews.log import FORMAT, Action, Entry, add_entries, reply_digest, standing_entries
-from dialeval.runs.finding import File, find_run
+from dialeval.runs.finding import File, find_run, is_report_of, shown
 from dialeval.runs.folder import Key, RunFolder
 from dialeval.scorers.result import Result
 from problems.errors import InputError, suggestion
@@ -88,24 +86,24 @@ def review(
                 score=score if action == "override" else None,
                 note=encodable(note.strip()),
                 reviewer=encodable(_user() if reviewer is None else reviewer.strip()),
-                time=datetime.now().astimezone().isoformat(" ", "seconds"),
+                time=now(),
             )
             for key, digest in digests.items()
             for action in actions
         )
         add_entries(folder, entries)
-        return _listing(folder, keys, _write_reports(folder).report)
+        return _listing(folder, keys, _write_reports(folder))
 
 
 def review_lines(reviews: Reviews) -> Iterator[str]:
     for result in reviews.results:
         found, name = result.review, result.case_id + f" (repeat {result.repeat})" * bool(result.repeat)
         if found is None:
-            yield f"{name}: {_shown(result.score)}, not reviewed"
+            yield f"{name}: {_score_text(result.score)}, not reviewed"
         else:
-            before = f"{_shown(found.original_score)} -> " * (found.score is not None)
+            before = f"{_score_text(found.original_score)} -> " * (found.score is not None)
             mark = ", rubric needs fixing" * found.rubric_needs_fixing
-            yield f"{name}: {before}{_shown(result.score)}{mark} ({found.reviewer or '?'}, {found.time})"
+            yield f"{name}: {before}{_score_text(result.score)}{mark} ({found.reviewer or '?'}, {found.time})"
         texts = {"reply": result.reply, "why": result.detail, "note": found and found.note}
         for label, text in texts.items():
             if text:
@@ -116,10 +114,10 @@ def review_lines(reviews: Reviews) -> Iterator[str]:
         yield f"warning: a review of {case_id} (repeat {repeat}) is not applied, since the reply has changed"
     yield f"overall: {percent(reviews.overall)}; before review: {percent(reviews.overall_before_review)}"
     if reviews.report:
-        yield f"report: {reviews.report}"
+        yield f"report: {shown(reviews.report)}"
 
 
-def _shown(score: float | None) -> str:
+def _score_text(score: float | None) -> str:
     return "unscored" if score is None else percent(score)
 
 
@@ -154,23 +152,19 @@ def _to_undo(folder: RunFolder, keys: Sequence[Key]) -> dict[Key, str]:
     return digests
 
 
-def _view(folder: RunFolder) -> Report:
-    return Report(folder, folder.manifest.weights, folder.manifest.language)
-
-
-def _write_reports(folder: RunFolder) -> Summary:
+def _write_reports(folder: RunFolder) -> Path | None:
     """The file that --output named may hold a later run's report by now, and is then left alone."""
-    paths = [folder.path / "report.md"]
-    with suppress(OSError):
-        named = folder.manifest.output
-        if named and f"| {folder.path.name} |".encode() in Path(named).read_bytes():
-            paths = [*filter(Path.exists, paths), Path(named)]
-    view = _view(folder)
-    return [publish(view, path) for path in paths][-1]
+    own, named = folder.path / "report.md", Path(folder.manifest.output or "")
+    paths = [own]
+    if is_report_of(named, folder.path) and not foreign_files(named):
+        paths = [own, named] if own.exists() else [named]
+    view = Report.of(folder)
+    written = [write_report(view, path).report for path in paths if not foreign_files(path)]
+    return written[-1] if written else None
 
 
 def _listing(folder: RunFolder, keys: Sequence[Key] | None, report: Path | None) -> Reviews:
-    view = _view(folder)
+    view = Report.of(folder)
     results = [
         result
         for _, result in view.rows

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import Field, model_validator
 
-from dialeval import _journal
+from dialeval._stamps import digest
 from dialeval.engine.dialog import Stored
 from dialeval.runs.folder import Key, RunFolder, parsed
 from dialeval.scorers.result import PASS_MARK, Result, Review
+from problems import journal
 
 FORMAT = 1
 _NAME = "reviews.jsonl"
@@ -43,18 +42,18 @@ class Entry(Stored):
 def reply_digest(result: Result) -> str:
     """Stands for all that was said, since a resumed run may ask a case again and get another reply."""
     said = result.dialog and [result.dialog.ending, *(turn.content for turn in result.dialog.messages)]
-    return hashlib.sha256(json.dumps(said).encode()).hexdigest()[:16]
+    return digest(said)
 
 
 def add_entries(run: RunFolder, entries: Iterable[Entry]) -> None:
     for entry in entries:
-        _journal.append(run.path / _NAME, entry.model_dump(mode="json", exclude_none=True))
+        journal.append(run.path / _NAME, entry.model_dump(mode="json", exclude_none=True))
 
 
 def standing_entries(run: RunFolder) -> dict[Key, list[Entry]]:
     """The entries that were not undone, oldest first."""
     standing: dict[Key, list[Entry]] = defaultdict(list)
-    for record in _journal.entries(run.path / _NAME):
+    for record in journal.entries(run.path / _NAME):
         entry = parsed(Entry, record, FORMAT)
         if entry.action == "undo":
             standing.pop((entry.case_id, entry.repeat), None)
@@ -72,8 +71,8 @@ def unreviewed(result: Result) -> Result:
 
 def reviewed(result: Result, entries: Sequence[Entry]) -> Result:
     """The result as it counts. Entries about another reply are passed over."""
-    digest = entries and reply_digest(result)
-    latest = {entry.action: entry for entry in entries if entry.reply_digest == digest}
+    current = entries and reply_digest(result)
+    latest = {entry.action: entry for entry in entries if entry.reply_digest == current}
     if not latest:
         return result
     counting = [entry for entry in entries if entry in latest.values()]

@@ -3,27 +3,81 @@
 from __future__ import annotations
 
 import os
+from datetime import datetime
 from pathlib import Path
 
-from dialeval.runs.folder import RunFolder
+from dialeval.runs.folder import RunFolder, read_manifest
 from problems.errors import InputError
 
 File = str | os.PathLike[str]
 
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+
+_OWN_FILES = ("run.json", "replies.jsonl", "results.jsonl")
+
 
 def find_run(name: File, output: File | None = None) -> RunFolder:
-    """A run by its path, by its name in the runs folder beside `output`, or as `latest`."""
-    path, runs = Path(name).expanduser(), runs_folder(output)
+    """A run by its folder, a file in it, its report, its name or `latest`.
+
+    The last two are sought beside `output`, and failing that under reports/ here.
+    """
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return RunFolder(path)
     if path.exists():
-        return RunFolder(path if path.is_dir() else path.parent)
+        return RunFolder(path.parent) if path.with_name("run.json").exists() else _run_of_report(path)
+    places = dict.fromkeys((runs_folder(output), runs_folder(None)))
+    for runs in places:
+        if str(name) == "latest" and (folders := [found.parent for found in runs.glob("*/run.json")]):
+            return RunFolder(max(folders, key=start_order))
+        if (runs / name).is_dir():
+            return RunFolder(runs / name)
+    where = " or ".join(map(str, places))
     if str(name) == "latest":
-        manifests = sorted(runs.glob("*/run.json"), key=lambda found: found.stat().st_mtime_ns)
-        if not manifests:
-            raise InputError("holds no runs", runs)
-        return RunFolder(manifests[-1].parent)
-    return RunFolder(runs / name if (runs / name).exists() else path)
+        raise InputError("holds no runs; name the run's folder or its report", where)
+    raise InputError(f"is not the folder of a run, a report, or the name of a run in {where}", name)
+
+
+def names_a_run(name: File) -> bool:
+    """Where an argument may also be a file of replies or scores."""
+    path = Path(name).expanduser()
+    if path.name in _OWN_FILES and path.with_name("run.json").exists():
+        return True
+    is_report = path.suffix.lower() in (*MARKDOWN_SUFFIXES, ".html")
+    return is_report or path.is_dir() or not (path.exists() or path.suffix)
 
 
 def runs_folder(output: File | None) -> Path:
     """Beside the report, or else under reports/ here."""
     return (Path(output).expanduser().absolute().parent if output else Path.cwd() / "reports") / "runs"
+
+
+def shown(path: Path) -> str:
+    """As short as a user could type it here."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def start_order(folder: Path) -> tuple[float, int, str]:
+    """Sorts runs by their start. The dates of their files would not survive a copy or a checkout."""
+    started = read_manifest(folder).started
+    try:
+        seconds = datetime.fromisoformat(started).timestamp()
+    except ValueError:
+        raise InputError(f"'started' is not a time: {started!r}", folder / "run.json") from None
+    # Runs of one second are named STAMP, STAMP-2, ... STAMP-10.
+    return seconds, len(folder.name), str(folder)
+
+
+def is_report_of(markdown: Path, folder: Path) -> bool:
+    """By the run's name in the text, since a later run may have written to the same file."""
+    return markdown.is_file() and f"| {folder.name} |".encode() in markdown.read_bytes()
+
+
+def _run_of_report(path: Path) -> RunFolder:
+    pages = [path, *map(path.with_suffix, MARKDOWN_SUFFIXES)]
+    for runs in (runs_folder(path), runs_folder(None)):
+        folders = (found.parent for found in runs.glob("*/run.json"))
+        named = [folder for folder in folders if any(is_report_of(page, folder) for page in pages)]
+        if len(named) == 1:
+            return RunFolder(named[0])
+    raise InputError(f"is not the report of a run in {runs_folder(path)}; give the run's folder", path)

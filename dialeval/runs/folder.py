@@ -10,7 +10,6 @@ reviews.jsonl  what people have said of the results, if anything
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -20,7 +19,6 @@ from typing import Any, Literal, TypeVar
 import yaml
 from pydantic import ValidationError
 
-from dialeval import _journal
 from dialeval._config import Language
 from dialeval._validation import explain
 from dialeval.calibration.record import CalibrationInUse
@@ -32,6 +30,7 @@ from dialeval.engine.isolation import Probe
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.judge.rubric import Rubrics
 from dialeval.scorers.result import Result
+from problems import journal
 from problems.atomic import replacing
 from problems.errors import InputError
 from problems.jsonl import Record, to_line
@@ -72,10 +71,7 @@ class _StoredReply(Stored):
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
-        records = list(_journal.entries(self.path / "run.json"))
-        if not records:
-            raise InputError("is not the folder of a run: it has no readable run.json", path)
-        self.manifest = parsed(Manifest, records[0])
+        self.manifest = read_manifest(path.expanduser())
         self.cases = read_cases(self.path / "cases.jsonl", CHECKS)
 
     @classmethod
@@ -101,14 +97,9 @@ class RunFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Two processes in one run would both ask for the same cases. The lock dies with its holder."""
-        with (self.path / ".lock").open("w") as stream:
-            if sys.platform != "win32":
-                import fcntl
-
-                try:
-                    fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except (BlockingIOError, PermissionError):
-                    raise InputError("is being written by another process", self.path) from None
+        with journal.Journal(self.path / ".lock") as lock:
+            if not lock.claim():
+                raise InputError("is being written by another process", self.path)
             yield
 
     def amend(self, **changes: Any) -> None:
@@ -119,22 +110,29 @@ class RunFolder:
         return ((case, repeat) for case in self.cases for repeat in range(self.manifest.repeats))
 
     def dialogs(self) -> dict[Key, Dialog]:
-        replies = (parsed(_StoredReply, entry) for entry in _journal.entries(self.path / "replies.jsonl"))
+        replies = (parsed(_StoredReply, entry) for entry in journal.entries(self.path / "replies.jsonl"))
         return {(reply.case_id, reply.repeat): reply.dialog for reply in replies}
 
     def results(self) -> dict[Key, Result]:
-        results = (parsed(Result, entry) for entry in _journal.entries(self.path / "results.jsonl"))
+        results = (parsed(Result, entry) for entry in journal.entries(self.path / "results.jsonl"))
         return {(result.case_id, result.repeat): result for result in results}
 
     def add_dialog(self, key: Key, dialog: Dialog) -> None:
-        _journal.append(self.path / "replies.jsonl", _reply_row(key, dialog))
+        journal.append(self.path / "replies.jsonl", _reply_row(key, dialog))
 
     def add_result(self, result: Result) -> None:
-        _journal.append(self.path / "results.jsonl", _result_row(result))
+        journal.append(self.path / "results.jsonl", _result_row(result))
 
     def rewrite_results(self, results: dict[Key, Result]) -> None:
         keys = ((case.case_id, repeat) for case, repeat in self.work())
         _write(self.path / "results.jsonl", (_result_row(results[key]) for key in keys if key in results))
+
+
+def read_manifest(folder: Path) -> Manifest:
+    record = next(journal.entries(folder / "run.json"), None) if folder.is_dir() else None
+    if record is None:
+        raise InputError("is not the folder of a run: it has no readable run.json", folder)
+    return parsed(Manifest, record)
 
 
 def _new_folder(parent: Path) -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,7 +15,10 @@ from dialeval.runs.folder import Key
 from problems.errors import InputError, suggestion
 from problems.jsonl import Record, read_records
 
-_REPLY_KEYS = ("reply", "response", "answer", "output")
+_REPLY_KEYS = ("reply", "response", "output", "prediction", "completion", "回复")
+_MAY_BE_A_REPLY = re.compile(
+    "repl|respon|output|predict|complet|generat|.answer|回复|回答|输出", re.IGNORECASE
+)
 
 
 def read_replies(path: str | os.PathLike[str], cases: Sequence[Case]) -> dict[Key, Dialog]:
@@ -28,13 +32,26 @@ def read_replies(path: str | os.PathLike[str], cases: Sequence[Case]) -> dict[Ke
             raise record.error(
                 f"the case file has no case {case_id!r}{suggestion(case_id, by_id)}; see --cases"
             )
-        reply = record.require(next((name for name in _REPLY_KEYS if record.key(name)), "reply"))
+        reply = record.require(_reply_key(record))
         if reply is not None:
             dialogs[case_id, seen[case_id]] = _dialog(by_id[case_id], reply, record)
             seen[case_id] += 1
     if not dialogs:
         raise InputError("holds no replies", path)
     return dialogs
+
+
+def _reply_key(record: Record) -> str:
+    """Data sets call the right answer `answer`, and to score that would give full marks."""
+    if name := next((name for name in _REPLY_KEYS if record.key(name)), None):
+        return name
+    if not record.key("answer"):
+        return "reply"
+    for other, value in record.fields.items():
+        is_reference = re.search("reference|expected|gold", other, re.IGNORECASE)
+        if isinstance(value, (str, list)) and _MAY_BE_A_REPLY.search(other) and not is_reference:
+            raise record.error(f"has both 'answer' and {other!r}; call the system's reply 'reply'")
+    return "answer"
 
 
 def _dialog(case: Case, reply: object, record: Record) -> Dialog:

@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from dialeval._config import Config
+from dialeval.cases.files import check_new, write_cases
+from dialeval.reports.report import Report
+from dialeval.runs.finding import File
 from dialeval.scorers.result import PASS_MARK
 from dialeval.upkeep import smaller_set as choosing
-from dialeval.upkeep.history import File, History, latest_run, read_history, unused_name
-from dialeval.upkeep.new_files import check_new, write_new
+from dialeval.upkeep.history import History, latest_run, read_history, unused_name
 from dialeval.upkeep.retirement import MASTERED_ABOVE
 from dialeval.upkeep.score_table import Figures, ScoreTable, tabulate
 from problems.errors import InputError
@@ -117,9 +118,8 @@ def analyze(
     """`output` is a new file for the smaller set, of about `size` cases."""
     path = None if output is None else check_new(output)
     history = read_history(runs, systems)
-    weights = weights or latest_run(history).manifest.weights
-    config = Config().overridden({"weights": weights if isinstance(weights, str) else dict(weights)})
-    table, warnings = tabulate(_each_run(history) if each_run else history, config.weights)
+    weights = Report.of(latest_run(history), weights).weights
+    table, warnings = tabulate(_each_run(history) if each_run else history, weights)
     if not any(table.weights[name] for name in table.columns):
         raise InputError("no case with a weight has a score from every system; name runs of one case file")
     if size is not None and not 1 <= size < len(table.cases):
@@ -131,7 +131,7 @@ def analyze(
         raise InputError(f"was not written. {withheld['smaller_set']}", path)
     small = None if "smaller_set" in withheld else choosing.smaller_set(table.distinct, size)
     if path and small:
-        write_new(path, small.table.cases)
+        write_cases(check_new(path), small.table.cases)
     cases = None if "cases" in withheld else list(_case_powers(table.distinct))
     dimensions = None
     if cases:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import gzip
-import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from dialeval.cases.case import Case
-from dialeval.cases.files import case_fields, read_cases
+from dialeval.cases.files import case_fields, read_cases, write_records
+from dialeval.cases.identity import fingerprint
 from dialeval.scorers.checks import CHECKS
-from dialeval.upkeep.identity import fingerprint
-from problems.atomic import replacing
 from problems.errors import InputError
-from problems.jsonl import read_records, to_line
+from problems.jsonl import read_records
 
 FORMAT = 1
 
@@ -51,16 +48,4 @@ def add_to_archive(path: Path, cases: Sequence[Case], notes: Mapping[str, dict[s
         ids.add(name)
         note = {"format": FORMAT, "case_id": case.case_id, **notes[case.case_id]}
         rows.append(case_fields(case) | {"case_id": name, "metadata": case.metadata | {"retired": note}})
-    rewrite(path, rows)
-
-
-def rewrite(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    """Whole or not at all, with the permissions that the file had."""
-    content = b"".join(map(to_line, rows))
-    try:
-        with replacing(path) as stream:
-            if path.is_file():
-                shutil.copymode(path, stream.name)
-            stream.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
-    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None
+    write_records(path, rows)

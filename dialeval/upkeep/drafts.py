@@ -14,17 +14,16 @@ from codeeval._chat import split_reasoning
 from codeeval._progress import progress_bar
 from dialeval._validation import fold, hint
 from dialeval.cases.case import MAX_TURN_CHARS, Case, Turn
-from dialeval.cases.files import read_cases
+from dialeval.cases.files import check_new, read_cases, write_cases
+from dialeval.cases.identity import wording, wording_of
 from dialeval.purity.classifier import suggest_dimensions
 from dialeval.reports.blocks import Block, Paragraph
+from dialeval.runs.finding import File
 from dialeval.scorers.checks import CHECKS
-from dialeval.upkeep.history import File
-from dialeval.upkeep.identity import wording, wording_of
 from dialeval.upkeep.logs import LoggedDialog, LogReader, Said
 from dialeval.upkeep.masking import CAN_MISS, mask_dialog
 from dialeval.upkeep.masking.details import Kind
 from dialeval.upkeep.masking.masker import LONGEST_TERM
-from dialeval.upkeep.new_files import check_new, write_new
 from problems.errors import InputError
 from problems.text import read_text
 
@@ -117,7 +116,7 @@ def import_logs(
     chosen = set(sorted(found)[:limit])
     drafts.cases = _with_suggestions([case for case in found.values() if case.case_id in chosen])
     if drafts.output:
-        write_new(drafts.output, drafts.cases)
+        write_cases(check_new(drafts.output), drafts.cases)
     return drafts
 
 

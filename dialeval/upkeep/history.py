@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from dialeval._stamps import digest
 from dialeval.cases.case import Case
+from dialeval.cases.identity import fingerprint
 from dialeval.reports.figures import grouped
 from dialeval.reports.report import Report
-from dialeval.runs.finding import find_run, runs_folder
+from dialeval.runs.finding import File, find_run, runs_folder, start_order
 from dialeval.runs.folder import Key, RunFolder
-from dialeval.upkeep.identity import digest, fingerprint
 from problems.errors import InputError, suggestion
-
-File = str | os.PathLike[str]
 
 
 class Mark(NamedTuple):
@@ -49,7 +46,7 @@ class Cycle:
 
     def take_marks(self, run: RunFolder) -> None:
         """A later scoring wins, except over a person's score, or where it has no score itself."""
-        rows = Report(run, run.manifest.weights, run.manifest.language).rows
+        rows = Report.of(run).rows
         for case_id, repeats in grouped(rows, lambda row: row.case.case_id).items():
             scores = [result.score for _, result in repeats if result.score is not None]
             new = Mark(
@@ -71,6 +68,8 @@ def read_history(names: Sequence[File], systems: Sequence[str] = ()) -> History:
     found: dict[tuple[str, str], list[Cycle]] = {}
     for run in _runs(names):
         replies = _replies(run)
+        if not replies:  # The system was down from the start.
+            continue
         cycle = _scored_again(run, replies, [cycle for cycles in found.values() for cycle in cycles])
         if cycle is None:
             cycle = Cycle([], {})
@@ -78,6 +77,8 @@ def read_history(names: Sequence[File], systems: Sequence[str] = ()) -> History:
         cycle.runs.append(run)
         cycle.replies |= replies
         cycle.take_marks(run)
+    if not found:
+        raise InputError("none of the runs holds a reply")
     history: History = {}
     for (name, _), cycles in found.items():
         history[unused_name(name, history)] = cycles
@@ -123,14 +124,7 @@ def _runs_at(name: File) -> Iterator[RunFolder]:
 
 
 def _age(run: RunFolder) -> tuple[float, int, str]:
-    try:
-        started = datetime.fromisoformat(run.manifest.started).timestamp()
-    except ValueError:
-        raise InputError(
-            f"'started' is not a time: {run.manifest.started!r}", run.path / "run.json"
-        ) from None
-    # Runs of one second are named STAMP, STAMP-2, ... STAMP-10.
-    return started, len(run.path.name), str(run.path)
+    return start_order(run.path)
 
 
 def _system(run: RunFolder) -> tuple[str, str]:

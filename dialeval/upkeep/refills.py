@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from dialeval.cases.case import Case
+from dialeval.cases.identity import families, wording, wording_of
 from dialeval.generators.catalog import GENERATED, LANGUAGES, MAX_COUNT, generate_cases
-from dialeval.upkeep.identity import families, wording, wording_of
 
 _LEAST_DRAWN = 150
 _MOST_SEEDS = 10

@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from dialeval._stamps import now
 from dialeval.cases.case import Case
-from dialeval.cases.files import case_fields, read_cases
+from dialeval.cases.files import case_fields, read_cases, write_records
+from dialeval.cases.identity import families, fingerprint
 from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph, Table
+from dialeval.runs.finding import File
 from dialeval.scorers.checks import CHECKS
-from dialeval.upkeep.archive import add_to_archive, archive_beside, read_archive, rewrite
-from dialeval.upkeep.history import Cycle, File, History, latest_run, read_history
-from dialeval.upkeep.identity import families, fingerprint
+from dialeval.upkeep.archive import add_to_archive, archive_beside, read_archive
+from dialeval.upkeep.history import Cycle, History, latest_run, read_history
 from dialeval.upkeep.refills import refills
 from problems.atomic import is_stream
 from problems.errors import InputError
 from problems.jsonl import read_records
+from problems.tables import is_table
 
 FORMAT = 1
 CYCLES = 3
@@ -38,6 +40,11 @@ _REASONS: dict[Reason, str] = {
     "control": "mastered, but the control for push-back cases that stay",
 }
 _MOST_LISTED = 40
+# Writing it back would lose its layout, its formulas and its other sheets.
+_FOR_A_SPREADSHEET = (
+    "Move the proposed rows out of it yourself, or keep the set as JSON Lines: each run's folder has it as "
+    "cases.jsonl."
+)
 
 
 @dataclass(frozen=True)
@@ -121,6 +128,8 @@ class Retirement:
         yield from (Paragraph(warning, "warning:") for warning in self.warnings)
         if self.applied:
             yield Paragraph(f"Archived in {self.archive}; {len(self.refills)} new cases are in {self.cases}.")
+        elif self.retiring and self.cases and is_table(self.cases):
+            yield Paragraph(f"Nothing was changed, and --apply takes no spreadsheet. {_FOR_A_SPREADSHEET}")
         elif self.retiring:
             flags = "--apply" if self.cases else "--cases FILE --apply"
             yield Paragraph(f"Nothing was changed. To retire them, add {flags}.")
@@ -174,6 +183,10 @@ def retire(
 def _check_targets(path: Path, store: Path) -> None:
     if path.resolve() == store.resolve():
         raise InputError("is the case file itself; give --archive another file", store)
+    if is_table(path):
+        raise InputError(f"is a spreadsheet, which --apply does not rewrite. {_FOR_A_SPREADSHEET}", path)
+    if is_table(store):
+        raise InputError("must be JSON Lines; give --archive a name that ends in .jsonl", store)
     for target in (path, store):
         if is_stream(target):
             raise InputError("must be an ordinary file", target)
@@ -261,7 +274,7 @@ def _apply(
     if [record.fields for record in read_records(path)] != rows:
         raise InputError("was changed while it was being read; try again", path)
     evidence = {
-        "time": datetime.now().astimezone().isoformat(" ", "seconds"),
+        "time": now(),
         "threshold": proposal.threshold,
         "runs": {
             name: [cycle.name for cycle in own[-proposal.cycles :]] for name, own in proposal.history.items()
@@ -272,7 +285,7 @@ def _apply(
     }
     # The archive comes first: an interruption leaves a case in both files, never in neither.
     add_to_archive(store, proposal.retiring, notes)
-    rewrite(
+    write_records(
         path,
         (
             row if case.case_id in proposal.kept else case_fields(proposal.refills[case.case_id])

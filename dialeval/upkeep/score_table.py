@@ -93,7 +93,8 @@ def tabulate(history: History, weights: Mapping[str, float]) -> tuple[ScoreTable
     cases: dict[str, Case] = {}
     scores: dict[str, dict[str, float]] = {name: {} for name in history}
     for name, cycles in history.items():
-        for mark in {key: mark for cycle in cycles for key, mark in cycle.marks.items()}.values():
+        # A later run that an outage cut short takes no score away.
+        for mark in (mark for cycle in cycles for mark in cycle.marks.values()):
             cases.setdefault(mark.fingerprint, mark.case)
             if mark.score is not None:
                 scores[name][mark.fingerprint] = mark.score

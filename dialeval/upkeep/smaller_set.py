@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from dialeval.upkeep.identity import families
+from dialeval.cases.identity import families
 from dialeval.upkeep.score_table import Pair, ScoreTable
 
 # Two to test on, and four to choose by.

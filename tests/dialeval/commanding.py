@@ -8,12 +8,16 @@ from typer.testing import CliRunner
 from dialeval._cli import app
 
 
-def invoke(*arguments, code=0):
+def call(*arguments):
     on_termination = signal.getsignal(signal.SIGTERM)
     try:
-        done = CliRunner().invoke(app, list(map(str, arguments)))
+        return CliRunner().invoke(app, list(map(str, arguments)))
     finally:
         signal.signal(signal.SIGTERM, on_termination)
+
+
+def invoke(*arguments, code=0):
+    done = call(*arguments)
     assert done.exit_code == code, done.output
     return done.stderr if code else done.stdout
 

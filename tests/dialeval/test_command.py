@@ -12,10 +12,11 @@ from typer.main import get_command
 
 import dialeval
 from dialeval._cli import app
-from dialeval.cases.files import case_fields, read_cases
+from dialeval.cases.files import SMOKE_SET, case_fields, read_cases
 from dialeval.generators.bundled import FILE_NAMES, bundled_set
 from dialeval.generators.catalog import generate_cases
 from dialeval.scorers.checks import CHECKS
+from problems.tables import read_rows, write_table
 from tests.dialeval.systems.instruction import right
 from tests.dialeval.workbench import case
 
@@ -29,10 +30,27 @@ def test_a_new_workspace_gives_a_report_and_every_example_in_the_help_runs(bench
     for language, name in FILE_NAMES.items():
         assert tuple(read_cases(bench.folder / "cases" / name, CHECKS)) == bundled_set(language)
     bench.jsonl("replies.jsonl", [{"case_id": "smoke-context-1", "reply": "3件"}])
+    bench.jsonl("logs.jsonl", [{"question": "怎么退货？", "answer": "点申请售后。"}])
+    marks = [{"question_id": n, "gpt4": {"overall": n % 5}, "human": {"overall": n % 5}} for n in range(12)]
+    bench.jsonl("scores.jsonl", marks)
     for command in get_command(app).commands.values():
-        (example,) = re.findall(r"Example:\s+dialeval (.*)", command.help)
-        done = bench.command(*shlex.split(example))
-        assert done.returncode == 0, done.stderr
+        examples = re.findall(r"^ +dialeval (.*)", command.help, re.MULTILINE)
+        assert examples, command.name
+        for example in examples:
+            do_what_people_would(bench, example)
+            done = bench.command(*shlex.split(example))
+            assert done.returncode == 0, (example, done.stderr)
+
+
+def do_what_people_would(bench, example):
+    if example.startswith("calibrate sheet"):
+        write_table(
+            bench.folder / "sheet.xlsx", [row.fields | {"human_score": 5} for row in read_rows("sheet.xlsx")]
+        )
+    if "--reviews" in example:
+        rows = [{"case_id": one.case_id, "dimension": one.dimension} for one in read_cases(SMOKE_SET, CHECKS)]
+        for name in ("first.xlsx", "second.xlsx"):
+            write_table(bench.folder / name, rows)
 
 
 def test_init_overwrites_nothing(bench):
@@ -42,7 +60,7 @@ def test_init_overwrites_nothing(bench):
 
 
 def test_with_no_arguments_the_demo_is_tested_and_json_is_all_of_stdout(bench):
-    done = bench.command("run", "--json", "--fail-under", "0.99")
+    done = bench.process("run", "--json", "--fail-under", "0.99", "--limit", 60)
     printed = json.loads(done.stdout)
     assert done.returncode == 1
     assert "gate failed" in done.stderr

@@ -21,9 +21,9 @@ def dialog(found):
 )
 def test_the_same_seed_gives_the_same_bytes_under_any_hash_seed(bench, monkeypatch, arguments):
     monkeypatch.setenv("PYTHONHASHSEED", "1")
-    printed = bench.command(*arguments, "--seed", 5).stdout
+    printed = bench.process(*arguments, "--seed", 5).stdout
     monkeypatch.setenv("PYTHONHASHSEED", "2")
-    assert bench.command(*arguments, "--seed", 5, "--output", "cases.jsonl").stdout == ""
+    assert bench.process(*arguments, "--seed", 5, "--output", "cases.jsonl").stdout == ""
     assert bench.cases.read_bytes() == printed.encode()
     assert len(read_cases(bench.cases, CHECKS)) >= 50
 
@@ -82,3 +82,14 @@ def test_a_reader_that_stops_early_causes_no_error():
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_only_generated_cases_are_written_over(bench):
+    flags = ("generate", "--dimension", "robustness", "--count", 3, "--output")
+    mine = bench.jsonl("mine.jsonl", [case()]).read_bytes()
+    assert "exists already" in bench.command(*flags, "mine.jsonl").stderr
+    assert (bench.folder / "mine.jsonl").read_bytes() == mine
+    assert [bench.command(*flags, "new.json", "--seed", seed).returncode for seed in (1, 2)] == [0, 0]
+    assert [row["metadata"]["seed"] for row in json.loads((bench.folder / "new.json").read_bytes())] == [
+        2
+    ] * 3

@@ -12,6 +12,7 @@ from dialeval.cases.case import Case
 from dialeval.engine.dialog import Message
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.checks.base import Attempt
+from tests.dialeval.commanding import call
 from tests.scripted_server import completion
 
 DIALEVAL = [sys.executable, "-m", "dialeval"]
@@ -99,6 +100,11 @@ class Workbench:
         return {"type": "python", "target": f"{name}:reply", **settings}
 
     def command(self, *arguments):
+        """In this process, whose folder must be the bench's."""
+        done = call(*arguments)
+        return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
+
+    def process(self, *arguments):
         return subprocess.run(
             [*DIALEVAL, *map(str, arguments)],
             cwd=self.folder,

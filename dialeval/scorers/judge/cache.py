@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from dialeval import _journal
 from dialeval.scorers.result import Verdict
+from problems import journal as _journal
 
 FORMAT = 1
 

@@ -67,3 +67,13 @@ def test_thin_constant_and_blank_data_are_named(bench):
 )
 def test_bad_input(bench, human, flags, message):
     assert message in invoke("calibrate", table(bench, judge=MARKS, human=human), *flags, code=2)
+
+
+def test_a_refit_is_not_stored_on_a_guessed_scale(bench):
+    bench.prepare([], judge="demo")
+    human = [1, 2, 3, 2, 1, 3, 2, 2] * 10
+    judge = [0.7 + 0.1 * mark - 0.15 * (n % 3 == 0) for n, mark in enumerate(human)]
+    path = table(bench, dimension=["context"] * 80, judge=judge, human=human)
+    flags = ("calibrate", path, "--config", bench.config, "--threshold", 1)
+    assert "scores from 1 to 3" in invoke(*flags, code=2)
+    assert invoke_json(*flags, "--human-scale", "1-5")["dimensions"]["context"]["refit"]["outcome"] == "kept"

@@ -8,7 +8,7 @@ from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.cases.files import SMOKE_SET, read_cases
 from dialeval.purity.agreement import merge_reviews, merge_sheets
 from dialeval.purity.sheet import export_sheet, read_sheet
-from dialeval.reports.summary import Gate
+from dialeval.reports.gate import Gate
 from dialeval.scorers.checks import CHECKS
 from problems.tables import read_table, write_table
 
@@ -71,7 +71,14 @@ def test_a_review_does_not_outlive_the_wording_it_was_of(blank, tmp_path):
 def test_the_gate_needs_both_the_rate_and_enough_reviews(passing, failing, coverage, failures):
     cases = [Case(case_id=str(n), dimension="context", prompt="问") for n in range(100)]
     review = {str(n): "context" if n < passing else "unclear" for n in range(passing + failing)}
-    assert len(list(merge_reviews(cases, review, review).failures(Gate.parse(["95%"], coverage)))) == failures
+    assert (
+        len(
+            list(
+                merge_reviews(cases, review, review).failures(Gate.parse(["95%"], coverage and str(coverage)))
+            )
+        )
+        == failures
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 import dialeval
 from dialeval.reports import markdown
 from dialeval.reports.blocks import Bullets, Heading, Paragraph, Table
-from dialeval.reports.summary import Gate
+from dialeval.reports.gate import Gate
 from tests.dialeval.workbench import case
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -86,7 +86,9 @@ def test_cases_of_one_scenario_widen_the_interval(bench):
     ],
 )
 def test_a_gate_needs_the_score_and_the_coverage(bench, floors, coverage, failure):
-    failures = list(Gate.parse(floors, coverage).failures(mixed(bench)))
+    failures = list(
+        Gate.parse(floors, None if coverage is None else str(coverage)).score_failures(mixed(bench))
+    )
     assert [failure in each for each in failures] == ([True] if failure else [])
 
 

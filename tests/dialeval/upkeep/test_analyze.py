@@ -1,18 +1,17 @@
-import json
-
 import numpy as np
 import pytest
 from scipy import stats
 
 from dialeval.cases.case import Case
 from dialeval.cases.files import read_cases
+from dialeval.reports import terminal
 from dialeval.scorers.checks import CHECKS
-from dialeval.upkeep import terminal
 from dialeval.upkeep.analysis import _interval, analyze
 from dialeval.upkeep.analysis_text import analysis_blocks
 from dialeval.upkeep.score_table import ScoreTable
 from dialeval.upkeep.smaller_set import smaller_set
 from problems.errors import InputError
+from tests.dialeval.commanding import invoke_json
 from tests.dialeval.upkeep.runs import add_run
 
 CASES = [
@@ -32,7 +31,7 @@ def add_systems(runs, count):
 
 def test_it_finds_what_was_planted(bench):
     add_systems(bench.folder / "reports/runs", 8)
-    found = json.loads(bench.command("analyze", "--output", "small.jsonl", "--json").stdout)
+    found = invoke_json("analyze", "--output", "small.jsonl")
     context, robustness = found["dimensions"]["context"], found["dimensions"]["robustness"]
     assert (robustness["saturated"], robustness["separated"]) == (1, 0)
     assert context["separated"] > 0.4

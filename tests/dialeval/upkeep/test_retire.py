@@ -7,12 +7,12 @@ import pytest
 import dialeval
 from dialeval.cases.case import Case
 from dialeval.cases.files import read_cases, write_cases
+from dialeval.cases.identity import families, wording
 from dialeval.generators.catalog import generate_cases
 from dialeval.reviews.actions import review
 from dialeval.scorers.checks import CHECKS
 from dialeval.upkeep import retirement
 from dialeval.upkeep.archive import read_archive
-from dialeval.upkeep.identity import families, wording
 from dialeval.upkeep.refills import refills
 from dialeval.upkeep.retirement import retire
 from problems.errors import InputError

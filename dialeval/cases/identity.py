@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dialeval._validation import fold
+from dialeval._stamps import digest
 from dialeval.cases.case import Case
 from dialeval.cases.files import case_fields
 
 _LABELS = ("metadata", "domain", "group")
+# Punctuation counts only before a digit, where it is a sign, an operator or a decimal point.
+_TYPOGRAPHY = re.compile(r"\s|[,.!?;:、。…~\"'“”‘’](?!\d)")
 
 
-def fingerprint(case: Case) -> str:
+def fingerprint(case: Case, *, with_level: bool = True) -> str:
     """Changes with anything that a system is asked or a reply is scored by."""
-    return digest({name: value for name, value in case_fields(case).items() if name not in _LABELS})
+    ignored = _LABELS if with_level else (*_LABELS, "level")
+    return digest({name: value for name, value in case_fields(case).items() if name not in ignored})
 
 
 def wording(case: Case) -> str:
@@ -25,11 +28,7 @@ def wording(case: Case) -> str:
 
 
 def wording_of(texts: Iterable[str]) -> str:
-    return digest(["".join(filter(str.isalnum, fold(text))) for text in texts])
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return digest([_TYPOGRAPHY.sub("", unicodedata.normalize("NFKC", text).casefold()) for text in texts])
 
 
 def families(cases: Iterable[Case]) -> list[list[Case]]:
