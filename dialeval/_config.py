@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,7 +16,18 @@ from pydantic import (
     model_validator,
 )
 
-from dialeval._validation import Form, explain, fault_at, fold, hint, one_of, read_yaml
+from dialeval._validation import (
+    Form,
+    PathText,
+    Seconds,
+    explain,
+    fault_at,
+    fold,
+    hint,
+    one_of,
+    read_yaml,
+    snake_case,
+)
 from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval.engine.adapters import SYSTEM_TYPES
 from dialeval.engine.adapters.base import SystemSettings
@@ -42,23 +54,36 @@ def _system(typed: Any, info: ValidationInfo) -> SystemSettings:
 
 
 def _weights(typed: Any) -> Any:
-    if isinstance(typed, str) and "=" in typed:
-        typed = {
-            name: weight.strip() for name, _, weight in (pair.partition("=") for pair in typed.split(","))
-        }
+    if isinstance(typed, str) and "=" in fold(typed):
+        typed = {name: weight for name, _, weight in (pair.partition("=") for pair in fold(typed).split(","))}
     if isinstance(typed, str):
-        if fold(typed) not in WEIGHT_PRESETS:
+        preset = snake_case(typed, WEIGHT_PRESETS)
+        if preset not in WEIGHT_PRESETS:
             raise ValueError(f"cannot be {typed!r}{hint(typed, WEIGHT_PRESETS)}")
-        return dict.fromkeys(DIMENSIONS, 1) | WEIGHT_PRESETS[fold(typed)]
+        return dict.fromkeys(DIMENSIONS, 1) | WEIGHT_PRESETS[preset]
     if not isinstance(typed, dict):
         return typed
-    weights = dict.fromkeys(DIMENSIONS, 0)
+    weights: dict[str, Any] = {}
     for name, weight in typed.items():
         try:
-            weights[parse_dimension(name)] = weight
+            dimension = parse_dimension(name)
         except ValueError:
             raise fault_at(str(name), f"is not a dimension{hint(str(name), DIMENSIONS)}") from None
-    return weights
+        if dimension in weights:
+            raise fault_at(str(name), f"gives {dimension!r} a second weight")
+        weights[dimension] = fold(weight)
+    return dict.fromkeys(DIMENSIONS, 0) | weights
+
+
+def _judges(typed: Any) -> Any:
+    if typed is False or fold(typed) in ("none", "no", "off", ""):
+        return []
+    return typed if isinstance(typed, (list, tuple)) else [typed]
+
+
+def _language(typed: Any) -> Any:
+    """Without a region: `zh-CN` is `zh`."""
+    return re.split("[-_]", fold(typed))[0] if isinstance(typed, str) else typed
 
 
 def _not_all_zero(weights: dict[str, float]) -> dict[str, float]:
@@ -102,26 +127,23 @@ class SandboxSettings(Form):
 
 class Config(Form):
     system: System | None = None
-    judge: Annotated[
-        tuple[System, ...],
-        BeforeValidator(lambda typed: typed if isinstance(typed, (list, tuple)) else [typed]),
-    ] = ()
+    judge: Annotated[tuple[System, ...], BeforeValidator(_judges)] = ()
     reply_format: Annotated[Literal["plan", "prose"], BeforeValidator(fold)] = "plan"
     concurrency: int = Field(default=4, ge=1, le=1024)
-    timeout: float = Field(default=15, gt=0)
+    timeout: Seconds = Field(default=15, gt=0)
     retries: int = Field(default=2, ge=0, le=20)
-    outage_wait: float = Field(default=20, ge=0)
+    outage_wait: Seconds = Field(default=20, ge=0)
     repeats: int = Field(default=1, ge=1, le=1000)
     leak_probe: bool = True
     judge_concurrency: int = Field(default=4, ge=1, le=1024)
-    judge_timeout: float = Field(default=120, gt=0)
+    judge_timeout: Seconds = Field(default=120, gt=0)
     judge_cache: bool = True
-    rubrics: str | None = None
-    calibration: str | None = None
+    rubrics: PathText | None = None
+    calibration: PathText | None = None
     sandbox: SandboxSettings | None = None
     turn_discount: float = Field(default=0.5, ge=0, le=1)
     weights: Weights = Field(default_factory=lambda: dict.fromkeys(DIMENSIONS, 1.0))
-    language: Annotated[Language, BeforeValidator(fold)] = "zh"
+    language: Annotated[Language, BeforeValidator(_language)] = "zh"
 
     def overridden(self, changes: dict[str, Any]) -> Config:
         """With the keys that flags have set."""

@@ -3,25 +3,39 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeVar
 
-import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import ErrorDetails, PydanticCustomError
 
+from dialeval._yaml import document
+from dialeval._yaml.document import Location
+from dialeval._yaml.slips import mended
 from problems.errors import InputError, suggestion
 from problems.text import read_text
 
-MAX_YAML_CHARS = 2**20
-MAX_YAML_VALUES = 20_000
-
-Location = tuple[int | str, ...]
+_SECONDS_IN = {
+    **dict.fromkeys(("ms", "毫秒"), 0.001),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds", "秒", "秒钟"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes", "分", "分钟"), 60),
+    **dict.fromkeys(("h", "hour", "hours", "小时"), 3600),
+}
+_NUMBER_TYPES = (int, float, int | None, float | None)
 
 
 class Form(BaseModel):
-    """Keys may come in any letter case, null means absent, and a stray key is an error."""
+    """Keys may be spelt as `snake_case` allows, null means absent, and a stray key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -33,14 +47,15 @@ class Form(BaseModel):
             return typed
         fields: dict[str, Any] = {}
         for key, value in typed.items():
-            name = fold(str(key))
+            name = key if key in cls.model_fields else snake_case(str(key), cls.model_fields)
             if name not in cls.model_fields:
                 raise fault_at(str(key), f"is not a known key{hint(name, cls.model_fields)}")
             if name in fields:
                 raise fault_at(str(key), "is given twice")
-            if value is not None:
-                fields[name] = value
-        return fields
+            if isinstance(value, (bool, str)) and cls.model_fields[name].annotation in _NUMBER_TYPES:
+                value = fold(str(value))  # Full-width digits are a number, and `true` is none.
+            fields[name] = value
+        return {name: value for name, value in fields.items() if value is not None}
 
     @classmethod
     def from_shorthand(cls, typed: Any) -> Any:
@@ -65,6 +80,31 @@ def fold(word: Any) -> Any:
     return unicodedata.normalize("NFKC", word).strip().casefold() if isinstance(word, str) else word
 
 
+def snake_case(word: str, known: Iterable[str]) -> str:
+    """The known name that `word` spells, as `Base-URL`, `baseUrl` and `base url` do; else the word, folded."""
+    wanted = _letters(word)
+    return next((name for name in known if _letters(name) == wanted), fold(word))
+
+
+def _letters(word: str) -> str:
+    return re.sub(r"[-_\s]", "", fold(word))
+
+
+def _as_seconds(typed: Any) -> Any:
+    timed = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,12})?) ?(\w+)", typed) if isinstance(typed, str) else None
+    return float(timed[1]) * _SECONDS_IN[timed[2]] if timed and timed[2] in _SECONDS_IN else typed
+
+
+def _as_path(typed: str) -> str:
+    if re.search(r"[\x00-\x1f\x85\xa0\u2028\u2029]", typed):
+        raise ValueError("holds a control character; write / in a path, or use single quotes")
+    if os.name != "nt" and re.match(r"[A-Za-z]:[\\/]", typed):
+        raise ValueError(
+            "is on a Windows drive, which this system lacks; give a path from the config's folder"
+        )
+    return typed.replace("\\", "/")
+
+
 def _as_text(value: Any) -> Any:
     if isinstance(value, str):
         # Half of a surrogate pair, as a cut-off emoji leaves, can be neither sent nor stored.
@@ -77,6 +117,8 @@ def encodable(text: str) -> str:
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
+Seconds = Annotated[float, BeforeValidator(_as_seconds)]
+PathText = Annotated[Text, AfterValidator(_as_path)]
 
 
 def one_of(kinds: Mapping[str, type[AnyForm]], tag: str, typed: Any, info: ValidationInfo) -> AnyForm:
@@ -107,58 +149,40 @@ def _cause(fault: ErrorDetails) -> str:
         return "is missing"
     if fault["type"] in ("model_type", "dict_type"):
         return "must be a mapping of keys to values"
-    message = fault["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list")
+    if fault["type"] == "bool_parsing":
+        return "must be true or false"
+    message = re.sub(", unable to parse.*", "", fault["msg"])
+    message = message.removeprefix("Value error, ").replace("a valid tuple", "a list")
     return message.replace("Input should", "must").replace("a valid string", "text")
 
 
 def read_yaml(path: str | os.PathLike[str], form: type[AnyForm]) -> AnyForm:
-    """Read a YAML (or JSON) file as `form`. Any fault is an InputError with its line."""
-    text = read_text(path, MAX_YAML_CHARS).rstrip("\x1a\n")
-    lines: dict[Location, int] = {}
+    """Read a YAML (or JSON) file as `form`. Any fault is an InputError with its line.
+
+    Slips of typing are mended only in a file that cannot be read as it stands.
+    """
+    text = read_text(path, document.MAX_CHARS).rstrip("\x1a\n") + "\n"
     try:
-        if root := yaml.compose(text, yaml.SafeLoader):
-            _note_lines(root, (), lines, path)
-        typed = yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        advice = '; put quotes around a "{{placeholder}}"' * ("unhashable" in str(error.problem))
-        raise InputError(f"is not valid YAML: {error.problem}{advice}", path, line) from None
-    except RecursionError:
-        raise InputError("is nested too deeply", path) from None
-    except InputError:
-        raise
-    except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"is not valid YAML: {str(error).splitlines()[0]}", path) from None
-    if typed is None:
+        return _validated(document.parse(text, path), form, path)
+    except InputError as as_typed:
+        first_fault = as_typed
+    try:
+        parsed = document.parse(mended(text), path)
+    except InputError as still:
+        raise max(first_fault, still, key=lambda fault: fault.line or 0) from None
+    return _validated(parsed, form, path)
+
+
+def _validated(parsed: document.Document, form: type[AnyForm], path: str | os.PathLike[str]) -> AnyForm:
+    if parsed.value is None:
         raise InputError("is empty", path)
     try:
-        return form.model_validate(typed)
+        return form.model_validate(parsed.value)
     except ValidationError as error:
         location, cause = explain(error)
-        # A missing key has no line, and neither has the index of a list that was written as one item.
-        nearest: Location = ()
-        for part in map(fold, location):
-            nearest += (part,) if (*nearest, part) in lines else ()
-        raise InputError(cause, path, lines.get(nearest, 1)) from None
-
-
-def _note_lines(
-    node: yaml.Node, at: Location, lines: dict[Location, int], path: str | os.PathLike[str]
-) -> None:
-    if len(lines) > MAX_YAML_VALUES:
-        raise InputError(f"holds more than the limit of {MAX_YAML_VALUES:,} values", path)
-    if isinstance(node, yaml.SequenceNode):
-        children = [(index, item, item) for index, item in enumerate(node.value)]
-    elif isinstance(node, yaml.MappingNode):
-        children = [(fold(str(key.value)), key, value) for key, value in node.value]
-    else:
-        return
-    for name, start, value in children:
-        line = start.start_mark.line + 1
-        # YAML parsers keep the last of two equal keys without a word.
-        if (*at, name) in lines:
-            raise InputError(
-                f"{name!r} is given twice; the first is on line {lines[(*at, name)]}", path, line
-            )
-        lines[(*at, name)] = line
-        _note_lines(value, (*at, name), lines, path)
+    lines = {tuple(_letters(str(part)) for part in at): line for at, line in parsed.lines.items()}
+    # A missing key has no line, and neither has the index of a list that was written as one item.
+    nearest: tuple[str, ...] = ()
+    for part in map(_letters, map(str, location)):
+        nearest += (part,) if (*nearest, part) in lines else ()
+    raise InputError(cause, path, lines.get(nearest, 1))

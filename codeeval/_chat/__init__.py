@@ -9,19 +9,10 @@ A client serves any number of concurrent calls on one event loop; the caller bou
 A failed call raises `EndpointError`, whose `kind` is an `ErrorKind`. A bad address or header raises
 `InputError` when the client is made. `client.complete(prompt, options)` is the plain completions endpoint.
 
-The parts, for adapters to other services:
+For other kinds of endpoint, `Connection.request` is one attempt, with the deadline, the size cap, the
+classification of failures and the removal of secrets, and `within` puts a deadline on any awaitable.
 
-    connection = Connection(url, headers={...}, secrets=[...], timeout=15)    # async context manager
-    async def read(response: Response) -> str:                                # only a 2xx gets here
-        return [event.data async for event in response.events()]              # or .json(), .text(), .lines()
-    done = await with_retries(lambda: connection.request(read, json=body), RetryPolicy(), on_retry)
-    done.value, done.latency, done.retries
-
-`Connection.request` is one attempt, with the deadline, the size cap, the classification of failures and the
-removal of secrets. `with_retries` repeats anything that raises a retryable `EndpointError`, and `within`
-puts a deadline on any awaitable, so both serve commands and functions too. `status_error`, `body_error` and
-`transport_error` classify, `read_events` reads server-sent events from any bytes, and `split_reasoning`
-parts `<think>` text from an answer.
+docs/endpoints.md says why this does not use the `openai` package.
 """
 
 from codeeval._chat.classify import body_error, status_error, transport_error

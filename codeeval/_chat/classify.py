@@ -12,6 +12,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from codeeval._chat.errors import EndpointError, ErrorKind
+from codeeval._chat.json_body import json_or_text
 
 _KIND_OF_STATUS = {
     **dict.fromkeys((401, 403, 404, 405, 407, 410), ErrorKind.CONFIG),
@@ -32,11 +33,7 @@ _OUT_OF_CREDIT = re.compile(r"insufficient (?:balance|credit)|余额不足|欠�
 def status_error(status: int, headers: Mapping[str, str], body: str) -> EndpointError:
     """The error for a response that is not a 2xx. Its message quotes the server, secrets and all."""
     headers = {name.lower(): value for name, value in headers.items()}
-    try:
-        document = json.loads(body)
-    except (ValueError, RecursionError):
-        document = body
-    error = _reported(document, _kind_of_status(status), f"HTTP {status}")
+    error = _reported(json_or_text(body), _kind_of_status(status), f"HTTP {status}")
     if 300 <= status < 400:
         target = headers.get("location", "another address").partition("?")[0]
         error = EndpointError(

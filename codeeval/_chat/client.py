@@ -111,23 +111,18 @@ class ChatClient:
                 return replace(reply, adjustments=tuple(applied))
 
     async def _read(self, response: Response, *, streamed: bool, started: float) -> Reply:
-        first_token_at = None
         # Some servers stream unasked, and some answer a request for a stream in one piece.
         if response.media_type == "text/event-stream" or (
             streamed and response.media_type != "application/json"
         ):
             async with aclosing(response.events()) as events:
-                document, first_token_at = await join_stream(events)
+                document = await join_stream(events)
                 latency = time.perf_counter() - started
                 await drain(events)
         else:
             document = await response.json()
             latency = time.perf_counter() - started
-        return replace(
-            parse_reply(document, self._connection.secrets),
-            latency=latency,
-            first_token_latency=None if first_token_at is None else first_token_at - started,
-        )
+        return replace(parse_reply(document, self._connection.secrets), latency=latency)
 
 
 def _merged(first: Reply, second: Reply) -> Reply:

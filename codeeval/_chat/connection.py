@@ -6,6 +6,7 @@ loopback too, and carry cookies from one dialog into the next.
 
 from __future__ import annotations
 
+import codecs
 import json as jsonlib
 import logging
 import re
@@ -18,6 +19,7 @@ from urllib.parse import SplitResult, urlsplit
 from codeeval._chat.address import basic_authorization, clean_headers, credentials, parse_address, proxy_for
 from codeeval._chat.classify import status_error, transport_error
 from codeeval._chat.errors import EndpointError, ErrorKind
+from codeeval._chat.json_body import parse_json
 from codeeval._chat.retry import within
 from codeeval._chat.secrets import Secrets, public_url
 from codeeval._chat.sse import Event, read_events, read_lines
@@ -32,6 +34,8 @@ T = TypeVar("T")
 MAX_RESPONSE_BYTES = 64 * 2**20
 _LONGEST_CONNECT = 10.0
 _LONGEST_MESSAGE = 600
+# Python's codecs, but no encodings of a body. The first two take quadratic time.
+_NO_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 # At debug level these print a response's headers and a proxy's password.
 _TRANSPORT_LOGS = [logging.getLogger(f"httpcore.{name}") for name in ("http11", "proxy", "socks")]
 
@@ -47,6 +51,9 @@ class Response:
         self._max_bytes = max_bytes
 
     async def chunks(self) -> AsyncGenerator[bytes, None]:
+        # Each layer can grow a chunk a thousandfold before its size is seen.
+        if "," in self.headers.get("content-encoding", ""):
+            raise EndpointError(ErrorKind.MALFORMED, "the reply is compressed twice", retryable=False)
         size = 0
         async for chunk in self._response.aiter_bytes():
             size += len(chunk)
@@ -63,21 +70,16 @@ class Response:
 
     async def text(self) -> str:
         body = b"".join([chunk async for chunk in self.chunks()])
+        charset = self._response.charset_encoding or "utf-8"
         try:
-            text = body.decode(self._response.charset_encoding or "utf-8", "replace")
-        except (LookupError, UnicodeError):
+            is_charset = codecs.lookup(charset).name not in _NO_CHARSETS
+            text = body.decode(charset if is_charset else "utf-8", "replace")
+        except (LookupError, ValueError):
             text = body.decode("utf-8", "replace")
         return text.removeprefix("\ufeff")
 
     async def json(self) -> Any:
         return parse_json(await self.text())
-
-
-def parse_json(text: str) -> Any:
-    try:
-        return jsonlib.loads(text)
-    except (ValueError, RecursionError):
-        raise EndpointError(ErrorKind.MALFORMED, f"the reply is not JSON: {text or '(empty)'}") from None
 
 
 class Connection:

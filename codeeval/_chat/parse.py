@@ -126,5 +126,4 @@ def _token(entry: dict[str, Any], alternatives: tuple[Token, ...] = ()) -> Token
 
 def _usage(usage: dict[str, Any]) -> Usage:
     reasoning = as_object(usage.get("completion_tokens_details")).get("reasoning_tokens")
-    counts = (usage.get("prompt_tokens"), usage.get("completion_tokens"), reasoning)
-    return Usage(*(count if type(count) is int and count >= 0 else None for count in counts))
+    return Usage.reported(usage.get("prompt_tokens"), usage.get("completion_tokens"), reasoning)

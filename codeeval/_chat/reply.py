@@ -35,6 +35,11 @@ class Usage:
     completion_tokens: int | None = None
     reasoning_tokens: int | None = None
 
+    @classmethod
+    def reported(cls, *counts: object) -> Usage:
+        """From what a server sent, of which only a plausible count is kept."""
+        return cls(*(count if type(count) is int and 0 <= count < 10**12 else None for count in counts))
+
     def __add__(self, other: Usage) -> Usage:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return Usage(*(None if a is None or b is None else a + b for a, b in pairs))
@@ -61,7 +66,7 @@ class Choice:
 
     def token_at(self, index: int) -> Token | None:
         """The token in which `text[index]` starts, or None if the tokens do not spell the text."""
-        if not 0 <= index < len(self.text):
+        if not self.tokens or not 0 <= index < len(self.text):
             return None
         token = self._aligned(index, ignoring=b"")
         # Ollama sends U+FFFD for each byte of a split character, even in `bytes`. The ASCII still lines up.
@@ -87,7 +92,6 @@ class Reply:
     usage: Usage = Usage()
     model: str | None = None  # as the server names it
     latency: float = 0.0  # seconds, without failed attempts and waits
-    first_token_latency: float | None = None  # seconds, if streamed
     retries: int = 0
     adjustments: tuple[Adjustment, ...] = ()  # how the request differed from what was asked
 

@@ -48,7 +48,6 @@ class Options:
     n: int = 1
     top_logprobs: int | None = None  # alternatives per token, up to 20; 0 asks for the chosen tokens alone
     json_schema: Mapping[str, Any] | None = None  # a wish, not a promise: validate the reply
-    json_object: bool = False  # any JSON object, where there is no schema
     tools: Sequence[Mapping[str, Any]] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of the body, sent as they are
 
@@ -85,8 +84,6 @@ def request_body(
     if options.json_schema is not None:
         schema = {"name": "reply", "schema": dict(options.json_schema)}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
-    elif options.json_object:
-        body["response_format"] = {"type": "json_object"}
     if endpoint.stream:
         body.update(stream=True, stream_options={"include_usage": True})
     body.update(options.extra)

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import json
-import time
 from collections import defaultdict
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import suppress
 from typing import Any
 
 from codeeval._chat.classify import body_error
-from codeeval._chat.connection import parse_json
 from codeeval._chat.errors import EndpointError, ErrorKind
+from codeeval._chat.json_body import json_or_text, parse_json
 from codeeval._chat.parse import as_object, calls_of, content_of, objects_in
 from codeeval._chat.retry import within
 from codeeval._chat.sse import Event
 
 _LONGEST_DRAIN = 0.1
+_MOST_PARTS = 4096  # choices in a reply, and tool calls in a choice
 
 
-async def join_stream(events: AsyncIterable[Event]) -> tuple[dict[str, Any], float | None]:
-    """The whole completion, and the `time.perf_counter()` at which its first token came."""
+async def join_stream(events: AsyncIterable[Event]) -> dict[str, Any]:
     document: dict[str, Any] = {}
     drafts: defaultdict[int, _Draft] = defaultdict(_Draft)
-    first_token_at = None
     async for event in events:
         if event.data.strip() == "[DONE]":
             break
@@ -39,12 +37,12 @@ async def join_stream(events: AsyncIterable[Event]) -> tuple[dict[str, Any], flo
             index = piece.get("index")
             draft = drafts[index if isinstance(index, int) else 0]
             draft.add(piece)
-            if first_token_at is None and draft.has_output():
-                first_token_at = time.perf_counter()
+            if len(drafts) > _MOST_PARTS or len(draft.calls) > _MOST_PARTS:
+                raise EndpointError(ErrorKind.MALFORMED, "the stream has too many parts", retryable=False)
     if not drafts or not all(draft.finish_reason for draft in drafts.values()):
         raise EndpointError(ErrorKind.MALFORMED, "the stream ended before the reply was finished")
     document["choices"] = [drafts[index].joined() for index in sorted(drafts)]
-    return document, first_token_at
+    return document
 
 
 async def drain(events: AsyncIterator[Event]) -> None:
@@ -54,10 +52,7 @@ async def drain(events: AsyncIterator[Event]) -> None:
 
 
 def _error_event(data: str) -> EndpointError:
-    try:
-        said = json.loads(data)
-    except (ValueError, RecursionError):
-        said = data
+    said = json_or_text(data)
     error = body_error(said) or body_error({"error": said})
     return error or EndpointError(ErrorKind.SERVER, "the stream reports an error")
 
@@ -68,7 +63,7 @@ class _Draft:
     def __init__(self) -> None:
         self.finish_reason: object = None
         self._texts: defaultdict[str, list[str]] = defaultdict(list)
-        self._calls: dict[int, dict[str, Any]] = {}
+        self.calls: dict[int, dict[str, Any]] = {}
         self._logprobs: defaultdict[str, list[object]] = defaultdict(list)
 
     def add(self, piece: dict[str, Any]) -> None:
@@ -86,13 +81,10 @@ class _Draft:
             if isinstance(entries, list):
                 self._logprobs[name] += entries
 
-    def has_output(self) -> bool:
-        return bool(self._calls) or any(pieces[-1] for pieces in self._texts.values())
-
     def joined(self) -> dict[str, Any]:
         message: dict[str, Any] = {name: "".join(pieces) for name, pieces in self._texts.items()}
         text = message.pop("text", None)
-        for _, call in sorted(self._calls.items()):
+        for _, call in sorted(self.calls.items()):
             function = {"name": call["name"], "arguments": "".join(call["arguments"])}
             message.setdefault("tool_calls", []).append({"id": call["id"], "function": function})
         return {
@@ -106,10 +98,10 @@ class _Draft:
         index = piece.get("index")
         if not isinstance(index, int):
             # Without an index, a new id starts a new call.
-            index = max(self._calls, default=0)
-            if index in self._calls and piece.get("id") and piece["id"] != self._calls[index]["id"]:
+            index = next(reversed(self.calls), 0)
+            if index in self.calls and piece.get("id") and piece["id"] != self.calls[index]["id"]:
                 index += 1
-        call = self._calls.setdefault(index, {"id": None, "name": None, "arguments": []})
+        call = self.calls.setdefault(index, {"id": None, "name": None, "arguments": []})
         function = as_object(piece.get("function"))
         call["id"] = call["id"] or piece.get("id")
         call["name"] = call["name"] or function.get("name")

@@ -11,11 +11,20 @@ from __future__ import annotations
 from typing import Literal
 
 from codeeval._extraction.function import function_program
-from codeeval._extraction.markup import answer_of, looks_like_chat, plain, read_blocks
+from codeeval._extraction.markup import (
+    before_end_mark,
+    looks_like_chat,
+    plain,
+    read_blocks,
+    without_reasoning,
+)
 from codeeval._extraction.script import script_program
 from codeeval._extraction.stop import cut_continuation
 
 __all__ = ["extract", "looks_like_chat"]
+
+# Some 65,000 tokens. What goes on beyond them is a model that repeats itself.
+MAX_ANSWER_CHARS = 2**18
 
 
 def extract(
@@ -32,8 +41,8 @@ def extract(
         prefix = prefix.strip()
         text, is_whole = text.lstrip()[len(prefix) :], False
     if mode == "stop":
-        return cut_continuation("" if is_whole else prefix, text, function)
-    answer = answer_of(text)
+        return cut_continuation("" if is_whole else prefix, text[:MAX_ANSWER_CHARS], function)
+    answer = before_end_mark(without_reasoning(text)[:MAX_ANSWER_CHARS])
     blocks = read_blocks(answer)
     if function is not None:
         return function_program(prefix, blocks, function)

@@ -18,6 +18,7 @@ _TICKS = re.compile(r"`{3,}|~{3,}")
 _LANGUAGE = re.compile(r"[ \t]*\{?\.?([\w+#-]*)")
 _OPENING_TAGS = ("<answer>", "<code>", "<solution>", "[BEGIN]", "[PYTHON]")
 _CLOSING_TAGS = ("</answer>", "</code>", "</solution>", "[DONE]", "[/PYTHON]")
+_LONGEST_OPENING = 2000
 _PYTHON = frozenset({"", "py", "py3", "python", "python2", "python3", "ipython", "code"})
 
 
@@ -43,7 +44,7 @@ def looks_like_chat(text: str) -> bool:
     """Whether it has a fence or reasoning, or starts with a sentence."""
     if _FENCE_LINE.search(text) or _REASONING.search(text):
         return True
-    opening = plain(text).lstrip("\n").partition("\n")[0]
+    opening = plain(text).lstrip("\n").partition("\n")[0][:_LONGEST_OPENING]
     return opening[:1].isalpha() and read_line(opening, 0).is_prose
 
 
@@ -66,12 +67,12 @@ def before_end_mark(text: str) -> str:
     return text
 
 
-def answer_of(text: str) -> str:
+def without_reasoning(text: str) -> str:
     if _REASONING.search(text):
         from codeeval._chat import split_reasoning  # brings the HTTP client with it
 
         text = split_reasoning(text)[1]
-    return before_end_mark(text)
+    return text
 
 
 def read_blocks(text: str) -> list[Block]:

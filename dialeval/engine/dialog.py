@@ -9,6 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 from dialeval.cases.case import Case
 
+# No rule reads a longer reply, and of a longer text only twice as much is stored.
+MAX_REPLY_CHARS = 50_000
+
 Role = Literal["system", "user", "assistant"]
 Finish = Literal["complete", "cut_off", "filtered", "refused"]
 # `timeout` and `error` are the system's failures. `unavailable` is not: it was busy or out of reach.
@@ -57,6 +60,13 @@ def script_for(case: Case, *, ask_for_plan: bool) -> list[Message]:
     prompt = f"{case.prompt}\n\n{case.plan_request}" if ask_for_plan and case.plan_request else case.prompt
     earlier = [Message(role=turn.role, content=turn.content) for turn in case.context]
     return [*earlier, Message(role="user", content=prompt)]
+
+
+def shortened(text: str, limit: int) -> str:
+    """The head and the tail, since an answer usually stands at one end."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]} […{len(text) - limit} characters left out…] {text[-(limit // 2) :]}"
 
 
 def wire_form(messages: Sequence[Message]) -> list[dict[str, str]]:

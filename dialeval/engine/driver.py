@@ -13,10 +13,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from codeeval._chat import EndpointError, ErrorKind, RetryPolicy, Secrets, within
+from codeeval._chat import Choice, EndpointError, ErrorKind, RetryPolicy, Secrets, within
 from dialeval._validation import encodable
 from dialeval.engine.adapters.base import Adapter, Answer, Schema
-from dialeval.engine.dialog import Dialog, Ending, Message, wire_form
+from dialeval.engine.dialog import MAX_REPLY_CHARS, Dialog, Ending, Finish, Message, shortened, wire_form
 from dialeval.engine.throttle import Throttle
 from sandbox.errors import HarnessError
 
@@ -176,21 +176,12 @@ class Driver:
 
     def _message(self, answer: Answer, turn: int, seconds: float) -> Message:
         choice = answer.choice
-        refused = choice.refusal and not choice.text
         return Message(
             role="assistant",
             content=self._storable(answer.text),
             answers=turn,
             reasoning=self._storable(choice.reasoning),
-            finish=(
-                "cut_off"
-                if choice.cut_off
-                else "filtered"
-                if choice.filtered
-                else "refused"
-                if refused
-                else "complete"
-            ),
+            finish=_finish(choice),
             seconds=round(seconds, 4),
             prompt_tokens=answer.usage.prompt_tokens,
             completion_tokens=answer.usage.completion_tokens,
@@ -198,7 +189,7 @@ class Driver:
         )
 
     def _storable(self, text: str) -> str:
-        return self._secrets.hide_in_answer(encodable(text))
+        return shortened(self._secrets.hide_in_answer(encodable(text)), 2 * MAX_REPLY_CHARS)
 
     def _dialog(
         self,
@@ -215,6 +206,14 @@ class Driver:
             tries=tries,
             replayed=not self._adapter.takes_history and any(turn.role == "assistant" for turn in script),
         )
+
+
+def _finish(choice: Choice) -> Finish:
+    if choice.cut_off:
+        return "cut_off"
+    if choice.filtered:
+        return "filtered"
+    return "refused" if choice.refusal and not choice.text else "complete"
 
 
 def _opening(script: Sequence[Message]) -> Sequence[Message]:

@@ -6,6 +6,7 @@ CAUSES = {
     # Of a low score.
     "empty": ("Empty reply", "回复为空"),
     "echo": ("Repeats the question", "复读问题"),
+    "too_long": ("Reply too long to be read", "回复过长，无法评阅"),
     "declined": ("Declines to answer", "拒答或答不上来"),
     "handed_off": ("Hands off to a person", "转人工"),
     "different_meaning": ("Differs in meaning from the reference", "与参考答案意思不符"),
@@ -24,6 +25,7 @@ CAUSES = {
     "no_reply": ("No reply was supplied", "没有提供回复"),
     "not_run": ("Not run yet", "尚未运行"),
     "no_sandbox": ("Needs the sandbox, which could not start", "需要沙箱，但沙箱未能启动"),
+    "case_error": ("The case's own program is at fault", "用例自带的程序有误"),
     "harness_error": ("Scoring failed, through no fault of the system", "评分过程出错，与被测系统无关"),
 }
 

@@ -6,13 +6,21 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from codeeval import Sandbox
+from codeeval import Outcome, Sandbox
 from codeeval._shared import shared_sandbox
 from sandbox.errors import HarnessError, SettingError
+from sandbox.guest.status import Status
 
 
 class NoSandboxError(HarnessError):
     """The sandbox cannot start, so no check that needs it can be made."""
+
+
+def sound(outcome: Outcome) -> Outcome:
+    """The outcome, unless the sandbox itself failed: that must count against neither reply nor case."""
+    if outcome.status is Status.HARNESS_ERROR:
+        raise HarnessError(f"the sandbox failed: {outcome.message}")
+    return outcome
 
 
 class SandboxStarter:

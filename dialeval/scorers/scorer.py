@@ -8,10 +8,11 @@ from statistics import fmean
 from typing import Any
 
 from codeeval._chat import Secrets, prompt_stopped_growing
+from dialeval._validation import encodable
 from dialeval.cases.case import Case
 from dialeval.engine.dialog import Dialog, Message
 from dialeval.scorers.checks import checks_for
-from dialeval.scorers.checks.base import Attempt
+from dialeval.scorers.checks.base import Attempt, CaseError
 from dialeval.scorers.judge.adjustment import Adjustment
 from dialeval.scorers.judge.panel import Panel
 from dialeval.scorers.result import Finding, Grade, Result, Status
@@ -94,8 +95,12 @@ class Scorer:
             grade = await self._grade(Attempt(case, messages, self._sandbox), adjustment)
         except NoSandboxError as error:
             return Grade(cause="no_sandbox", detail=str(error), provisional=True)
+        except CaseError as error:
+            return Grade(
+                cause="case_error", detail=self._secrets.hide(encodable(str(error))), provisional=True
+            )
         except Exception as error:
-            detail = self._secrets.hide(f"{type(error).__name__}: {error}")
+            detail = self._secrets.hide(encodable(f"{type(error).__name__}: {error}"))
             return Grade(cause="harness_error", detail=detail, provisional=True)
         stances = [verdict.stance for verdict in grade.verdicts] + [stance(messages[-1])]
         taken = next((taken for taken in stances if taken != "answered"), None)
@@ -182,8 +187,12 @@ class Scorer:
 
 
 def _verify(attempt: Attempt) -> tuple[Finding, ...]:
-    checks = checks_for(attempt.case)
-    return tuple(check.verify(attempt).model_copy(update={"kind": check.kind}) for check in checks)
+    findings = [(check.kind, check.verify(attempt)) for check in checks_for(attempt.case)]
+    # A detail may quote what a reply's code made, such as half of a surrogate pair.
+    return tuple(
+        finding.model_copy(update={"kind": kind, "detail": encodable(finding.detail)})
+        for kind, finding in findings
+    )
 
 
 def _amended(grade: Grade, *flags: str, **changes: Any) -> Grade:

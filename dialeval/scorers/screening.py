@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from dialeval.cases.case import Case
-from dialeval.engine.dialog import Message
+from dialeval.engine.dialog import MAX_REPLY_CHARS, Message
+from dialeval.scorers.folding import folded
 from dialeval.scorers.result import Stance
 
 _ECHO_LEAD = re.compile(r"^(?:echo|yousaid|youasked|收到|[你您](?:刚才)?[说问]的?是?了?)")
@@ -26,8 +27,11 @@ _DECLINED = re.compile(
 _LONGEST_BRUSH_OFF = 200
 
 
-def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "echo"] | None:
-    """Whether the last message says nothing, or only what the user said."""
+def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "echo", "too_long"] | None:
+    """Whether the last message says nothing, only what the user said, or more than is read."""
+    # Were it left undecided, padding would take a wrong answer out of the score.
+    if len(messages[-1].content) > MAX_REPLY_CHARS:
+        return "too_long"
     reply = bare(messages[-1].content)
     if case.reference_answer and reply == bare(case.reference_answer) and messages[-1].content.strip():
         return None
@@ -48,5 +52,4 @@ def stance(message: Message) -> Stance:
 
 def bare(text: str) -> str:
     """The text without its spaces, punctuation and letter case."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(char for char in folded if unicodedata.category(char)[0] not in "PZC")
+    return "".join(char for char in folded(text) if unicodedata.category(char)[0] not in "PZC")

@@ -8,16 +8,20 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
 
 from codeeval._chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
-from dialeval._validation import Form, Text
+from codeeval._chat.json_body import json_or_text
+from dialeval._validation import Form, Text, fold
 
 MAX_REPLY_BYTES = 16 * 2**20
 
 # `stateless` holds by the protocol; `history` only gets the whole dialog, and might remember more.
 Isolation = Literal["session", "reset", "stateless", "history", "none"]
 Schema = dict[str, Any]
+Takes = Annotated[Literal["messages", "message"], BeforeValidator(fold)]
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,9 @@ class Answer:
     @property
     def text(self) -> str:
         """What gets scored: the answer, then any tool calls as JSON. Never the reasoning."""
-        calls = [{"name": call.name, "arguments": _parsed(call.arguments)} for call in self.choice.tool_calls]
+        calls = [
+            {"name": call.name, "arguments": json_or_text(call.arguments)} for call in self.choice.tool_calls
+        ]
         parts = [self.choice.text or self.choice.refusal, json.dumps(calls, ensure_ascii=False) * bool(calls)]
         return "\n".join(filter(None, parts))
 
@@ -98,10 +104,3 @@ def preparing(step: str) -> Iterator[None]:
     except EndpointError as error:
         kind = error.kind if error.kind in (ErrorKind.QUOTA, ErrorKind.CONFIG) else ErrorKind.BUSY
         raise EndpointError(kind, f"{step} failed: {error}", retry_after=error.retry_after) from None
-
-
-def _parsed(arguments: str) -> Any:
-    try:
-        return json.loads(arguments)
-    except (ValueError, RecursionError):
-        return arguments

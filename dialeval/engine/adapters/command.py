@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import json
+import re
 import shlex
 import shutil
 import uuid
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
@@ -24,23 +25,34 @@ from dialeval.engine.adapters.base import (
     Schema,
     Setup,
     SystemSettings,
+    Takes,
     preparing,
 )
 from dialeval.engine.adapters.processes import kill, spawn
 from dialeval.engine.adapters.templates import fill_text, only_placeholders, placeholders, require_variables
 from problems.errors import InputError
 
+_QUOTED_OR_SEPARATOR = re.compile(r"""("[^"]*"|'[^']*')|\\(?=[\w.])""")
+
+
+def _words(typed: Any) -> Any:
+    """As a shell splits them, except that the backslash of `bots\\bot.py` is a path's."""
+    if not isinstance(typed, str):
+        return typed
+    return shlex.split(_QUOTED_OR_SEPARATOR.sub(lambda found: found[1] or "/", typed))
+
+
 Arguments = Annotated[
     list[Text],
     Field(min_length=1),
-    BeforeValidator(lambda typed: shlex.split(typed) if isinstance(typed, str) else typed),
+    BeforeValidator(_words),
     only_placeholders("session_id"),
 ]
 
 
 class CommandSettings(SystemSettings):
     command: Arguments
-    takes: Literal["messages", "message"] = "messages"
+    takes: Takes = "messages"
     reset: Arguments | None = None
 
     @property

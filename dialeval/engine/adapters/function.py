@@ -16,32 +16,42 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from codeeval._chat import EndpointError, ErrorKind, within
 from dialeval._secrets import ConfigSecrets
-from dialeval.engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
+from dialeval._validation import PathText, Seconds
+from dialeval.engine.adapters.base import (
+    Adapter,
+    Answer,
+    Ask,
+    Schema,
+    Setup,
+    SystemSettings,
+    Takes,
+    preparing,
+)
 from dialeval.engine.adapters.processes import kill, spawn
 from problems.errors import InputError
 
 
 def _target(typed: str) -> str:
-    found = re.fullmatch(r"(?:\./)?([\w./-]+?)(?:\.py)?:([\w.]+)", typed.strip())
+    found = re.fullmatch(r"(?:\./)?([\w./-]+?)(?:\.py)?:([\w.]+)", typed.strip().replace("：", ":"))
     if not found or found[1][0] in "./":
         raise ValueError("must be MODULE:FUNCTION, such as my_bot:reply, with the module beside the config")
     return f"{found[1].replace('/', '.')}:{found[2]}"
 
 
-Target = Annotated[str, AfterValidator(_target)]
+Target = Annotated[PathText, AfterValidator(_target)]
 
 
 class FunctionSettings(SystemSettings):
     target: Target
-    takes: Literal["messages", "message"] = "messages"
+    takes: Takes = "messages"
     reset: Target | None = None
-    import_timeout: float = Field(default=300, gt=0)
+    import_timeout: Seconds = Field(default=300, gt=0)
 
     @property
     def default_name(self) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
-from pydantic import BeforeValidator, Field, JsonValue, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from codeeval._chat import Connection, Response
 from dialeval._secrets import VARIABLE
@@ -15,6 +15,7 @@ from dialeval._validation import Form, Text
 from dialeval.engine.adapters.base import MAX_REPLY_BYTES, preparing
 from dialeval.engine.adapters.templates import (
     PLACEHOLDERS,
+    Body,
     fill,
     fill_text,
     only_placeholders,
@@ -39,7 +40,7 @@ class CallSettings(Form):
         Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(lambda typed: str(typed).upper())
     ] = "POST"
     headers: Headers = Field(default_factory=dict)
-    request: Annotated[dict[str, JsonValue], only_placeholders(*PLACEHOLDERS)] | None = None
+    request: Annotated[Body, only_placeholders(*PLACEHOLDERS)] | None = None
     form: bool = False
 
     @classmethod

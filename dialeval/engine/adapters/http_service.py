@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -11,16 +12,22 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, field_validator, model_validator
 
 from codeeval._chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
-from codeeval._chat.connection import parse_json
+from codeeval._chat.json_body import json_or_text, parse_json
 from dialeval._validation import fault_at, fold
 from dialeval.engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
 from dialeval.engine.adapters.http_call import Call, CallSettings, absolute_url
 from dialeval.engine.adapters.templates import value_at
 
+_SESSION_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,4096}")
+
+
+def _stream(typed: Any) -> Any:
+    return None if typed is False or fold(typed) in ("none", "no", "off") else fold(typed)
+
 
 class HttpSettings(CallSettings, SystemSettings):
     reply_path: str = "reply"
-    stream: Annotated[Literal["sse", "lines"], BeforeValidator(fold)] | None = None
+    stream: Annotated[Literal["sse", "lines"] | None, BeforeValidator(_stream)] = None
     cumulative: bool = False
     session_path: str = ""
     start: CallSettings | None = None
@@ -96,7 +103,7 @@ class _Session:
         self.id: object = None if settings.session_path else str(uuid.uuid4())
 
     async def read_start(self, response: Response) -> None:
-        self._note_id(response, [_json_or_text(await response.text())])
+        self._note_id(response, [json_or_text(await response.text())])
 
     async def read_reply(self, response: Response) -> Answer:
         settings = self._settings
@@ -116,7 +123,7 @@ class _Session:
         counts = (
             _last(documents, path) for path in (settings.prompt_tokens_path, settings.completion_tokens_path)
         )
-        return Answer.from_text(text, Usage(*(count if type(count) is int else None for count in counts)))
+        return Answer.from_text(text, Usage.reported(*counts))
 
     async def _documents(self, response: Response) -> list[Any]:
         is_json = bool(self._settings.reply_path)
@@ -134,7 +141,7 @@ class _Session:
                 if event.name == "error":
                     raise EndpointError(ErrorKind.SERVER, f"the stream reports an error: {event.data}")
                 if event.name != "ping" and (event.data.strip() or not is_json):
-                    documents.append(_json_or_text(event.data) if is_json else event.data)
+                    documents.append(json_or_text(event.data) if is_json else event.data)
         return documents
 
     def _note_id(self, response: Response, documents: list[Any]) -> None:
@@ -147,6 +154,11 @@ class _Session:
         else:
             issued = _last(documents, path)
         if issued not in (None, ""):
+            # It goes back in an address or a header.
+            if not _SESSION_ID.fullmatch(_as_text(issued)):
+                raise EndpointError(
+                    ErrorKind.MALFORMED, "the session id is too long or has control characters"
+                )
             self.id = issued
         if self.id is None:
             raise EndpointError(ErrorKind.CONFIG, f"the reply has no session id at session_path {path!r}")
@@ -159,10 +171,3 @@ def _last(documents: list[Any], path: str) -> Any:
 
 def _as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _json_or_text(text: str) -> Any:
-    try:
-        return parse_json(text)
-    except EndpointError:
-        return text

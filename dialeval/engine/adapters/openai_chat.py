@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, JsonValue
+from pydantic import AfterValidator, Field
 
 from codeeval._chat import ChatClient, Endpoint, Options, RetryPolicy
 from dialeval._validation import Text
@@ -24,6 +24,7 @@ from dialeval.engine.adapters.http_call import (
     session_headers,
 )
 from dialeval.engine.adapters.templates import (
+    Body,
     fill,
     fill_text,
     only_placeholders,
@@ -46,11 +47,11 @@ class OpenAISettings(SystemSettings):
     model: Text
     api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
     headers: Headers = Field(default_factory=dict)
-    system_prompt: str = ""
+    system_prompt: Text = ""
     temperature: float | None = Field(default=None, ge=0)
     max_tokens: int | None = Field(default=None, gt=0)
     stream: bool = False
-    extra_body: Annotated[dict[str, JsonValue], only_placeholders("session_id")] = Field(default_factory=dict)
+    extra_body: Annotated[Body, only_placeholders("session_id")] = Field(default_factory=dict)
     reset: CallSettings | None = None
 
     @property

@@ -14,6 +14,10 @@ from dialeval.engine.dialog import Message
 from dialeval.scorers.result import Finding
 
 
+class CaseError(Exception):
+    """The case's own program is at fault. The case is left unscored."""
+
+
 @dataclass(frozen=True)
 class Attempt:
     """A case, or one of its earlier turns, with the dialog as it went. The last message is the reply."""

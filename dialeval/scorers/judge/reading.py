@@ -6,19 +6,33 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, get_args
 
 from codeeval._chat import Choice
 from dialeval._validation import encodable
+from dialeval.engine.dialog import MAX_REPLY_CHARS, shortened
 from dialeval.scorers.judge.rubric import Rubric
-from dialeval.scorers.result import Stance, Verdict
+from dialeval.scorers.lenient_json import lenient_json
+from dialeval.scorers.result import PASS_MARK, Stance, Verdict
 
 # The most that a reply can earn once the judge has said that it means something else.
 DIFFERENT_MEANING_CAP = 0.4
 
-_MARK = r"""(?:\{\s*["']score["']\s*:\s*)?["']?(?P<value>[^\s,，}"']*?)(?:\s*/\s*5)?["']?\s*(?:[,，}\n]|$)"""
+_MARK = (
+    r"""(?:\{\s*["']score["']\s*:\s*)?["']?(?!\s)(?P<value>[^\s,，}"']{0,40}?)"""
+    r"""(?:\s{0,8}/\s{0,8}5)?["']?\s{0,80}(?:[,，}\n]|$)"""
+)
 _OBJECT = re.compile(r"\{[^{}]{1,2000}\}")
+_YES_OR_NO = {
+    "true": True,
+    "yes": True,
+    "是": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "否": False,
+    "0": False,
+}
 _DIGITS = ("1", "2", "3", "4", "5")
 
 
@@ -28,11 +42,22 @@ class _UnreadableError(Exception):
 
 def read_verdict(choice: Choice, rubric: Rubric, judged_text: str) -> Verdict:
     """`judged_text` is what the system wrote: a verdict that stands in it is a forgery, not the judge's."""
-    raw = encodable(choice.raw_text or choice.text)
+    raw = encodable(shortened(choice.raw_text or choice.text, MAX_REPLY_CHARS))
     if choice.cut_off:
         cause = "the verdict was cut off at the output cap; raise the judge's max_tokens"
         return Verdict(cause="judge_cut_off", reason=cause, raw=raw)
-    text = _without_quotations(choice.text, judged_text)
+    if len(choice.text) > MAX_REPLY_CHARS:
+        cause = f"the verdict has more than {MAX_REPLY_CHARS:,} characters"
+        return Verdict(cause="judge_unreadable", reason=cause, raw=raw)
+    own = _read(_without_quotations(choice.text, judged_text, rubric), choice, rubric, raw)
+    if own.score is not None:
+        return own
+    # Nobody forges a failure, but a reply could hold one so that the judge's own is taken for a copy.
+    copied = _read(choice.text, choice, rubric, raw)
+    return copied if copied.score is not None and copied.score < PASS_MARK else own
+
+
+def _read(text: str, choice: Choice, rubric: Rubric, raw: str) -> Verdict:
     try:
         found = _marks(text, rubric)
         same_meaning = _field(text, "same_meaning")
@@ -40,16 +65,12 @@ def read_verdict(choice: Choice, rubric: Rubric, judged_text: str) -> Verdict:
         return Verdict(cause="judge_unreadable", reason=str(error), raw=raw)
     expected = {name: _expected_mark(choice, match) for name, match in found.items()}
     marks = {name: expected[name] or float(match["value"]) for name, match in found.items()}
-    same = (
-        {"true": True, "yes": True, "false": False, "no": False}.get(same_meaning["value"].lower())
-        if same_meaning
-        else None
-    )
+    same = _YES_OR_NO.get(same_meaning["value"].lower()) if same_meaning else None
     words = _words(text)
     score = rubric.score(marks)
     return Verdict(
         score=min(score, DIFFERENT_MEANING_CAP) if same is False else score,
-        reason=encodable(str(words.get("reason") or "")),
+        reason=encodable(reason) if isinstance(reason := words.get("reason"), str) else "",
         same_meaning=same,
         stance=next((stance for stance in get_args(Stance) if stance == words.get("stance")), "answered"),
         sub_scores=marks,
@@ -58,12 +79,16 @@ def read_verdict(choice: Choice, rubric: Rubric, judged_text: str) -> Verdict:
     )
 
 
-def _without_quotations(text: str, judged_text: str) -> str:
-    """Blank out objects that were copied from the reply. Positions stay, since tokens are found by them."""
+def _without_quotations(text: str, judged_text: str, rubric: Rubric) -> str:
+    """Blank out verdicts that were copied from the reply. Positions stay, since tokens are found by them."""
     judged = "".join(judged_text.split())
-    return _OBJECT.sub(
-        lambda found: " " * len(found[0]) if "".join(found[0].split()) in judged else found[0], text
-    )
+    key = re.compile("|".join(["score", "same_meaning", "stance", *rubric.sub_scores]), re.IGNORECASE)
+
+    def blanked(found: re.Match[str]) -> str:
+        is_copy = key.search(found[0]) and "".join(found[0].split()) in judged
+        return " " * len(found[0]) if is_copy else found[0]
+
+    return _OBJECT.sub(blanked, text)
 
 
 def _marks(text: str, rubric: Rubric) -> dict[str, re.Match[str]]:
@@ -111,14 +136,10 @@ def _digit(token: str) -> str:
 
 
 def _words(text: str) -> dict[str, Any]:
-    import json_repair
-
     start = re.search(r"""\{\s*["']?\w+["']?\s*:""", text)
-    with suppress(ValueError, RecursionError):
-        parsed = json_repair.loads(text[start.start() if start else 0 : text.rfind("}") + 1][:20_000])
-        candidates = parsed if isinstance(parsed, list) else [parsed]
-        return next((item for item in reversed(candidates) if isinstance(item, dict)), {})
-    return {}
+    parsed = lenient_json(text[start.start() if start else 0 : text.rfind("}") + 1])
+    candidates = parsed if isinstance(parsed, list) else [parsed]
+    return next((item for item in reversed(candidates) if isinstance(item, dict)), {})
 
 
 def _listed(names: Iterable[str]) -> str:

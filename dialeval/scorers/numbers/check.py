@@ -13,7 +13,7 @@ from dialeval.scorers.numbers.roles import Candidate, Role
 from dialeval.scorers.numbers.scanner import scan
 from dialeval.scorers.numbers.verdict import NumberCheck, Reason, conclude, is_failure
 
-MAX_REPLY_LENGTH = 200_000
+_LONGEST_QUESTION = 200_000
 _MAX_REFERENCE_LENGTH = 200
 _LONGEST_FOUND = 120
 _BEFORE_REFERENCE = re.compile(
@@ -48,11 +48,9 @@ def check_number(
     """
     if tolerance is not None and not 0 <= tolerance < math.inf:
         raise ValueError(f"tolerance must be a finite number, 0 or more, not {tolerance}")
-    if len(reply) > MAX_REPLY_LENGTH:
-        return conclude("too_long")
     margin = None if tolerance is None else Fraction(str(tolerance))
     plain = plain_text(reply)
-    asked = read_question(question[-MAX_REPLY_LENGTH:])
+    asked = read_question(question[-_LONGEST_QUESTION:])
     if asked.text and plain.text == asked.text:
         return conclude("ambiguous")  # an echo: its numbers are the question's
     reading, candidates, text = find_answer(plain, asked, reference.unit)

@@ -14,7 +14,6 @@ Reason = Literal[
     "unclear_unit",
     "unclear_sign",
     "imprecise",
-    "too_long",
 ]
 
 _FAILURES: frozenset[Reason] = frozenset({"wrong_value", "wrong_unit", "hedged", "absent"})

@@ -15,7 +15,6 @@ def test_an_answer_with_its_usage_and_finish_reason(ollama, stream):
     assert "Paris" in reply.choice.text
     assert reply.usage.completion_tokens == 8
     assert reply.choice.cut_off
-    assert (reply.first_token_latency is not None) == stream
     assert reply.adjustments == ()
 
 

@@ -140,7 +140,7 @@ def test_a_stream_is_joined_by_choice_and_by_tool_call():
         reply = ask(server, Options(n=2), stream=True)
     assert (reply.choice.text, reply.choice.reasoning, reply.usage) == ("你😀", "hm", Usage(1, 5, 2))
     assert reply.choices[1].tool_calls == (ToolCall("", "f", '{"a":1}'), ToolCall("", "g", "{}"))
-    assert 0 < reply.first_token_latency <= reply.latency
+    assert reply.latency > 0
 
 
 @pytest.mark.parametrize(

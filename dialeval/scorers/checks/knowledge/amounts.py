@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from dialeval.scorers.checks.knowledge.passages import Passage, passages
 from dialeval.scorers.numbers import NumberCheck, Quantity, check_number
@@ -15,6 +16,7 @@ _TOTALS = re.compile(r"共|合计|总[计和]|加起来|\b(?:total|sum|there are
 
 
 def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | None) -> NumberCheck:
+    @cache
     def check(text: str) -> NumberCheck:
         return check_number(text, truth, question=question, tolerance=tolerance)
 
@@ -43,8 +45,9 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
             return first if is_clear else conclude("ambiguous")
     counted = main[main.index(answer) :] if answer else main
     if answer and not answer.declares:
+        following = set(counted)
         counted = [
-            each for each in main if each in counted or each.declares or (may_open and each is opening)
+            each for each in main if each in following or each.declares or (may_open and each is opening)
         ]
     is_plain = len(counted) == 1 and len(scan(counted[0].text)) == 1
     if not is_plain and any(states_truth(each.text) for each in counted):

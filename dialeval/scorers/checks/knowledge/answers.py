@@ -12,17 +12,17 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from codeeval import Sandbox
 from dialeval._validation import fault_at
-from dialeval.scorers.checks.base import Attempt, Check
+from dialeval.engine.dialog import MAX_REPLY_CHARS
+from dialeval.scorers.checks.base import Attempt, CaseError, Check
 from dialeval.scorers.checks.knowledge.amounts import read_amount
-from dialeval.scorers.checks.knowledge.case_programs import CaseError, Source, failure_of
+from dialeval.scorers.checks.knowledge.case_programs import Source, failure_of
 from dialeval.scorers.checks.knowledge.names import NameReader
 from dialeval.scorers.checks.knowledge.passages import without_code
-from dialeval.scorers.checks.knowledge.working import checked_equations, code_output, has_code
+from dialeval.scorers.checks.knowledge.working import checked_equations, has_code, run_code
 from dialeval.scorers.checks.number import Number
 from dialeval.scorers.numbers import check_number
 from dialeval.scorers.result import Finding
-
-MAX_REPLY_CHARS = 50_000
+from dialeval.scorers.sandboxing import sound
 
 Name = Annotated[
     str,
@@ -62,21 +62,22 @@ class _Computed(Check):
             raise CaseError(
                 f"the case's reference program prints {truth!r:.200}, which is not its stated value"
             )
-        if len(attempt.reply) > MAX_REPLY_CHARS:
-            return Finding(score=None, detail="too_long")
         question = str(attempt.case.metadata.get("request") or attempt.case.prompt)
         prose = without_code(attempt.reply).replace(attempt.case.prompt, "").replace(question, "")
         finding = self._read(prose, question)
         flags: list[str] = []
         steps: list[tuple[str, bool]] = []
         if has_code(attempt.reply) and (finding.score == 1 or not self._offers_answer(prose)):
-            output = code_output(attempt.reply, attempt.sandbox)
-            printed = self._read(output, question) if output else Finding(score=None)
-            if output is None:
+            outcome = run_code(attempt.reply, attempt.sandbox)
+            output = outcome.stdout.decode(errors="replace").strip() if outcome.passed else ""
+            printed = self._read(output[-MAX_REPLY_CHARS:], question) if output else Finding(score=None)
+            if not output:
                 flags.append("code_not_run")
             if finding.score != 1:
-                finding = printed
-                flags += ["answer_from_code"] * (output is not None)
+                # Code that fails gives no answer. Code that prints nothing, or lacks a library, may be right.
+                if outcome.passed or outcome.missing_module:
+                    finding = printed
+                flags += ["answer_from_code"] * bool(output)
             elif printed.score is not None:
                 steps.append((f"the code prints {printed.detail or 'no answer'}", printed.score == 1))
         if finding.score == 1 and re.search("[=≈＝]|approx", prose):
@@ -155,7 +156,7 @@ class Ranking(NameSet):
 @functools.lru_cache(maxsize=4096)
 def _truth(program: str, sandbox: Sandbox) -> Any:
     outcome = sandbox.run_script(program)
-    if not outcome.passed:
+    if not sound(outcome).passed:
         raise failure_of("reference program", outcome)
     last_line = outcome.stdout.decode(errors="replace").strip().rpartition("\n")[2]
     try:

@@ -9,12 +9,9 @@ from pydantic import AfterValidator
 
 from codeeval import Outcome
 from dialeval._validation import Text
+from dialeval.scorers.checks.base import CaseError
 
 MAX_PROGRAM_CHARS = 200_000
-
-
-class CaseError(Exception):
-    """The case's own program is at fault. The case is left unscored."""
 
 
 def failure_of(role: str, outcome: Outcome) -> CaseError:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from typing import ClassVar
 
 from pydantic import Field, field_validator
 
-from codeeval import Limits
-from dialeval._validation import encodable
-from dialeval.scorers.checks.base import Attempt, Check
-from dialeval.scorers.checks.knowledge.case_programs import CaseError, Source, failure_of
+from codeeval import Limits, Outcome
+from dialeval.engine.dialog import wire_form
+from dialeval.scorers.checks.base import Attempt, CaseError, Check
+from dialeval.scorers.checks.knowledge.case_programs import Source, failure_of
 from dialeval.scorers.result import Finding
+from dialeval.scorers.sandboxing import sound
 
 _WORDS = {"pass": 1.0, "fail": 0.0, "undecided": None}
 _LONGEST_DETAIL = 500
@@ -18,6 +20,9 @@ _LONGEST_DETAIL = 500
 
 class Program(Check):
     failure = ("Failed the case's checker", "未通过用例自带的检查程序")
+    flag_labels: ClassVar[dict[str, tuple[str, str]]] = {
+        "broke_checker": ("The case's checker failed on this reply", "用例的检查程序在这条回复上出错"),
+    }
 
     kind: str = "program"
     source: Source
@@ -31,17 +36,28 @@ class Program(Check):
         return source
 
     def verify(self, attempt: Attempt) -> Finding:
+        outcome = self._run(attempt, attempt.reply)
+        if outcome.passed:
+            return _finding(outcome.results[0])
+        failure = failure_of("checker", outcome)
+        # If it passes the reference it works, and `int("no idea")` is a wrong answer, not a broken case.
+        control = attempt.case.reference_answer and self._run(attempt, attempt.case.reference_answer)
+        if not (control and control.passed and _finding(control.results[0]).score == 1):
+            raise failure
+        return Finding(score=0, detail=str(failure), flags=("broke_checker",))
+
+    def _run(self, attempt: Attempt, reply: str) -> Outcome:
         case = attempt.case.model_dump(mode="json", exclude={"checks"})
-        case["messages"] = [{"role": each.role, "content": each.content} for each in attempt.messages]
-        outcome = attempt.sandbox.run_calls(
-            self.source, "check", [(attempt.reply, case)], limits=Limits(cpu_seconds=self.cpu_seconds)
-        )
-        if not outcome.passed:
-            raise failure_of("checker", outcome)
-        verdict, detail = outcome.results[0], ""
-        if isinstance(verdict, (tuple, list)) and len(verdict) == 2 and isinstance(verdict[1], str):
-            verdict, detail = verdict
-        return Finding(score=_score(verdict), detail=encodable(detail[:_LONGEST_DETAIL]))
+        case["messages"] = [*wire_form(attempt.messages[:-1]), {"role": "assistant", "content": reply}]
+        limits = Limits(cpu_seconds=self.cpu_seconds)
+        return sound(attempt.sandbox.run_calls(self.source, "check", [(reply, case)], limits=limits))
+
+
+def _finding(verdict: object) -> Finding:
+    detail = ""
+    if isinstance(verdict, (tuple, list)) and len(verdict) == 2 and isinstance(verdict[1], str):
+        verdict, detail = verdict
+    return Finding(score=_score(verdict), detail=detail[:_LONGEST_DETAIL])
 
 
 def _score(verdict: object) -> float | None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from dialeval.scorers.checks.knowledge.passages import Passage, passages
+from dialeval.scorers.folding import folded
 
 # Words that put a row out. A plain negation does not: a condition may be "not phone" or "不超过30".
 _REJECTS = re.compile(
@@ -41,6 +41,7 @@ _REMARK_END = re.compile(r"[。;\n]|\.(?!\d)|其[余他它]|\b(?:others?|rest)\b
 _PLACES = re.compile(r"第[一二三四五\d]|最[高低]|其次|\b(?:first|second|third|last)\b", re.I)
 _BRACKETS = re.compile(r"\([^()]{0,200}\)")
 _CLAUSE_END = re.compile(r"[;。]|[，,] ?(?=而|但|至于|其[余他]|另外|while|whereas|but)")
+_REACH = 300  # how far from a comma names are sought, which keeps the time linear
 _RUNS_ON = re.compile(r"[，,]")
 
 
@@ -64,7 +65,7 @@ class NameReader:
     """`candidates` holds the spellings of each name, of which the first stands for it."""
 
     def __init__(self, candidates: Sequence[Sequence[str]]) -> None:
-        self._names = {_folded(each): spellings[0] for spellings in candidates for each in spellings}
+        self._names = {folded(each): spellings[0] for spellings in candidates for each in spellings}
         longest_first = sorted(self._names, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_whole_word, longest_first)))
 
@@ -114,7 +115,7 @@ class NameReader:
 
     def _may_exclude(self, prose: str, answer: Sequence[str]) -> bool:
         """Whether the last thing said of one of these names is that it falls short."""
-        text = _folded(prose)
+        text = folded(prose)
         remarks = zip(self._pattern.findall(text), self._pattern.split(text)[1:], strict=True)
         last = {self._names[name]: _REMARK_END.split(remark, maxsplit=1)[0] for name, remark in remarks}
         return any(_FALLS_SHORT.search(last.get(name, "")) for name in answer)
@@ -153,22 +154,23 @@ class NameReader:
         for line in (passage.lead, *passage.items):
             for clause in [line] if is_list and len(self._mentions(line)) == 1 else self._clauses(line):
                 is_out = lists_rejects or self._rejects(clause)
-                bare = _folded(_BRACKETS.sub("", clause))
+                bare = folded(_BRACKETS.sub("", clause))
                 if not kept and not self._pattern.search(bare):
-                    bare = _folded(clause)
+                    bare = folded(clause)
                 affirmed += [bare] * (not is_out)
                 for hit in self._pattern.finditer(bare):
                     is_denied = is_out or _DENIES_NEXT.search(bare, max(0, hit.start() - 14), hit.start())
                     (rejected if is_denied else kept).append(self._names[hit[0]])
-        text = _folded(passage.text)
+        text = folded(passage.text)
         gaps = self._pattern.split(text)[1:-1]
         hedged = bool(_HEDGES.search(text) and len(kept) > 1 and not passage.is_aside) or any(
             map(_CHOICE.fullmatch, gaps)
         )
+        out = _distinct(rejected)
         return _Claim(
             passage,
-            _distinct(name for name in kept if name not in rejected),
-            tuple(rejected),
+            _distinct(name for name in kept if name not in out),
+            out,
             hedged and bool(kept),
             bool(self._mentions(passage.conclusion)),
             ",".join(affirmed),
@@ -176,8 +178,8 @@ class NameReader:
 
     def _rejects(self, clause: str) -> bool:
         """A rejection counts after a name, or just before it: "排除电话渠道后剩下A" keeps A."""
-        text = _folded(_BRACKETS.sub(lambda aside: "" if self._mentions(aside[0]) else aside[0], clause))
-        text = text if self._pattern.search(text) else _folded(clause)
+        text = folded(_BRACKETS.sub(lambda aside: "" if self._mentions(aside[0]) else aside[0], clause))
+        text = text if self._pattern.search(text) else folded(clause)
         first = self._pattern.search(text)
         if first is None:
             return False
@@ -191,9 +193,11 @@ class NameReader:
         masked = _BRACKETS.sub(lambda aside: "_" * len(aside[0]), line)
         start = 0
         for mark in re.finditer(r"[;。，,]", masked):
-            following = _RUNS_ON.split(masked[mark.end() :], maxsplit=1)[0]
+            following = _RUNS_ON.split(masked[mark.end() : mark.end() + _REACH], maxsplit=1)[0]
             turns = (
-                mark[0] == "，" and self._mentions(following) and self._mentions(masked[start : mark.start()])
+                mark[0] == "，"
+                and self._mentions(following)
+                and self._mentions(masked[max(start, mark.start() - _REACH) : mark.start()])
             )
             if turns or (
                 _CLAUSE_END.match(masked, mark.start())
@@ -204,7 +208,7 @@ class NameReader:
         yield line[start:]
 
     def _mentions(self, text: str) -> tuple[str, ...]:
-        return _distinct(self._names[hit[0]] for hit in self._pattern.finditer(_folded(text)))
+        return _distinct(self._names[hit[0]] for hit in self._pattern.finditer(folded(text)))
 
 
 def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim, bool]:
@@ -242,12 +246,8 @@ def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim,
     return last, False
 
 
-def _distinct(names: Iterator[str]) -> tuple[str, ...]:
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _whole_word(spelling: str) -> str:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codeeval import Limits, Sandbox
+from codeeval import Limits, Outcome, Sandbox
 from dialeval.scorers.checks.knowledge.passages import CODE_BLOCK
 from dialeval.scorers.numbers.markup import plain_text
+from dialeval.scorers.sandboxing import sound
 
 MAX_EQUATIONS = 200
 _LIMITS = Limits(output_bytes=2**20)
@@ -17,7 +18,7 @@ _RUN = re.compile(r"[\d.+\-*/()%=≈ ]{5,600}")
 _UNIT = re.compile(
     r"(?<=\d) ?(?:[元单台吨张趟节次箱家个位人件]|dollars)(?:/[单台吨张趟节次箱个人件])?(?= ?[-+*/=≈)])"
 )
-_LABEL = re.compile(r"\([^()\d]*[^\W\d][^()]*\)")
+_LABEL = re.compile(r"\((?=[^()\d]*[^\W\d])[^()]*\)")
 _YEARS = re.compile(r"20\d\d-20\d\d")
 _OPEN_SUM = re.compile(r"[+*/-][^\n:=，,。;|•]*\Z")
 _CALCULATION = re.compile(r"[\d)%] ?[-+*/] ?[\d(]")
@@ -107,7 +108,6 @@ def has_code(reply: str) -> bool:
     return CODE_BLOCK.search(reply) is not None
 
 
-def code_output(reply: str, sandbox: Sandbox) -> str | None:
-    """What the reply's Python blocks print when run as one program; None if they fail or print nothing."""
-    outcome = sandbox.run_script("\n".join(CODE_BLOCK.findall(reply)), limits=_LIMITS)
-    return (outcome.stdout.decode(errors="replace").strip() or None) if outcome.passed else None
+def run_code(reply: str, sandbox: Sandbox) -> Outcome:
+    """The reply's Python blocks, as one program."""
+    return sound(sandbox.run_script("\n".join(CODE_BLOCK.findall(reply)), limits=_LIMITS))

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from codeeval import Limits, Sandbox
+from dialeval.scorers.sandboxing import sound
 from dialeval.worlds.simulator import Step
 
 MAX_STEPS = 1000
@@ -22,7 +23,7 @@ def steps_of(
 ) -> list[Step]:
     """Each call has a new process. What comes back is the plan's word, and is trusted no further."""
     outcome = sandbox.run_calls(_guest(), "run", [(source, list(actions), dict(readings))], limits=_LIMITS)
-    if not outcome.passed:
+    if not sound(outcome).passed:
         raise PlanFailed(outcome.exception or outcome.status.value)
     (returned,) = outcome.results
     if not isinstance(returned, list) or not all(map(_is_step, returned)):

@@ -10,6 +10,7 @@ from typing import Any
 
 from dialeval.scorers.checks.plans.json_plans import Translator, Unreadable
 from dialeval.scorers.checks.plans.python_plans import MAX_CODE_CHARS, parsed, runnable
+from dialeval.scorers.lenient_json import lenient_json
 
 # Tildes count only on a line of their own, since chat is full of them.
 _TILDE_FENCE = re.compile(r"^~~~(?=\w*$)", re.MULTILINE)
@@ -62,9 +63,9 @@ class _Finder:
             raise Unreadable
         values, is_clean = _json_values(body)
         if not is_clean and self._named.search(body) and (start := re.search(r"[\[{]", body)):
-            from json_repair import loads
-
-            values = [[loads(body[start.start() :])]]
+            if (repaired := lenient_json(body[start.start() :])) is None:
+                raise Unreadable
+            values = [[repaired]]
         return "\n".join(self._translator.lines(values))
 
     def unfenced(self, text: str) -> Extracted:

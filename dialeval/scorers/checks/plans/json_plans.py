@@ -79,7 +79,10 @@ class Translator:
             raise Unreadable
         if any(isinstance(node, ast.Name) and node.id not in self._names for node in ast.walk(module)):
             raise Unreadable
-        return ast.unparse(module)
+        try:
+            return ast.unparse(module)
+        except ValueError:  # an integer too long to write
+            raise Unreadable from None
 
 
 def _call(name: str, step: dict[str, Any]) -> str:

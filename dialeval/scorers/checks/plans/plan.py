@@ -11,10 +11,11 @@ from typing import ClassVar
 from pydantic import Field, model_validator
 
 from codeeval import Sandbox
-from dialeval._validation import Form, Text, fault_at, fold
+from dialeval._validation import Form, Text, fault_at
 from dialeval.scorers.checks.base import Attempt, Check
 from dialeval.scorers.checks.plans.execution import PlanFailed, steps_of
 from dialeval.scorers.checks.plans.extraction import extract
+from dialeval.scorers.folding import folded
 from dialeval.scorers.result import Finding
 from dialeval.worlds.simulator import Changes, Operation, Replay, Step, Value, as_steps, replay, squeezed
 from dialeval.worlds.world import Identifier
@@ -145,13 +146,13 @@ class Plan(Check):
 
     def _names_something(self, reply: str) -> bool:
         """Part of a name is enough, since people shorten names."""
-        said = fold(reply)
+        said = folded(reply)
         names = [*self._things(), *self.nouns]
         words = {part.removesuffix("s") for part in _parts(said)}
         return any(
             (not name.isascii() and name in said)
             or any(part.removesuffix("s") in words for part in _parts(name))
-            for name in map(fold, names)
+            for name in map(folded, names)
         ) or any(len(name) < 3 and name in reply for name in names)
 
     def _things(self) -> list[str]:

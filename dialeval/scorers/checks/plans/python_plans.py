@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import ast
 import textwrap
+import threading
 from collections.abc import Collection
 
 MAX_CODE_CHARS = 20_000
 
 _ASCII_PUNCTUATION = str.maketrans("（），：“”‘’；", "(),:\"\"'';")
+# In some releases of CPython 3.11 and 3.12, two parses at once end in a SystemError.
+_PARSING = threading.Lock()
 
 
 def parsed(code: str) -> ast.Module | None:
@@ -16,7 +19,8 @@ def parsed(code: str) -> ast.Module | None:
         return None
     for spelling in (code, code.translate(_ASCII_PUNCTUATION)):
         try:
-            return ast.parse(textwrap.dedent(spelling))
+            with _PARSING:
+                return ast.parse(textwrap.dedent(spelling))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return None

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from dialeval._validation import encodable
+from dialeval.scorers.folding import folded
 from dialeval.scorers.numbers.numerals import numeral_at
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -71,8 +72,8 @@ def _simplifier() -> Callable[[str], str]:
 
 def plain(text: str) -> str:
     """Half-width, simplified and lower-case, without Markdown, quotes or needless spaces."""
-    text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).replace("\0", " ")
-    text = text.casefold().replace("’", "'").replace("‘", "'")
+    text = folded(encodable(text)).replace("\0", " ")
+    text = text.replace("’", "'").replace("‘", "'")
     if not text.isascii():
         # Line by line, since the converter slows down on a very long string.
         text = "".join(map(_simplifier(), re.findall(r"[^\n]{1,500}|\n", text)))

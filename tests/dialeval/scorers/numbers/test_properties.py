@@ -5,7 +5,6 @@ import cn2an
 import pytest
 
 from dialeval.scorers.numbers import check_number, parse_reference
-from dialeval.scorers.numbers.check import MAX_REPLY_LENGTH
 from dialeval.scorers.numbers.markup import plain_text
 from dialeval.scorers.numbers.scanner import scan
 
@@ -90,9 +89,3 @@ def test_endless_decimals_are_cut():
 @pytest.mark.parametrize("piece", ["九", "1、", "1或", "答案", "**", "$ =", r"\boxed{", "(", " ", "1.", "a"])
 def test_a_reply_stuck_in_a_loop_does_not_pass(piece):
     assert check_number(piece * 500, parse_reference("8")).correct is not True
-
-
-def test_a_reply_beyond_the_limit_is_undecided():
-    reply = "8".ljust(MAX_REPLY_LENGTH)
-    assert check_number(reply, parse_reference("8")).correct is True
-    assert check_number(reply + " ", parse_reference("8")).reason == "too_long"

@@ -1,0 +1,24 @@
+"""JSON as models write it, with bare quotes, stray commas or a missing bracket."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from typing import Any
+
+# The repair takes quadratic time or worse, so it gets only what an honest answer could be.
+MAX_REPAIRED_CHARS = 4000
+MAX_REPAIRED_BRACKETS = 100
+
+
+def lenient_json(text: str) -> Any:
+    """None if it is beyond repair."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    if len(text) > MAX_REPAIRED_CHARS or sum(map(text.count, "[{(")) > MAX_REPAIRED_BRACKETS:
+        return None
+    import json_repair
+
+    with suppress(Exception):  # Whatever it trips over is the text's fault.
+        return json_repair.loads(text)
+    return None
