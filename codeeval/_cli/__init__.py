@@ -5,6 +5,7 @@ from codeeval._cli import compare, doctor, evaluate, generate, problems, report,
 
 app = application(
     "Score generated code in a sandbox.\n\n"
+    "\b\nExample:\n  codeeval evaluate samples.jsonl\n  codeeval report samples.jsonl\n\n"
     "Exit codes: 0 done, 1 a gate failed, 2 bad input or usage, 3 the harness or the host failed.",
     {
         "evaluate": evaluate.evaluate,

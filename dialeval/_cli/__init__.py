@@ -19,6 +19,7 @@ from dialeval._cli import (
 
 app = application(
     "Score a dialog system on five dimensions, and find its weakest.\n\n"
+    "\b\nExample:\n  dialeval init my-bot\n  dialeval run\n\n"
     "Exit codes: 0 done, 1 a gate failed, 2 bad input or usage, 3 the system, a judge or the host is down.",
     {
         "init": init.init,
