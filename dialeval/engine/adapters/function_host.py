@@ -21,6 +21,9 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from pathlib import Path
 from typing import Any
 
 _PR_SET_PDEATHSIG = 1
@@ -40,6 +43,7 @@ class Host:
     def serve(self) -> None:
         start = json.loads(self._requests.readline())
         sys.path[:] = start["path"]
+        _prefer_own_folders(sys.path[0])
         try:
             self._functions = {role: _load(target) for role, target in start["targets"].items()}
         except BaseException as error:
@@ -82,6 +86,14 @@ class Host:
         with self._sending, contextlib.suppress(BrokenPipeError):
             self._answers.write(json.dumps(answer).encode() + b"\n")
             self._answers.flush()
+
+
+def _prefer_own_folders(folder: str) -> None:
+    """The user's folder of code, if it has no __init__.py, would lose to our installed package of its name."""
+    for name in ("problems", "sandbox"):
+        spec = PathFinder.find_spec(name, [folder])
+        if spec and not spec.origin and any(Path(folder, name).rglob("*.py")):
+            sys.modules[name] = module_from_spec(spec)
 
 
 def _load(target: str) -> Callable[..., Any]:
