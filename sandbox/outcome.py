@@ -41,6 +41,12 @@ class Outcome:
 
 
 def outcome_from_reply(reply: dict[str, Any]) -> Outcome:
+    try:
+        results = tuple(values.Decoder(values.Opaque).decode(tree) for tree in reply.get("results") or ())
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+        # The program chose these values, and its Python may allow one that ours does not.
+        message = f"a result cannot be rebuilt outside the sandbox: {str(error)[:200]}"
+        return Outcome(status=Status.RUNTIME_ERROR, cpu_seconds=reply["cpu_seconds"], message=message)
     return Outcome(
         status=Status(reply["status"]),
         cpu_seconds=reply["cpu_seconds"],
@@ -50,7 +56,7 @@ def outcome_from_reply(reply: dict[str, Any]) -> Outcome:
         failing_call=reply.get("call"),
         returned=reply.get("returned"),
         failing_test=reply.get("test"),
-        results=tuple(values.Decoder(values.Opaque).decode(tree) for tree in reply.get("results") or ()),
+        results=results,
         exit_code=reply["exit_code"],
         stdout=reply.get("stdout", "").encode("latin-1"),
         stderr=reply.get("stderr", "").encode("latin-1"),

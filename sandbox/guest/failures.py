@@ -45,7 +45,10 @@ def claimed(report: Any) -> Failure:
     exception, message, module = (None if text is None else str(text)[:MAX_TEXT_CHARS] for text in texts)
     if Status(status) not in _CLAIMABLE:
         raise ValueError("not a failure")
-    return Failure(Status(status), exception, message or "", module)
+    # The name ends up in advice on what to install.
+    return Failure(
+        Status(status), exception, message or "", module if module and module.isidentifier() else None
+    )
 
 
 def lineage(error: BaseException) -> list[tuple[str, str]]:

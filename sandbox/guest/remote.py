@@ -35,6 +35,7 @@ class RemoteProgram:
     def __init__(self, channel: Channel, namespace: dict[str, Any], supervisor: Channel) -> None:
         self.ending: Failure | None = None
         self.calls = 0
+        self.has_given_data = False
         self._channel = channel
         self._namespace = namespace
         self._supervisor = supervisor
@@ -56,6 +57,7 @@ class RemoteProgram:
         for name, value in found.items():
             if isinstance(value, _RemoteObject):
                 value.__name__ = name
+        self.has_given_data = not all(isinstance(value, _RemoteObject) and value for value in found.values())
         return found
 
     def run_beside(self, tests: str) -> None:
@@ -103,8 +105,7 @@ class RemoteProgram:
 
     def result_of(self, text: str) -> Any:
         self.forget_result()
-        reply = self._checked(text)
-        result = self._outcome(reply, [])
+        result = self._outcome(self._checked(text), [], is_streamed=True)
         self._last_result = [result]
         return result
 
@@ -117,7 +118,10 @@ class RemoteProgram:
         if self._last_call is None:
             return None, None
         name, arguments = self._last_call
-        positional, named = arguments()
+        try:
+            positional, named = arguments()
+        except Exception:  # they may hold what the program returned earlier
+            positional, named = [values.Opaque("program", True)], []
         shown = [*map(_show, positional), *(f"{key}={_show(value)}" for key, value in named)]
         returned = _cut(_show(self._last_result[0])) if self._last_result else None
         return f"{name}({_cut(', '.join(shown))})", returned
@@ -146,13 +150,15 @@ class RemoteProgram:
             self._end(failure)
         return reply
 
-    def _outcome(self, reply: list[Any], arguments: list[Any]) -> Any:
+    def _outcome(self, reply: list[Any], arguments: list[Any], is_streamed: bool = False) -> Any:
         try:
             decoder = values.Decoder(self._borrow, arguments)
             result = decoder.decode(reply[1])
             decoder.apply_changes(reply[2])
-            if reply[0] in ("returned", "yielded"):
-                return result if reply[0] == "returned" else iter(result)
+            if reply[0] == "returned":
+                return result
+            if reply[0] == "yielded" and is_streamed:
+                return iter(result)
             raised = failures.rebuild(reply[4], result, self._namespace)
             self._raised.append((raised, failures.claimed(reply[3])))
         except Exception as error:
@@ -178,7 +184,7 @@ class RemoteProgram:
                 f"the tests pass a {type(value).__name__} object, which cannot be sent to a sealed program"
             )
             # Plain data is refused only for its depth, which an earlier result may have given it.
-            is_earned = self.calls > 0 and tag_of(value) is not None
+            is_earned = (self.calls > 0 or self.has_given_data) and tag_of(value) is not None
             self._end(Failure(Status.WRONG_ANSWER if is_earned else Status.HARNESS_ERROR, None, cause))
         return [self._borrowed[id(value)][1]]
 

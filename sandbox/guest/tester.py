@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import gc
 import os
+import resource
 import socket
 import sys
 import types
@@ -18,6 +20,7 @@ from .wire import Channel
 
 READY = "ready"
 NEW_TESTS, NEW_PROGRAM = b"t", b"p"
+MAX_RESULT_BYTES = 64 * 2**20
 
 _TESTS_FILE = "<tests>"
 _TESTS_MODULE = "__tests__"
@@ -28,6 +31,7 @@ def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
     try:
         connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
         supervisor = Channel(descriptor)
+        heavy_kib = _peak_kib() + dict(brief["resources"])[resource.RLIMIT_AS] // 16 // 1024
         supervisor.send(READY)
         while True:
             label, (file,) = descriptors.receive(connection)
@@ -37,7 +41,13 @@ def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
                     supervisor.send(READY)
             else:
                 os.chdir(brief["folder"])
-                supervisor.send(tester.judge(Channel(file)))
+                verdict = tester.judge(Channel(file))
+                if _peak_kib() > heavy_kib:
+                    # What one program left here must not count against the next one's memory.
+                    sys.modules.pop(_TESTS_MODULE, None)
+                    gc.collect()
+                supervisor.send(verdict)
+                del verdict
                 os.close(file)
     finally:
         os._exit(1)
@@ -53,6 +63,7 @@ class _Tester:
         namespace = module.__dict__
         program = RemoteProgram(channel, namespace, self._supervisor)
         results: list[Any] = []
+        trees: list[Any] = []
         namespace.update(__data__=self._tests["data"], __results__=results)
         failure, is_influenced, line = None, False, None
         try:
@@ -65,11 +76,11 @@ class _Tester:
             exec(setup, namespace)
             found = program.load()
             entry_point = self._tests["entry_point"]
-            is_influenced = self._adopt(found, namespace)
+            is_influenced = self._adopt(found, namespace) or program.has_given_data
             if not self._tests["sealed"]:
                 program.run_beside(self._tests["source"])
             elif self._tests["calls"] is not None:
-                results += self._call_each(namespace[entry_point])
+                trees = self._call_each(namespace[entry_point])
             else:
                 exec(tests, namespace)
         except Ended as error:
@@ -78,7 +89,7 @@ class _Tester:
             failure = program.failure_behind(error) or self._blame(error, is_influenced or program.calls > 0)
             line = self._failing_line(error)
         failure = program.ending or failure
-        trees = [values.Encoder(_describe_opaque).encode(result) for result in results]
+        trees += map(_encoded, results)
         if failure is None:
             return {"status": Status.PASSED, "results": trees}
         call, returned = program.last_call()
@@ -92,7 +103,7 @@ class _Tester:
         }
 
     def _adopt(self, found: dict[str, Any], namespace: dict[str, Any]) -> bool:
-        """Take the names that the tests asked for, and no others. Say whether any is data or is missing."""
+        """Take the names that the tests asked for, and no others. Say whether it did not get just those."""
         entry_point = self._tests["entry_point"]
         asked = [*self._tests["wanted"], *([] if entry_point is None else [entry_point])]
         usable = {name: found[name] for name in asked if name in found and not isinstance(found[name], type)}
@@ -100,15 +111,21 @@ class _Tester:
             raise _NoEntryPoint(f"name {entry_point!r} is not defined")
         namespace.update(usable)
         namespace[self._tests["alias"]] = usable.get(entry_point)
-        return len(usable) < len(set(asked)) or not all(map(callable, usable.values()))
+        return not len(usable) == len(found) == len(set(asked))
 
     def _call_each(self, function: Any) -> list[Any]:
         results = (function(*values.Decoder(values.Opaque).decode(call)) for call in self._tests["calls"])
-        return [list(result) if isinstance(result, types.GeneratorType) else result for result in results]
+        whole = [list(result) if isinstance(result, types.GeneratorType) else result for result in results]
+        # These go on to the caller's process, where no limit holds.
+        if values.is_larger(whole, MAX_RESULT_BYTES):
+            raise _TooLarge(f"the results are larger than the limit of {MAX_RESULT_BYTES >> 20} MiB")
+        return list(map(_encoded, whole))
 
     def _blame(self, error: BaseException, is_influenced: bool) -> Failure:
         """Whose fault is an exception that the tests themselves raised?"""
         failure = failures.describe(error)
+        if isinstance(error, _TooLarge):
+            return Failure(Status.OUTPUT_LIMIT, None, failure.message)
         is_unmet = isinstance(error, NameError) and any(
             failure.message == f"name {name!r} is not defined" for name in self._tests["wanted"]
         )
@@ -135,8 +152,22 @@ class _NoEntryPoint(Exception):
     pass
 
 
+class _TooLarge(Exception):
+    pass
+
+
+def _peak_kib() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def _encoded(result: Any) -> Any:
+    return values.Encoder(_describe_opaque).encode(result)
+
+
 def _describe_opaque(value: Any) -> list[Any]:
-    return [value.type_name if isinstance(value, values.Opaque) else type(value).__name__, bool(value)]
+    return (
+        [value.type_name, bool(value)] if isinstance(value, values.Opaque) else [type(value).__name__, True]
+    )
 
 
 @functools.lru_cache(maxsize=8)

@@ -11,6 +11,7 @@ import functools
 import importlib
 import itertools
 import operator
+import re
 import sys
 import types
 from typing import Any, Callable, Iterable, Mapping, NamedTuple
@@ -20,6 +21,10 @@ _NAMED_TYPES = {
     for kind in (bool, bytes, complex, dict, float, frozenset, int, list, set, str, tuple, type(None))
 }
 _NUMPY_KINDS = "biufcmMSU"
+# As `dtype.str` spells them. Some other spellings crash numpy's parser.
+_NUMPY_TYPE = r"[<>|](?:[biufcSU]\d+|[mM]8(?:\[(?:[1-9]\d*)?[a-zA-Z]+\])?)"
+# The class of a named tuple is costly to make, and outlives the program that sent it.
+_MAX_FIELDS, _MAX_NAME_CHARS = 1000, 200
 
 
 class ValueType(NamedTuple):
@@ -31,7 +36,7 @@ class ValueType(NamedTuple):
 
 def tag_of(value: object) -> str | None:
     """The name of the standard type that `value` is, or is derived from."""
-    if isinstance(value, tuple) and hasattr(value, "_fields"):
+    if isinstance(value, tuple) and _are_field_names(type(value).__name__, getattr(value, "_fields", None)):
         return "namedtuple"
     if isinstance(value, type) and value not in _NAMED_TYPES.values():
         return None
@@ -40,6 +45,21 @@ def tag_of(value: object) -> str | None:
         if tag in VALUE_TYPES:
             return tag
     return None
+
+
+def _are_field_names(name: object, fields: object) -> bool:
+    return (
+        type(fields) is tuple
+        and len(fields) <= _MAX_FIELDS
+        and all(type(each) is str and len(each) <= _MAX_NAME_CHARS for each in (name, *fields))
+    )
+
+
+def _exactly(parts: list[Any], *kinds: type) -> list[Any]:
+    """Constructors also take a range for a sequence, or "1e999999999" for a number, at any cost."""
+    if tuple(map(type, parts)) != kinds:
+        raise ValueError("not the parts of this type")
+    return parts
 
 
 def _flat(mapping: Mapping[Any, Any]) -> list[Any]:
@@ -74,10 +94,14 @@ def _mapping(build: Callable[[dict[Any, Any]], Any]) -> ValueType:
     return ValueType(_flat, lambda parts: build(_paired(parts)), _refill_collection)
 
 
-def _constructed(name: str, parts: Callable[[Any], Iterable[Any]]) -> dict[str, ValueType]:
+def _constructed(name: str, parts: Callable[[Any], Iterable[Any]], *kinds: type) -> dict[str, ValueType]:
     """A type whose parts are its constructor's arguments. Its module is imported only when one arrives."""
     module, _, kind = name.rpartition(".")
-    return {name: ValueType(parts, lambda got: getattr(importlib.import_module(module), kind)(*got))}
+
+    def build(got: list[Any]) -> Any:
+        return getattr(importlib.import_module(module), kind)(*(_exactly(got, *kinds) if kinds else got))
+
+    return {name: ValueType(parts, build)}
 
 
 def _attributes(names: str) -> Callable[[Any], list[Any]]:
@@ -113,6 +137,16 @@ def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
     return collections.namedtuple(name, fields, rename=True)
 
 
+def _build_named_tuple(parts: list[Any]) -> Any:
+    if not _are_field_names(parts[0], parts[1]):
+        raise ValueError("not the fields of a named tuple")
+    return _named_tuple(parts[0], parts[1])(*parts[2:])
+
+
+def _build_items(parts: list[Any]) -> Any:
+    return dict(_exactly(parts, *[tuple] * len(parts))).items()
+
+
 def _numpy_parts(value: Any) -> list[Any]:
     array = sys.modules["numpy"].asarray(value)
     if array.dtype.kind in _NUMPY_KINDS and array.dtype.itemsize:
@@ -122,15 +156,16 @@ def _numpy_parts(value: Any) -> list[Any]:
 
 def _build_numpy(parts: list[Any]) -> Any:
     numpy = importlib.import_module("numpy")
-    name, shape, content = parts
-    if name is None:
+    if parts[0] is None:
+        shape, content = _exactly(parts[1:], tuple, tuple)
         array = numpy.empty(len(content), dtype=object)
         for place, item in enumerate(content):
             array[place] = item
         return array.reshape(shape)
-    if numpy.dtype(str(name)).kind not in _NUMPY_KINDS:
+    name, shape, content = _exactly(parts, str, tuple, bytes)
+    if not re.fullmatch(_NUMPY_TYPE, name):
         raise ValueError("not a plain array")
-    return numpy.frombuffer(content, dtype=str(name)).reshape(shape).copy()
+    return numpy.frombuffer(content, dtype=name).reshape(shape).copy()
 
 
 def _latin(value: Any) -> list[str]:
@@ -141,7 +176,7 @@ VALUE_TYPES: dict[str, ValueType] = {
     # Hexadecimal takes linear time and is exempt from Python's cap on digits.
     "int": ValueType(lambda value: [hex(value)], lambda parts: int(parts[0], 16)),
     "float": ValueType(lambda value: [float.__float__(value)], lambda parts: float(parts[0])),
-    "str": ValueType(lambda value: ["".join([value, ""])], lambda parts: str(parts[0])),
+    "str": ValueType(lambda value: ["".join([value, ""])], lambda parts: _exactly(parts, str)[0]),
     "complex": ValueType(_attributes("real imag"), lambda parts: complex(*parts)),
     "bytes": ValueType(_latin, lambda parts: bytes(parts[0], "latin-1")),
     "bytearray": ValueType(_latin, lambda parts: bytearray(parts[0], "latin-1"), _refill_sequence),
@@ -152,14 +187,14 @@ VALUE_TYPES: dict[str, ValueType] = {
     "dict": _mapping(dict),
     "dict_keys": ValueType(list, lambda parts: dict.fromkeys(parts).keys()),
     "dict_values": ValueType(list, lambda parts: dict(enumerate(parts)).values()),
-    "dict_items": ValueType(list, lambda parts: dict(parts).items()),
+    "dict_items": ValueType(list, _build_items),
     "mappingproxy": ValueType(_flat, lambda parts: types.MappingProxyType(_paired(parts))),
     "range": ValueType(_attributes("start stop step"), lambda parts: range(*parts)),
     "slice": ValueType(_attributes("start stop step"), lambda parts: slice(*parts)),
     "type": ValueType(_attributes("__name__"), lambda parts: _NAMED_TYPES[parts[0]]),
     "namedtuple": ValueType(
         lambda value: [type(value).__name__, value._fields, *value],
-        lambda parts: _named_tuple(parts[0], parts[1])(*parts[2:]),
+        _build_named_tuple,
     ),
     "collections.Counter": _mapping(collections.Counter),
     "collections.OrderedDict": _mapping(collections.OrderedDict),
@@ -174,11 +209,13 @@ VALUE_TYPES: dict[str, ValueType] = {
     ),
     "array.array": ValueType(
         lambda value: [value.typecode, value.tobytes()],
-        lambda parts: importlib.import_module("array").array(*parts),
+        lambda parts: importlib.import_module("array").array(*_exactly(parts, str, bytes)),
         _refill_sequence,
     ),
-    **_constructed("fractions.Fraction", _attributes("numerator denominator")),
-    **_constructed("decimal.Decimal", lambda value: [str(value)]),
+    **_constructed(
+        "fractions.Fraction", lambda value: [int(value.numerator), int(value.denominator)], int, int
+    ),
+    **_constructed("decimal.Decimal", lambda value: [str(value)], str),
     **_constructed("datetime.date", _attributes("year month day")),
     **_constructed("datetime.time", _clock_parts),
     **_constructed(
@@ -189,3 +226,10 @@ VALUE_TYPES: dict[str, ValueType] = {
     "numpy.ndarray": ValueType(_numpy_parts, _build_numpy, _refill_array),
     "numpy.generic": ValueType(_numpy_parts, lambda parts: _build_numpy(parts)[()]),
 }
+# The views of a ChainMap or a UserDict arrive as those of a dict.
+VALUE_TYPES.update(
+    {
+        f"collections.abc.{view}View": VALUE_TYPES[f"dict_{view.lower()}"]
+        for view in ("Keys", "Values", "Items")
+    }
+)

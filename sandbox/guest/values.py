@@ -19,6 +19,7 @@ _SCALARS = frozenset({type(None), bool, float, str})
 _NUMBERS = frozenset({bool, float, int})
 _PLAIN_CONTAINERS: dict[type, str] = {list: "list", tuple: "tuple", dict: "dict"}
 _LONG = 2**64
+_BYTES_PER_CONTAINER, _BYTES_PER_ITEM = 64, 16
 # These exist before their contents do, so they can hold themselves.
 _CYCLIC = frozenset({"list", "dict"})
 
@@ -96,6 +97,8 @@ class Decoder:
     def __init__(self, foreign: Callable[..., Any], known: Sequence[Any] = ()) -> None:
         self.mutables = list(known)
         self._known = len(known)
+        self._heights: dict[int, int] = {}
+        self._deepest = 0
         self._foreign = foreign
 
     def decode(self, tree: Any, depth: int = 0) -> Any:
@@ -103,25 +106,25 @@ class Decoder:
             return tree
         tag, *parts = tree
         if tag == _SAME:
-            return self.mutables[parts[0]]
+            value = self.mutables[parts[0]]
+            if self._heights:
+                self._reach(depth + self._heights.get(id(value), 0))
+            return value
         if tag == _FOREIGN:
             return self._foreign(*parts)
         if depth >= MAX_DEPTH:
             raise ValueError("the value is nested too deeply")
         _, build, refill = VALUE_TYPES[tag]
-        shell = None
-        if tag in _CYCLIC:
+        if refill is not None:
+            if tag not in _CYCLIC:
+                return self._decode_measured(build, parts, depth)
             shell = build([])
             self.mutables.append(shell)
         if list in map(type, parts):
             parts = [self.decode(part, depth + 1) for part in parts]
-        value = build(parts)
         if refill is None:
-            return value
-        if shell is None:
-            self.mutables.append(value)
-            return value
-        refill(shell, value)
+            return build(parts)
+        refill(shell, build(parts))
         return shell
 
     def apply_changes(self, changes: list[Any]) -> None:
@@ -131,12 +134,56 @@ class Decoder:
             target = self.mutables[number]
             _, build, refill = VALUE_TYPES[str(tag_of(target))]
             assert refill is not None
+            if tree[0] != "tuple":
+                raise ValueError("not the parts of a value")
             refill(target, build(list(self.decode(tree))))
+
+    def _decode_measured(self, build: Callable[[Any], Any], parts: list[Any], depth: int) -> Any:
+        """References can chain values to any depth, and freeing a long chain of arrays overflows C's stack.
+
+        Lists and dicts are freed without that danger, so their depth is not followed through references.
+        """
+        around, self._deepest = self._deepest, depth + 1
+        if list in map(type, parts):
+            parts = [self.decode(part, depth + 1) for part in parts]
+        value = build(parts)
+        self.mutables.append(value)
+        self._heights[id(value)] = self._deepest - depth
+        self._reach(around)
+        return value
+
+    def _reach(self, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise ValueError("the value is nested too deeply")
+        self._deepest = max(self._deepest, depth)
 
 
 def snapshot(mutables: Sequence[Any]) -> list[list[Any]]:
     """What each value holds now, one level deep."""
     return [_parts(value) for value in mutables]
+
+
+def is_larger(value: Any, most_bytes: int) -> bool:
+    """Whether it is too large when written out as `repr` does, with a shared part at each of its places."""
+    room, inside = most_bytes, set()
+    pending = [(0, iter([value]))]
+    while pending and room >= 0:
+        for part in pending[-1][1]:
+            if type(part) is str:
+                room -= len(part)
+            elif type(part) is int:
+                room -= part.bit_length() // 8
+            elif type(part) in _SCALARS or id(part) in inside:
+                continue
+            elif type(part) in _PLAIN_CONTAINERS or tag_of(part):
+                parts = _parts(part)
+                room -= _BYTES_PER_CONTAINER + _BYTES_PER_ITEM * len(parts)
+                inside.add(id(part))
+                pending.append((id(part), iter(parts)))
+                break
+        else:
+            inside.discard(pending.pop()[0])
+    return room < 0
 
 
 def _parts(value: Any) -> list[Any]:

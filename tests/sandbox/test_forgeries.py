@@ -1,0 +1,160 @@
+"""Whatever a program sends, it earns no pass and no harness error, and harms no worker, caller or neighbour."""
+
+import json
+import random
+
+import pytest
+
+from codeeval import Limits, Sandbox, Status
+from sandbox.facade import run_job
+from sandbox.guest import failures, values
+from sandbox.guest.value_types import VALUE_TYPES
+from sandbox.job import Job, Tests
+from sandbox.outcome import outcome_from_reply
+
+FUNCTION = ["foreign", 0, "function", True, False]
+DOUBLING = ["list", ["list"], *(["list", ["same", n], ["same", n]] for n in range(1, 60))]
+VAST = ["range", 0, 10**12, 1]
+
+
+@pytest.fixture(scope="module")
+def box():
+    """The parsers are the same under every backend."""
+    with Sandbox(workers=1) as sandbox:
+        yield sandbox
+
+
+def sending(*messages):
+    """A program that says just this, and then no more."""
+    frames = b"".join(len(text).to_bytes(4, "big") + text.encode() for text in map(json.dumps, messages))
+    return f"""
+import os, socket, stat, time
+for n in range(3, 64):
+    try:
+        if stat.S_ISSOCK(os.fstat(n).st_mode): os.write(n, {frames!r})
+    except OSError: pass
+os._exit(0)
+"""
+
+
+def answering(*replies):
+    return sending(["loaded", {"f": FUNCTION}], *replies)
+
+
+def judge(box, source, tests, limits=Limits(), **options):  # noqa: B008
+    return run_job(box, Job(source, limits, Tests(source=tests, entry_point="f", **options)))
+
+
+def test_the_right_reply_passes_however_it_is_sent(box):
+    assert judge(box, answering(["returned", 7, []]), "assert f() == 7").passed
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        ["str", DOUBLING],
+        ["fractions.Fraction", "1e999999999"],
+        ["namedtuple", "Point", VAST],
+        ["dict_items", VAST],
+        ["array.array", "d", VAST],
+        ["numpy.ndarray", None, ["tuple", -1], VAST],
+        ["numpy.ndarray", "m8[s/0]", ["tuple", 1], ["bytes", "a" * 8]],
+        ["list", ["set"], *(["collections.deque", None, ["same", n]] for n in range(1, 300))],
+    ],
+    ids=lambda tree: tree[0],
+)
+def test_a_small_tree_that_would_cost_much_is_refused(box, tree):
+    outcome = judge(box, answering(["returned", tree, []]), "f()")
+    assert (outcome.status, outcome.message) == (Status.RUNTIME_ERROR, "the program's reply was not a value")
+
+
+@pytest.mark.parametrize(
+    ("source", "tests"),
+    [
+        (answering(["yielded", ["list"], []]), "f(f())"),
+        (sending(["loaded", {"f": ["foreign", 0, "function", False, False]}]), "assert f"),
+        (sending(["loaded", {"f": FUNCTION, "ballast": "x"}]), "bytearray(2**40)"),
+        ("f = len\ndata = []\nfor _ in range(199): data = [data]", "f(data)"),
+        ("import collections\ndef f(x=0): return collections.UserDict()", "assert f(f().items())"),
+    ],
+    ids=["iterator", "false function", "ballast", "deep data", "view"],
+)
+def test_a_program_cannot_have_its_failure_put_down_to_the_tests(box, source, tests):
+    outcome = judge(box, source, tests, wanted=("data",) * ("data" in tests))
+    assert outcome.status in (Status.RUNTIME_ERROR, Status.WRONG_ANSWER, Status.MEMORY_LIMIT)
+
+
+def test_what_a_program_leaves_in_the_tester_is_gone_before_the_next(box):
+    limits = Limits(cpu_seconds=20, memory_bytes=100 * 2**20)
+    tests = "kept = [b'x' * (f() * 2**20)]\nkept.append(kept)"
+    for _ in range(3):
+        assert judge(box, "def f(): return 60", tests, limits).passed
+
+
+def test_results_are_measured_as_the_caller_would_print_them(box):
+    source = "def f(times):\n    x = ['a' * 2**20]\n    for _ in range(times): x = [x, x]\n    return x"
+    assert box.run_calls(source, "f", [[2]]).passed
+    outcome = box.run_calls(source, "f", [[60]])
+    assert (outcome.status, outcome.results) == (Status.OUTPUT_LIMIT, ())
+    assert "64 MiB" in outcome.message
+
+
+def test_a_cycle_is_measured_once():
+    ring = [1]
+    ring.append(ring)
+    assert not values.is_larger(ring, 1000)
+
+
+def test_a_result_that_the_caller_cannot_rebuild_is_a_failure():
+    reply = {"status": "passed", "cpu_seconds": 0, "exit_code": None, "results": [["set", ["list"]]]}
+    assert outcome_from_reply(reply).status is Status.RUNTIME_ERROR
+
+
+def test_only_a_name_can_be_a_missing_module():
+    reports = (["missing_module", None, "", name] for name in ("torch", "x; rm -r ~"))
+    assert [failures.claimed(report).missing_module for report in reports] == ["torch", None]
+
+
+WORDS = [
+    *VALUE_TYPES,
+    *Status,
+    "same",
+    "foreign",
+    "<i8",
+    "builtins",
+    "StopIteration",
+    0,
+    1,
+    -1,
+    2.5,
+    None,
+    True,
+    {},
+]
+REPLIES = [
+    ["returned", ["list", ["dict", "a", ["set", 1]], ["same", 0], FUNCTION], [[0, ["tuple", 2]]]],
+    ["returned", ["numpy.ndarray", "<i8", ["tuple", 1], ["bytes", "a" * 8]], []],
+    ["returned", ["foreign", 1, "generator", True, True], []],
+    ["raised", ["tuple", "a"], [], ["runtime_error", "E", "", None], [["builtins", "ValueError"]]],
+    ["failed", ["missing_module", "E", "", "torch"]],
+    ["yielded", ["list", 1], []],
+    ["exhausted"],
+]
+
+
+def mutated(rng, tree):
+    if rng.random() < 0.08:
+        return rng.choice(
+            [rng.choice(WORDS), rng.choices(WORDS, k=rng.randrange(4)), rng.choice(REPLIES)[-1]]
+        )
+    return [mutated(rng, part) for part in tree if rng.random() < 0.98] if type(tree) is list else tree
+
+
+def test_mutated_replies_end_as_the_programs_own_failure(box):
+    rng, seen = random.Random(8), set()
+    for _ in range(200):
+        replies = [mutated(rng, rng.choice(REPLIES)) for _ in range(3)]
+        outcome = judge(box, answering(*replies), "assert list(map(f, [f([1])])) == ['unguessed']")
+        assert outcome.status not in (Status.PASSED, Status.HARNESS_ERROR, Status.CRASHED), replies
+        seen.add(outcome.status)
+    assert len(seen) >= 3
