@@ -53,13 +53,18 @@ class Diagnosis:
         return "\n".join([*table(facts), "", *table([["A program that tries", "is"], *findings])])
 
 
-def diagnose(sandbox: Sandbox) -> Diagnosis:
+def diagnose(choices: Choices) -> Diagnosis:
+    with Sandbox(**asdict(choices)) as sandbox:
+        return _diagnosis(sandbox, choices)
+
+
+def _diagnosis(sandbox: Sandbox, choices: Choices) -> Diagnosis:
     host: dict[str, Any] = {"system": f"{platform.system()} {platform.release()} on {platform.machine()}"}
     if sandbox.settings["backend"] == "process":
         from sandbox.guest import landlock
 
         host.update(user="root" if os.geteuid() == 0 else "not root", landlock=landlock.version() or None)
-    with _without_guards(sandbox._choices, sandbox.settings["backend"]) as unguarded:
+    with _without_guards(choices, sandbox.settings["backend"]) as unguarded:
         findings = dict(_findings(sandbox, unguarded))
     return Diagnosis({**host, "workers": sandbox.workers, **sandbox.settings}, findings)
 

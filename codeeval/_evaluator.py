@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from codeeval._exams.examiner import Examiner
 from codeeval._extracting import Mode, extracted, parse_mode
+from codeeval._scoring.ks import DEFAULT_KS
 from codeeval._scoring.run import RowCallback, references_of, score_all, submission_from
 from codeeval._scoring.score import Score
 from codeeval._verdict import Verdict
@@ -14,8 +15,6 @@ from problems.catalog import load_problems
 from problems.jsonl import Record
 from problems.samples import IN_MEMORY, SampleSource, parse_sample
 from sandbox.facade import Sandbox
-
-DEFAULT_KS = (1, 10, 100)
 
 
 class Evaluator:

@@ -32,7 +32,7 @@ def reporting_errors(when_interrupted: str = "") -> Iterator[None]:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # A scheduler's SIGTERM deserves the same clean stop as Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except (InputError, SettingError) as error:
@@ -51,6 +51,8 @@ def reporting_errors(when_interrupted: str = "") -> Iterator[None]:
         # Python's own code for this is 1, which would read as a failed gate.
         sys.excepthook(*sys.exc_info())
         _stop("error: this is a bug in codeeval, not a result", Exit.HARNESS_FAILED)
+    finally:
+        signal.signal(signal.SIGTERM, handler)
 
 
 def _stop(message: str, code: Exit) -> NoReturn:

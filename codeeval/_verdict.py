@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -45,6 +46,16 @@ class Verdict:
 
 SUITE_FIELDS = ("base_status", "plus_status", "base_failures", "plus_failures")
 _FIELDS = tuple(field.name for field in fields(Verdict) if field.name not in SUITE_FIELDS)
+_STORED_TYPES = {"status": (str,), "result": (str,), "sealed": (bool,), "cpu_seconds": (int, float)}
+_OPTIONAL_TEXT = (str, type(None))
+
+
+def unusable(cause: str, missing_module: str | None = None) -> Verdict:
+    """For a sample that the harness could not judge."""
+    result = f"harness error: {cause}"
+    return Verdict(
+        status=Status.HARNESS_ERROR, result=result, sealed=True, cpu_seconds=0, missing_module=missing_module
+    )
 
 
 def verdict_from(outcome: Outcome, *, sealed: bool) -> Verdict:
@@ -68,7 +79,13 @@ def verdict_to_fields(verdict: Verdict) -> dict[str, Any]:
 
 
 def verdict_from_fields(row: dict[str, Any]) -> Verdict:
+    """Raises KeyError, TypeError or ValueError for a damaged row."""
     values = {name: row[name] for name in _FIELDS}
+    for name, value in values.items():
+        if type(value) not in _STORED_TYPES.get(name, _OPTIONAL_TEXT):
+            raise TypeError(f"{name!r} has the wrong type")
+    if not 0 <= values["cpu_seconds"] <= sys.float_info.max:
+        raise ValueError("'cpu_seconds' is not a time")
     for name in ("status", *SUITE_FIELDS):
         if row.get(name) is not None:
             values[name] = Status(row[name]) if name.endswith("status") else tuple(row[name])

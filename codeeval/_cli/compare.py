@@ -42,4 +42,4 @@ def compare(
     """
     with reporting_errors():
         gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, tasks.parse_measure)
-        finish(tasks.compare(baseline, *candidates, k=k), gate, tasks.LEFT_OUT, as_json)
+        finish(tasks.compare(baseline, *candidates, k=k), gate, tasks.LEFT_OUT, as_json, tasks.FIXED_RULE)

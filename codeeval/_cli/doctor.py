@@ -5,18 +5,15 @@ from __future__ import annotations
 import json
 
 from codeeval._cli import options
+from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._exits import Exit, reporting_errors
-from sandbox.facade import Sandbox
+from sandbox.choices import choose
 
 
+@with_sandbox_flags
 def doctor(
-    python: options.Python = None,
-    packages: options.Packages = None,
-    isolation: options.Isolation = None,
-    backend: options.Backend = None,
-    image: options.Image = None,
-    runtime: options.Runtime = None,
-    address: options.Address = None,
+    *,
+    sandbox_flags: SandboxFlags,
     as_json: options.Json = False,
 ) -> None:
     """Show which protections this host gives, each by a live probe. Exits with 3 if any is missing.
@@ -27,19 +24,8 @@ def doctor(
     """
     from codeeval._doctor import diagnose
 
-    with (
-        reporting_errors(),
-        Sandbox(
-            python=python,
-            packages=packages,
-            isolation=isolation,
-            backend=backend,
-            image=image,
-            runtime=runtime,
-            address=address,
-        ) as sandbox,
-    ):
-        diagnosis = diagnose(sandbox)
-    print(json.dumps(diagnosis.to_dict()) if as_json else diagnosis)
+    with reporting_errors():
+        diagnosis = diagnose(choose(**sandbox_flags))
+        print(json.dumps(diagnosis.to_dict()) if as_json else diagnosis)
     if not diagnosis.is_healthy:
         raise SystemExit(Exit.HARNESS_FAILED)

@@ -11,6 +11,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from codeeval._cli import options
+from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._exams.examiner import Examiner
 from codeeval._exits import Exit, reporting_errors
 from codeeval._scoring.run import score_all, submissions_from
@@ -22,12 +23,13 @@ from sandbox.facade import Sandbox
 from sandbox.guest.status import Status
 
 
+@with_sandbox_flags
 def evaluate(
     samples: Annotated[
         list[Path], Argument(help="JSON Lines with task_id and completion, or another tool's samples.")
     ],
     problems: options.Problems = "humaneval",
-    k: Annotated[str, Option("--k", "-k", metavar="K,...", help="Which pass@k to give.")] = "1,10,100",
+    k: options.K = "1,10,100",
     extract: Annotated[
         str,
         Option(
@@ -37,18 +39,15 @@ def evaluate(
     ] = "none",
     timeout: options.Timeout = None,
     memory: options.Memory = None,
-    workers: options.Workers = None,
-    python: options.Python = None,
-    packages: options.Packages = None,
-    isolation: options.Isolation = None,
-    backend: options.Backend = None,
-    image: options.Image = None,
-    runtime: options.Runtime = None,
-    address: options.Address = None,
+    *,
+    sandbox_flags: SandboxFlags,
     output: Annotated[
-        Path | None,
+        str | None,
         Option(
-            metavar="PATH", help="The results file, or a folder for several. [default: SAMPLES_results.jsonl]"
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="The results file, or a folder for several. [default: SAMPLES_results.jsonl]",
         ),
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Keep the verdicts of an interrupted run.")] = False,
@@ -62,16 +61,7 @@ def evaluate(
     """
     with (
         reporting_errors("Run it again with --resume to keep the verdicts so far."),
-        Sandbox(
-            workers=workers,
-            python=python,
-            packages=packages,
-            isolation=isolation,
-            backend=backend,
-            image=image,
-            runtime=runtime,
-            address=address,
-        ) as sandbox,
+        Sandbox(**sandbox_flags) as sandbox,
     ):
         examiner = Examiner(load_problems(problems), sandbox, timeout, memory)
         submissions = submissions_from(samples, examiner.problems, output)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
@@ -11,16 +12,18 @@ from typer import Argument, Option
 
 from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
+from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._exams.examiner import Examiner
 from codeeval._exits import reporting_errors
 from codeeval._extracting import parse_mode
+from codeeval._scoring.ks import parse_ks
 from codeeval._scoring.run import score_all, submissions_from
-from codeeval._scoring.score import parse_ks
 from problems.catalog import load_problems
 from problems.errors import InputError
 from sandbox.facade import Sandbox
 
 
+@with_sandbox_flags
 def generate(
     samples: Annotated[Path, Argument(help="The JSON Lines file to write.")],
     base_url: Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible endpoint.")] = None,
@@ -68,17 +71,11 @@ def generate(
     extract: Annotated[
         str | None, Option(metavar="none|stop|chat", help="[default: stop for completions, else chat]")
     ] = None,
-    k: Annotated[str, Option("--k", "-k", metavar="K,...", help="Which pass@k to give.")] = "1,10,100",
+    k: options.K = "1,10,100",
     timeout: options.Timeout = None,
     memory: options.Memory = None,
-    workers: options.Workers = None,
-    python: options.Python = None,
-    packages: options.Packages = None,
-    isolation: options.Isolation = None,
-    backend: options.Backend = None,
-    image: options.Image = None,
-    runtime: options.Runtime = None,
-    address: options.Address = None,
+    *,
+    sandbox_flags: SandboxFlags,
     as_json: options.Json = False,
 ) -> None:
     """Ask a model for samples, and score them if you wish.
@@ -118,27 +115,21 @@ def generate(
         # A mistake in these flags should show before the model is paid for.
         ks, mode, examiner = parse_ks(k), parse_mode(extract or recipe.extraction), None
         if evaluate:
-            sandbox = Sandbox(
-                workers=workers,
-                python=python,
-                packages=packages,
-                isolation=isolation,
-                backend=backend,
-                image=image,
-                runtime=runtime,
-                address=address,
-            )
+            sandbox = Sandbox(**sandbox_flags)
             examiner = Examiner(problem_set, stack.enter_context(sandbox), timeout, memory)
-        with redirect_stdout(sys.stderr):  # a user's function may print
-            source = open_model(
+        with (
+            redirect_stdout(sys.stderr),  # a user's function may print
+            open_model(
                 recipe, base_url, api_key_env=api_key_env, timeout=request_timeout, retries=retries
-            )
+            ) as source,
+        ):
             done = generate_samples(
                 order, source, samples, concurrency=concurrency, resume=resume, progress=True
             )
         print(done.summary(), file=sys.stderr if as_json else sys.stdout)
         if examiner is None:
-            print(f"Score it with `codeeval evaluate` and --extract {mode}, or add --resume --evaluate here.")
+            scoring = ["codeeval", "evaluate", str(done.path), "--problems", problems, "--extract", mode]
+            print(f"Score it with: {shlex.join(scoring)}")
         else:
             submissions = submissions_from([done.path], problem_set, None)
             print_scores(

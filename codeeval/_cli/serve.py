@@ -11,12 +11,14 @@ from typing import Annotated
 from typer import Option
 
 from codeeval._cli import options
+from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._exams.examiner import Examiner
 from codeeval._exits import reporting_errors
 from sandbox.errors import missing_extra
 from sandbox.facade import Sandbox
 
 
+@with_sandbox_flags
 def serve(
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
@@ -41,14 +43,8 @@ def serve(
     max_requests: Annotated[
         int, Option(min=1, metavar="N", help="Requests running or waiting; more get 504.")
     ] = 4096,
-    workers: options.Workers = None,
-    python: options.Python = None,
-    packages: options.Packages = None,
-    isolation: options.Isolation = None,
-    backend: options.Backend = None,
-    image: options.Image = None,
-    runtime: options.Runtime = None,
-    address: options.Address = None,
+    *,
+    sandbox_flags: SandboxFlags,
     as_json: options.Json = False,
 ) -> None:
     """Run and score code over HTTP, as SandboxFusion does.
@@ -79,16 +75,7 @@ def serve(
         )
         with (
             server.listen(host, port, settings) as listener,
-            Sandbox(
-                workers=workers,
-                python=python,
-                packages=packages,
-                isolation=isolation,
-                backend=backend,
-                image=image,
-                runtime=runtime,
-                address=address,
-            ) as sandbox,
+            Sandbox(**sandbox_flags) as sandbox,
         ):
             sets = served_sets(problems or ["humaneval"])
             examiners = {name: Examiner(each, sandbox, timeout, memory) for name, each in sets.items()}

@@ -7,6 +7,7 @@ from typing import Any
 
 from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
+from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._evaluator import Evaluator
 from codeeval._exits import Exit, reporting_errors
 from codeeval._terminal import printable
@@ -14,18 +15,13 @@ from sandbox.facade import Sandbox
 from sandbox.guest.status import Status
 
 
+@with_sandbox_flags
 def verify(
     problems: options.Problems = "humaneval",
     timeout: options.Timeout = None,
     memory: options.Memory = None,
-    workers: options.Workers = None,
-    python: options.Python = None,
-    packages: options.Packages = None,
-    isolation: options.Isolation = None,
-    backend: options.Backend = None,
-    image: options.Image = None,
-    runtime: options.Runtime = None,
-    address: options.Address = None,
+    *,
+    sandbox_flags: SandboxFlags,
     as_json: options.Json = False,
 ) -> None:
     """Run a set's own reference solutions. Exits with 1 if any fails.
@@ -36,16 +32,7 @@ def verify(
     """
     with (
         reporting_errors(),
-        Sandbox(
-            workers=workers,
-            python=python,
-            packages=packages,
-            isolation=isolation,
-            backend=backend,
-            image=image,
-            runtime=runtime,
-            address=address,
-        ) as sandbox,
+        Sandbox(**sandbox_flags) as sandbox,
     ):
         evaluator = Evaluator(problems, timeout=timeout, memory=memory, sandbox=sandbox)
         score = evaluator.verify(progress=True, on_row=_name_failure)

@@ -29,9 +29,13 @@ _SHOWN = 10
 
 
 def finish(
-    comparisons: Sequence[Comparison], gate: RegressionGate, reasons: Mapping[str, str], as_json: bool
+    comparisons: Sequence[Comparison],
+    gate: RegressionGate,
+    reasons: Mapping[str, str],
+    as_json: bool,
+    rule: str | None = None,
 ) -> None:
-    """`reasons` words the keys of `left_out`. Ends the command if the gate fails."""
+    """`reasons` words the keys of `left_out`, and `rule` what counts as fixed. Ends the command if the gate fails."""
     failures = [gate.failures(comparison) for comparison in comparisons]
     if as_json:
         entries = [
@@ -44,8 +48,13 @@ def finish(
                 {"comparisons": entries, "gate_passed": passed, "comparison_format": COMPARISON_FORMAT}
             )
         )
+        for warning in dict.fromkeys(text for comparison in comparisons for text in comparison.warnings):
+            print(f"warning: {printable(warning)}", file=sys.stderr)
     else:
-        print("\n\n".join("\n".join(_lines(comparison, reasons)) for comparison in comparisons), flush=True)
+        print(
+            "\n\n".join("\n".join(_lines(comparison, reasons, rule)) for comparison in comparisons),
+            flush=True,
+        )
     for comparison, faults in zip(comparisons, failures, strict=True):
         for fault in faults:
             print(printable(f"gate failed: {comparison.candidate}: {fault}"), file=sys.stderr)
@@ -61,14 +70,14 @@ def figures(found: Difference) -> list[str]:
     return [
         f"{found.baseline:.1%}",
         f"{found.candidate:.1%}",
-        f"{found.difference:+.1%}",
-        f"[{low:+.1%}, {high:+.1%}]",
+        f"{100 * found.difference:+.1f} pts",
+        f"[{100 * low:+.1f}, {100 * high:+.1f}]",
         "<0.001" if found.p_value < 0.001 else f"{found.p_value:.3f}",
         str(found.shared),
     ]
 
 
-def _lines(comparison: Comparison, reasons: Mapping[str, str]) -> Iterator[str]:
+def _lines(comparison: Comparison, reasons: Mapping[str, str], rule: str | None) -> Iterator[str]:
     yield f"baseline:  {printable(comparison.baseline)}"
     yield f"candidate: {printable(comparison.candidate)}"
     yield ""
@@ -86,6 +95,8 @@ def _lines(comparison: Comparison, reasons: Mapping[str, str]) -> Iterator[str]:
         yield "An interval can miss 0 by chance; p is stricter, and allows for all that was compared at once."
     yield _listed("Fixed", comparison.fixed)
     yield _listed("Broke", comparison.broke)
+    if rule:
+        yield rule
     yield from (f"Left out {count}: {reasons[reason]}" for reason, count in comparison.left_out.items())
     yield from (f"warning: {printable(warning)}" for warning in comparison.warnings)
 

@@ -35,9 +35,14 @@ class RegressionGate:
                 measure = parse_measure(name.strip()) if name else _HEADLINE
             except ValueError as error:
                 raise InputError(f"--max-drop {error}") from None
-            drops[measure] = min(_share("--max-drop", amount), drops.get(measure, 1))
+            drop = parse_share("--max-drop", amount)
+            if drop == 1 and "%" not in amount:
+                raise InputError("--max-drop 1 would allow any drop; for one point, write 1% or 0.01")
+            drops[measure] = min(drop, drops.get(measure, 1))
         return cls(
-            on_regression, drops, None if min_coverage is None else _share("--min-coverage", min_coverage)
+            on_regression,
+            drops,
+            None if min_coverage is None else parse_share("--min-coverage", min_coverage),
         )
 
     @property
@@ -73,7 +78,7 @@ class RegressionGate:
                 yield f"{fall}, by more than {allowed:g}"
 
 
-def _share(flag: str, typed: str) -> float:
+def parse_share(flag: str, typed: str) -> float:
     text = typed.strip()
     try:
         value = round(float(text.removesuffix("%")) / (100 if text.endswith("%") else 1), 10)

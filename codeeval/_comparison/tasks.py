@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,9 @@ from codeeval._comparison.findings import (
     largest_first,
 )
 from codeeval._comparison.paired import Pair, Stratum
+from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
 from codeeval._scoring.results import open_results, results_path
-from codeeval._scoring.score import Tally, parse_ks
+from codeeval._scoring.tally import Tally
 from codeeval._stats import pass_at_k
 from problems.errors import InputError
 
@@ -29,8 +30,8 @@ LEFT_OUT = {
     "only_in_candidate": "only the candidate has samples for them",
     "harness_error": "the harness failed on them, which says nothing of either side",
 }
+FIXED_RULE = "(These count a problem whose pass rate moved by 50 points or more, or from or to none.)"
 
-_USUAL_KS = (1, 10, 100)
 # A task whose share of passing samples moves this far is fixed or broken, even if some pass on both sides.
 _LARGE_MOVE = 0.5
 # Of the problems, the content counts and not the name.
@@ -52,7 +53,7 @@ class _Side:
 def compare(
     baseline: str | os.PathLike[str],
     *candidates: str | os.PathLike[str],
-    k: int | str | Iterable[int] | None = None,
+    k: Ks | None = None,
 ) -> list[Comparison]:
     """Hold each candidate against the baseline. Each is a results file, or samples that have been scored.
 
@@ -134,12 +135,14 @@ def _usable_ks(
     fewest, path, task = min(
         (side.tally.attempts[task], side.path, task) for side in (old, new) for task in shared
     )
+    # A k that only one side has the samples for would be missed; one that neither has would not.
+    most = max(min(side.tally.attempts[name] for name in shared) for side in (old, new))
     notes = [
-        f"pass@{k} is left out: it needs {k} samples of every task, and {task} has {fewest} in {path}"
-        for k in asked or ()
+        f"pass@{k} is left out: it needs {k} samples of every problem, and {task} has {fewest} in {path}"
+        for k in asked or [k for k in DEFAULT_KS if k <= most]
         if k > fewest
     ]
-    ks = [k for k in asked or _USUAL_KS if k <= fewest]
+    ks = [k for k in asked or DEFAULT_KS if k <= fewest]
     if not ks:
         raise InputError(f"{notes[0]}; choose a lower --k")
     return ks, notes

@@ -17,7 +17,7 @@ _AUTO_FACTOR = 20
 # The least limit, and the step between limits, so that noise in timing a reference seldom moves one.
 _AUTO_STEP_SECONDS = 0.25
 _MAX_SECONDS = 24 * 3600
-_SIZE = re.compile(r"(\d+(?:\.\d+)?) *(?:([kmgt])i?)?b?", re.IGNORECASE)
+_SIZE = re.compile(r"(\d{1,20}(?:\.\d+)?) *(?:([kmgt])i?)?b?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +46,12 @@ def make_budget(timeout: float | str | None, memory: int | str | None, problems:
     return Budget(limits if memory is None else replace(limits, memory_bytes=parse_size(memory)), is_auto)
 
 
-def parse_size(size: int | str) -> int:
+def parse_size(size: int | str, flag: str = "--memory") -> int:
     """Bytes, from a number of them or from text such as "512M" or "2 GiB"."""
     match = _SIZE.fullmatch(str(size).strip())
     count = int(float(match[1]) * 1024 ** " kmgt".index((match[2] or " ").lower())) if match else 0
     if not 2**20 <= count <= 2**50:
-        raise InputError(f"--memory must be a size of at least 1M, such as 512M or 2G, not {size!r}")
+        raise InputError(f"{flag} must be a size of at least 1M, such as 512M or 2G, not {size!r}")
     return count
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from dataclasses import replace
 
 from codeeval._exams.budget import Budget
 from codeeval._exams.exam import Exam, generous, with_preamble
@@ -58,4 +59,19 @@ def prepare_code_exam(sandbox: Sandbox, problem: Problem, code: CodeTests, budge
     seconds = reference.cpu_seconds if reference and reference.passed else None
     limits = budget.limits(seconds)
     is_too_tight = (seconds or 0) > limits.cpu_seconds
-    return Exam(functools.partial(judge, sealed, limits), reference, is_too_tight, sealed=sealed)
+
+    def judge_sample(program: str) -> Verdict:
+        verdict = judge(sealed, limits, program)
+        # A sample can spoil the tests' folder, and must not escape its failure so. The reference runs again,
+        # since it may be the host that has broken meanwhile.
+        is_suspect = verdict.passed is None and seconds is not None and not verdict.missing_module
+        if is_suspect and (control := try_reference(sealed)) and control.passed:
+            again = judge(sealed, limits, program)
+            if again.passed is None:
+                return replace(
+                    again, status=Status.WRONG_ANSWER, result="failed: it keeps the tests from running"
+                )
+            return again
+        return verdict
+
+    return Exam(judge_sample, reference, is_too_tight, sealed=sealed)

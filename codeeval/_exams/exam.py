@@ -13,7 +13,6 @@ from typing import Any
 
 from codeeval._verdict import Verdict
 from problems.problem import Problem
-from sandbox.guest.status import Status
 from sandbox.job import ENTRY_POINT_ALIAS, Tests
 from sandbox.limits import Limits
 
@@ -35,13 +34,6 @@ class Exam:
     """How long a right program is likely to take, where that is known before one runs."""
     sealed: bool = True
     """Whether the tests run out of a program's reach."""
-
-
-def unusable(cause: str, missing_module: str | None = None) -> Verdict:
-    result = f"harness error: {cause}"
-    return Verdict(
-        status=Status.HARNESS_ERROR, result=result, sealed=True, cpu_seconds=0, missing_module=missing_module
-    )
 
 
 def generous(limits: Limits) -> Limits:

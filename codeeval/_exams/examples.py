@@ -6,9 +6,10 @@ import functools
 from dataclasses import replace
 
 from codeeval._exams.budget import Budget
-from codeeval._exams.exam import Exam, driven, generous, packed, unusable, with_preamble
+from codeeval._exams.checker import CheckerFailed, accepts, try_out
+from codeeval._exams.exam import Exam, driven, generous, packed, with_preamble
 from codeeval._exams.outputs import outputs_match
-from codeeval._verdict import Verdict, verdict_from
+from codeeval._verdict import Verdict, unusable, verdict_from
 from problems.problem import CallExamples, Problem, StdioExamples
 from sandbox.facade import Sandbox, run_job
 from sandbox.guest.status import Status
@@ -17,7 +18,6 @@ from sandbox.limits import MAX_OUTPUT_BYTES, Limits
 from sandbox.outcome import Outcome
 
 _SHOWN_CHARS = 300
-_CHECKER_LIMITS = Limits(cpu_seconds=60)
 
 
 def prepare_examples_exam(
@@ -27,20 +27,16 @@ def prepare_examples_exam(
         source = with_preamble(problem, program)
         if isinstance(tests, CallExamples):
             return _judge_calls(sandbox, problem, tests, limits, source)
-        return _judge_script(sandbox, tests, limits, source)
+        try:
+            return _judge_script(sandbox, tests, limits, source)
+        except CheckerFailed as error:
+            return unusable(str(error), error.missing_module)
 
     if isinstance(tests, StdioExamples) and tests.checker is not None:
-        # A checker that raises is taken to have met a malformed answer, so it must first be seen to work.
-        calls = [
-            (given, outputs[0], outputs[0])
-            for given, outputs in zip(tests.inputs, tests.outputs, strict=True)
-        ]
-        trial = sandbox.run_calls(tests.checker, "check", calls, limits=_CHECKER_LIMITS)
-        if not (trial.passed and all(trial.results)):
-            cause = trial.message or trial.exception or "it said no"
-            verdict = unusable(
-                f"the checker does not accept the expected outputs: {cause}", trial.missing_module
-            )
+        try:
+            try_out(sandbox, tests.checker, tests)
+        except CheckerFailed as error:
+            verdict = unusable(str(error), error.missing_module)
             return Exam(lambda program: verdict)
     # These sets have many tests and no need of the reference otherwise.
     reference = (
@@ -104,8 +100,7 @@ def _has_only_exited(outcome: Outcome) -> bool:
 def _is_accepted(sandbox: Sandbox, tests: StdioExamples, given: str, expected: str, printed: str) -> bool:
     if tests.checker is None:
         return outputs_match(printed, expected, tests)
-    outcome = sandbox.run_calls(tests.checker, "check", [(given, expected, printed)], limits=_CHECKER_LIMITS)
-    return outcome.passed and bool(outcome.results[0])
+    return accepts(sandbox, tests.checker, given, expected, printed)
 
 
 def _shown(text: str) -> str:

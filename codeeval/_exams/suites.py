@@ -8,9 +8,9 @@ from typing import Any
 
 from codeeval._exams import expectations
 from codeeval._exams.budget import Budget
-from codeeval._exams.exam import Exam, driven, packed, unusable
+from codeeval._exams.exam import Exam, driven, packed
 from codeeval._exams.expectations import ReferenceFailed
-from codeeval._verdict import Verdict, verdict_from
+from codeeval._verdict import Verdict, unusable, verdict_from
 from problems.problem import InputSuites, Problem
 from sandbox.facade import Sandbox, run_job
 from sandbox.guest.status import SLOW_CALL, Status

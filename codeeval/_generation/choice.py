@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
+
 from codeeval._generation.endpoint import EndpointModel
-from codeeval._generation.function import FunctionModel
+from codeeval._generation.function import open_function
 from codeeval._generation.model import Model
 from codeeval._generation.recipe import Api, Recipe
 from problems.errors import InputError
@@ -35,7 +37,9 @@ def choose_cap(api: Api, max_tokens: int | None) -> int | None:
 
 def open_model(
     recipe: Recipe, base_url: str | None, *, api_key_env: str | None, timeout: float, retries: int
-) -> Model:
+) -> AbstractContextManager[Model]:
     if base_url is None:
-        return FunctionModel(recipe)
-    return EndpointModel(recipe, base_url, api_key_env=api_key_env, timeout=timeout, retries=retries)
+        return open_function(recipe)
+    return nullcontext(
+        EndpointModel(recipe, base_url, api_key_env=api_key_env, timeout=timeout, retries=retries)
+    )

@@ -7,8 +7,9 @@ import importlib
 import inspect
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 from codeeval._chat import Choice, EndpointError, ErrorKind
 from codeeval._generation.model import Completion, Request
 from codeeval._generation.recipe import Recipe
+from codeeval._shadowing import LentNames
 from problems.errors import InputError
 
 
@@ -25,9 +27,9 @@ class FunctionModel:
     address: str | None = None
     default_concurrency = 1  # a model in this process is seldom thread-safe
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, function: Callable[..., object]) -> None:
         self._recipe = recipe
-        self._function = _load(recipe.model)
+        self._function = function
         names = ("temperature", "top_p", "max_tokens", "seed", "system")
         self._settings = {name: value for name in names if (value := getattr(recipe, name)) is not None}
         self._settings.update(recipe.extra)
@@ -72,13 +74,20 @@ class FunctionModel:
         return Choice(text, finish_reason=reason)
 
 
-def _load(target: str) -> Callable[..., object]:
+@contextmanager
+def open_function(recipe: Recipe) -> Iterator[FunctionModel]:
+    target = recipe.model
     place, _, name = target.rpartition(":")
     if not place or not name:
         raise InputError(f"--function must look like module:function or file.py:function, not {target!r}")
     path = Path(place).expanduser()
     folder, module = (path.parent, path.stem) if path.suffix == ".py" else (Path(), place)
     sys.path.insert(0, str(folder.resolve()))
+    with LentNames():
+        yield FunctionModel(recipe, _load(target, module, name))
+
+
+def _load(target: str, module: str, name: str) -> Callable[..., object]:
     try:
         function: object = reduce(getattr, name.split("."), importlib.import_module(module))
     except (Exception, SystemExit) as error:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import codecs
 import json
-import sys
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +12,7 @@ from codeeval._generation.model import Completion, Request
 from codeeval._version import __version__
 from problems.atomic import replacing
 from problems.errors import InputError
+from problems.journal import Journal
 from problems.jsonl import from_line, read_records, to_line
 
 GENERATION_FORMAT = 1
@@ -34,15 +32,15 @@ class SampleStore:
         self.adjustments: Counter[str] = Counter()
         self.addresses: list[str] = []
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = path.open("a+b")
+            self._journal = Journal(path)
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", path) from None
 
     def begin(self, settings: Mapping[str, Any], problems: str, address: str | None, *, resume: bool) -> None:
         """Take over the samples so far, if there are any and `settings` are those that made them."""
-        self._lock()
-        if self.path.stat().st_size:
+        if not self._journal.claim():
+            raise InputError("another run is writing to it", self.path)
+        if self._journal.size:
             if not resume:
                 raise InputError("exists already; add to it with --resume, or name another file", self.path)
             self._check_settings(settings)
@@ -73,30 +71,17 @@ class SampleStore:
             **({"reasoning": choice.reasoning} if choice.reasoning else {}),
             **({"adjustments": list(completion.adjustments)} if completion.adjustments else {}),
         }
-        self._file.write(to_line(row))
-        self._file.flush()
+        self._journal.append(row)
         self._count(row)
 
     def close(self) -> None:
-        with suppress(OSError):  # a full disk has been reported already
-            self._file.close()
+        self._journal.close()
 
     def _count(self, row: Mapping[str, Any]) -> None:
         self.present.add((row["task_id"], row["sample_index"]))
         self.cut_off += bool(row["cut_off"])
         self.empty += not row["completion"].strip()
         self.adjustments.update(row.get("adjustments", ()))
-
-    def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError("another run is writing to it", self.path) from None
-            except OSError:
-                pass  # some network file systems have no locks
 
     def _check_settings(self, settings: Mapping[str, Any]) -> None:
         if not self.settings_path.exists():
@@ -119,23 +104,18 @@ class SampleStore:
 
     def _recover(self) -> None:
         """Count the rows, and drop a last one that a kill has torn."""
-        self._file.seek(0)
-        line, end = b"", 0
-        for number, line in enumerate(self._file, 1):
+        torn_at = None
+        for line in self._journal.lines():
             try:
-                if text := line.removeprefix(codecs.BOM_UTF8).strip():
-                    self._count(from_line(text))
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-                is_torn = not line.endswith(b"\n") and _ROW_START.startswith(line[: len(_ROW_START)])
-                if not is_torn:
+                self._count(line.fields or {})
+            except (KeyError, TypeError, AttributeError):
+                if line.data.endswith(b"\n") or not _ROW_START.startswith(line.data[: len(_ROW_START)]):
                     raise InputError(
-                        "is not a row that `codeeval generate` wrote", self.path, number
+                        "is not a row that `codeeval generate` wrote", self.path, line.number
                     ) from None
-                self._file.truncate(end)
-                return
-            end += len(line)
-        if not line.endswith(b"\n"):
-            self._file.write(b"\n")
+                torn_at = line.offset
+        if torn_at is not None:
+            self._journal.truncate(torn_at)
 
 
 def _shown(value: object) -> str:

@@ -119,6 +119,11 @@ explore(
       label: say("Exception", "异常"),
       of: ({ verdict }) => (verdict.exception ? [verdict.exception] : []),
     },
+    {
+      name: "cause",
+      label: say("Common failure", "常见失败"),
+      of: ({ verdict }) => (DATA.causes.includes(verdict.cause) ? [verdict.cause] : []),
+    },
     { name: "suites", label: "EvalPlus", of: ({ verdict }) => suiteOutcome(verdict), word: (key) => SUITES[key] },
     {
       name: "sealing",

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from codeeval._extracting import looks_like_chat
 from codeeval._scoring.results import EXTRACTED, ResultRow
-from codeeval._scoring.score import Tally
+from codeeval._scoring.tally import Tally, could_be_forged, failure_cause
 from codeeval._stats import Estimate
 from codeeval._web.charts import ticks
 from codeeval._web.text import clipped
@@ -22,6 +21,7 @@ from sandbox.guest.status import Status
 # Another tool tells a timeout from other failures, and no more.
 _FAILED_ELSEWHERE = "failed"
 _CURVE_POINTS = 40
+_MAX_SETTINGS = 10
 
 _STATUS_WORDS = {
     "passed": ("Passed", "通过"),
@@ -70,9 +70,10 @@ class Content:
         self.tally = Tally()
         self.statuses: Counter[str] = Counter()
         self.settings: list[Mapping[str, Any]] = []
-        """Each distinct one: a file that was joined from several runs has more than one."""
+        """The first few distinct ones: a file that was joined from several runs has more than one."""
         self.scored_elsewhere = 0
         self.unsealed = 0
+        self.lacks_isolation = False
         self.caveats = problems.warnings if problems else ()
         self._problems = problems
         self._fails_only_plus: Counter[str] = Counter()
@@ -84,16 +85,18 @@ class Content:
         status = (
             str(verdict.status) if is_ours or verdict.status is not Status.WRONG_ANSWER else _FAILED_ELSEWHERE
         )
-        self.tally.add(row.task_id, verdict)
+        self.tally.add(row.task_id, verdict, None if EXTRACTED in row.fields else row.code)
         self.statuses[status] += 1
         self.scored_elsewhere += not is_ours
-        # No test ran to its end in a harness error, so there was no pass to forge.
-        is_unsealed = is_ours and not verdict.sealed and verdict.passed is not None
+        is_unsealed = is_ours and could_be_forged(verdict)
         self.unsealed += is_unsealed
-        if row.settings is not None and row.settings not in self.settings:
+        if (
+            row.settings is not None
+            and len(self.settings) < _MAX_SETTINGS
+            and row.settings not in self.settings
+        ):
             self.settings.append(row.settings)
-        if verdict.status is Status.SYNTAX_ERROR and EXTRACTED not in row.fields:
-            self.tally.chat_answers += looks_like_chat(row.code)
+        self.lacks_isolation |= (row.settings or {}).get("isolation") == "none"
         self._fails_only_plus[row.task_id] += verdict.base_status is Status.PASSED and verdict.passed is False
         shown = {
             "status": status,
@@ -101,6 +104,7 @@ class Content:
             if not verdict.passed
             else "",
             "exception": verdict.exception,
+            "cause": verdict.passed is False and failure_cause(verdict),
             "call": verdict.failing_call,
             "returned": verdict.returned,
             "test": verdict.failing_test,
@@ -181,6 +185,7 @@ class Content:
         problems = ((task_id, self._problem(task_id)) for task_id in self.tally.attempts)
         return {
             "words": self.words,
+            "causes": list(self.tally.common_failures()),
             "tasks": [
                 {"id": task_id, "prompt": clipped(found.prompt), "prefix": clipped(found.prefix)}
                 if found

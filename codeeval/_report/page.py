@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._report.content import Content
-from codeeval._scoring.results import open_results
+from codeeval._scoring.results import names_folder, open_results
 from problems.atomic import replacing
 from problems.catalog import load_problems
 from problems.errors import InputError
@@ -59,7 +59,7 @@ def _page_path(results: Path, output: str | os.PathLike[str] | None) -> Path:
     if output is None:
         return beside
     path = Path(output).expanduser()
-    if path.is_dir() or os.fspath(output).endswith("/"):
+    if names_folder(output):
         return path / beside.name
     if path.suffix.lower() not in (".html", ".htm") or path.resolve() == results.resolve():
         raise InputError("--output must name an HTML file, such as report.html, or a folder", path)
@@ -86,7 +86,7 @@ def _recorded_set(settings: Mapping[str, Any] | None) -> ProblemSet | None:
             name, canonical = redirected, None
         path = NAMED_SETS[canonical].path if canonical else Path(name).expanduser()
         problems = load_problems(name) if path.is_file() or path.is_dir() else None
-    except (InputError, OSError, RuntimeError):
+    except (ValueError, OSError, RuntimeError):
         return None
     return problems if problems and _was_scored_on(problems, settings) else None
 

@@ -12,6 +12,7 @@ from typing import Any
 from codeeval._rewards.grading import Answer, rewards_for
 from codeeval._rewards.messages import text_of
 from codeeval._rewards.options import Options
+from codeeval._rewards.tasks import problem_set
 from problems.errors import InputError, suggestion
 from problems.named_sets import canonical_name
 
@@ -60,9 +61,9 @@ def _answer(options: Options, source: Any, solution: Any, truth: Any, extra_info
     text, task_id = text_of(solution, "assistant"), extra.get("task_id")
     number = extra.get("index") if task_id is None else task_id
     label = f"a row of {source}" if number is None else f"row {number} of {source}"
-    if isinstance(truth, numbers.Integral) or (isinstance(truth, str) and _TASK_ID.fullmatch(truth)):
-        task_id = truth if task_id is None else task_id
-    elif options.problems is None and not (truth is None or (isinstance(truth, str) and not truth)):
+    is_id = isinstance(truth, numbers.Integral) or (isinstance(truth, str) and _TASK_ID.fullmatch(truth))
+    is_blank = truth is None or (isinstance(truth, str) and not truth)
+    if options.problems is None and not (is_id or is_blank):
         return Answer(text, label, {"ground_truth": truth, "entry_point": extra.get("entry_point")})
     name = options.problems or canonical_name(str(source))
     if name is None:
@@ -71,4 +72,8 @@ def _answer(options: Options, source: Any, solution: Any, truth: Any, extra_info
             label,
         )
     task_id = truth if task_id is None else task_id
+    if is_id and (named := problem_set(name).find(truth)) and named is not problem_set(name).find(task_id):
+        raise InputError(
+            f"its ground_truth names {named.task_id}, but its extra_info's task_id is {task_id!s:.100}", label
+        )
     return Answer(text, f"task {task_id!s:.100} of {source}", {"task_id": task_id}, name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,11 +13,13 @@ from typing import Any
 from codeeval._exams.examiner import Examiner
 from codeeval._lanes import run_in_lanes
 from codeeval._progress import progress_bar
-from codeeval._scoring.journal import KEY_BYTES, Journal
+from codeeval._scoring.journal import VerdictJournal
 from codeeval._scoring.spool import Spool
 from codeeval._verdict import Verdict
 from problems.problem import Problem
 from problems.samples import Sample
+
+_KEY_BYTES = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +31,16 @@ class Part:
 
 
 class Batch:
-    """Memory holds a key and a position for each program; text stays on disk."""
+    """Memory holds a key and a position for each program; text stays on disk.
 
-    def __init__(self, conditions: bytes) -> None:
-        """`conditions` stands for every setting that a verdict depends on."""
-        self._conditions = conditions
+    Use it in a `with` block. If that ends in an exception, the journal stays for a later run to resume from.
+    """
+
+    def __init__(self, examiner: Examiner) -> None:
+        self._examiner = examiner
+        self._conditions = json.dumps(examiner.conditions()).encode()
         self._spool = Spool()
-        self._journal: Journal | None = None
+        self._journal: VerdictJournal | None = None
         self._salts: dict[str, bytes] = {}
         self._first_rows: defaultdict[str, dict[bytes, int]] = defaultdict(dict)
 
@@ -48,14 +54,9 @@ class Batch:
             self._spool.append((key, sample.problem.task_id, sample.program, sample.fields))
         return Part(range(start, len(self._spool)), len(keys))
 
-    def judge_all(
-        self,
-        examiner: Examiner,
-        journal_path: Path | None,
-        resume: bool,
-        progress: bool,
-    ) -> None:
-        journal = self._journal = Journal(journal_path, resume=resume)
+    def judge_all(self, output: Path | None, *, resume: bool, progress: bool) -> None:
+        examiner = self._examiner
+        journal = self._journal = VerdictJournal(output, resume=resume)
         total = sum(map(len, self._first_rows.values()))
         work = {
             task: [row for key, row in rows.items() if key not in journal]
@@ -82,13 +83,16 @@ class Batch:
             key, task_id, program, fields = self._spool[row]
             yield task_id, program, fields, self._journal[key]
 
-    def close(self, *, is_finished: bool) -> None:
+    def __enter__(self) -> Batch:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._spool.close()
         if self._journal is not None:
-            self._journal.close(keep=not is_finished)
+            self._journal.close(keep=failure is not None)
 
     def _key(self, problem: Problem, program: str) -> bytes:
         if problem.task_id not in self._salts:
             self._salts[problem.task_id] = hashlib.sha256(self._conditions + problem.fingerprint).digest()
         text = program.encode("utf-8", "surrogatepass")
-        return hashlib.sha256(self._salts[problem.task_id] + text).digest()[:KEY_BYTES]
+        return hashlib.sha256(self._salts[problem.task_id] + text).digest()[:_KEY_BYTES]

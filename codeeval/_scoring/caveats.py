@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from importlib.machinery import PathFinder
 
-from codeeval._exams import Exam
-from codeeval._scoring.score import Tally
+from codeeval._exams.examiner import Examiner
+from codeeval._scoring.tally import Tally
 
 _NAMED_AT_MOST = 5
 
 
-def warnings_for(tally: Tally, exams: Mapping[str, Exam], isolation: str) -> Iterator[str]:
-    if isolation == "none":
+def caveats(examiner: Examiner, tally: Tally) -> Iterator[str]:
+    settings, exams = examiner.sandbox.settings, examiner.exams
+    yield from examiner.problems.warnings
+    if settings["isolation"] == "none":
         yield "Samples ran without isolation: they could read the answers and change this machine."
     for task_id, cause in list(tally.harness_errors.items())[:_NAMED_AT_MOST]:
         yield f"{task_id}: {cause}"
@@ -27,11 +31,23 @@ def warnings_for(tally: Tally, exams: Mapping[str, Exam], isolation: str) -> Ite
     if slow:
         yield f"The time limit is too short for the reference solution of {listed(slow)}; raise --timeout."
     modules = [name for name in tally.missing_modules() if name.isidentifier()]
-    if modules:
+    has_numpy = "numpy" in settings["packages"]
+    lacking = [
+        name for name in modules if name in sys.stdlib_module_names or (name == "numpy" and not has_numpy)
+    ]
+    if lacking:
         yield (
-            "Samples see the standard library and numpy. To let them import an installed package, "
-            f"name it: --packages {','.join(modules[:3])}"
+            f"The Python that runs the samples could not import {listed(lacking)}. If honest samples need that, "
+            "the score is too low: install it there, or choose another --python or --image."
         )
+    if modules := [name for name in modules if name not in (*lacking, "numpy")]:
+        installed = [name for name in modules if PathFinder.find_spec(name)][:_NAMED_AT_MOST]
+        advice = (
+            f"name it: --packages {','.join(installed)}"
+            if installed
+            else "install it, and add --packages NAME"
+        )
+        yield f"Samples see the standard library and numpy. To let them import another package, {advice}"
 
 
 def listed(names: Sequence[str]) -> str:

@@ -2,82 +2,45 @@
 
 from __future__ import annotations
 
-import os
-import sys
-import tempfile
-import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from codeeval._verdict import RESULTS_FORMAT, Verdict, verdict_from_fields, verdict_to_fields
-from problems.jsonl import from_line, to_line
-
-KEY_BYTES = 16
+from problems.journal import Journal
 
 
-class Journal:
+class VerdictJournal:
     """One line for each distinct program. A key covers all that its verdict depends on."""
 
-    def __init__(self, path: Path | None, *, resume: bool) -> None:
-        file = None if path is None else _claim(path)
-        self._path = None if file is None else path
-        self._file: BinaryIO = file or tempfile.TemporaryFile()  # noqa: SIM115
+    def __init__(self, output: Path | None, *, resume: bool) -> None:
+        """It lies beside the results file `output`, if there is one."""
+        self._journal = Journal(output and output.with_name(f"{output.name}.journal"))
+        if not self._journal.claim():
+            # Another run is using it. That run and this one go on independently.
+            self._journal.close()
+            self._journal = Journal(None)
         self._offsets: dict[bytes, int] = {}
-        self._lock = threading.Lock()
-        self._end = self._recover() if resume else 0
-        self._file.truncate(self._end)
+        if resume:
+            self._recover()
+        else:
+            self._journal.truncate()
 
     def __contains__(self, key: bytes) -> bool:
         return key in self._offsets
 
     def __getitem__(self, key: bytes) -> Verdict:
-        with self._lock:
-            self._file.seek(self._offsets[key])
-            return verdict_from_fields(from_line(self._file.readline()))
+        return verdict_from_fields(self._journal.read(self._offsets[key]))
 
     def add(self, key: bytes, verdict: Verdict) -> None:
-        line = to_line({"key": key.hex(), **verdict_to_fields(verdict)})
-        with self._lock:
-            self._file.seek(self._end)
-            self._file.write(line)
-            self._file.flush()
-            self._offsets[key] = self._end
-            self._end += len(line)
+        self._offsets[key] = self._journal.append({"key": key.hex(), **verdict_to_fields(verdict)})
 
     def close(self, *, keep: bool) -> None:
-        if self._path is not None and not (keep and self._end):
-            self._path.unlink(missing_ok=True)
-        with suppress(OSError):  # a full disk has been reported already
-            self._file.close()
+        self._journal.close(delete=not (keep and self._journal.size))
 
-    def _recover(self) -> int:
-        """Index every whole line, and return where the last one ends."""
-        end = 0
-        self._file.seek(0)
-        for line in self._file:
-            if not line.endswith(b"\n"):
-                break
+    def _recover(self) -> None:
+        """A damaged line is passed over, and so is a harness error: their programs run again."""
+        for line in self._journal.lines():
+            row = line.fields or {}
             with suppress(ValueError, KeyError, TypeError):
-                row = from_line(line)
                 if row["results_format"] == RESULTS_FORMAT and verdict_from_fields(row).passed is not None:
-                    self._offsets[bytes.fromhex(row["key"])] = end
-            end += len(line)
-        return end
-
-
-def _claim(path: Path) -> BinaryIO | None:
-    """Open the journal, unless another run is using it; that run and this one then go on independently."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    file = open(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b")  # noqa: SIM115
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            file.close()
-            return None
-        except OSError:
-            pass  # some network file systems have no locks
-    return file
+                    self._offsets[bytes.fromhex(row["key"])] = line.offset

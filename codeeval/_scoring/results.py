@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,6 +57,11 @@ def results_path(samples: Path, folder: Path | None = None) -> Path:
     return (folder or (Path() if is_piped else samples.parent)) / f"{samples.name}_results.jsonl"
 
 
+def names_folder(output: str | os.PathLike[str]) -> bool:
+    """One that exists, or one that is to be made and so ends in a slash."""
+    return Path(output).expanduser().is_dir() or os.fspath(output).endswith(("/", os.sep))
+
+
 def open_results(source: str | os.PathLike[str]) -> Results:
     """From a results file, or from the samples whose results lie beside them.
 
@@ -73,12 +79,19 @@ def open_results(source: str | os.PathLike[str]) -> Results:
             )
         path, first = beside, _first_result(beside)
     if first is None:
-        raise InputError("holds no results, and none lie beside it; score it with `codeeval evaluate`", path)
+        command = f"codeeval evaluate {shlex.quote(str(path))}"
+        raise InputError(f"holds no results, and none lie beside it; score it with `{command}`", path)
     return Results(path, first.settings)
 
 
 def _first_result(path: Path) -> ResultRow | None:
     record = None if path.is_dir() else next(read_records(path, lists_as=UNNAMED_LIST), None)
+    if record and isinstance(record.get("eval"), dict):
+        raise InputError(
+            "is EvalPlus's results file, which is not read. Score its samples with "
+            "`codeeval evaluate SAMPLES --problems humaneval+` (or mbpp+), and name those",
+            path,
+        )
     return _row(record) if record and record.first_of("passed", "results_format") else None
 
 
@@ -97,6 +110,8 @@ def _row(record: Record) -> ResultRow:
 
 def _own_verdict(record: Record) -> Verdict:
     version = record.get("results_format")
+    if type(version) is not int or not 0 < version < 2**31:
+        raise record.error("'results_format' must be a version number")
     if version != RESULTS_FORMAT:
         raise record.error(
             f"has results format {version!r}, and this version reads format {RESULTS_FORMAT}; upgrade codeeval"
@@ -107,7 +122,7 @@ def _own_verdict(record: Record) -> Verdict:
         raise record.error(f"has no {error} field; score the samples again") from None
     except (TypeError, ValueError) as error:
         raise record.error(f"has a damaged verdict ({error}); score the samples again") from None
-    if verdict.status is None or record.get("passed") is not verdict.passed:
+    if record.get("passed") is not verdict.passed:
         raise record.error("'passed' and 'status' disagree; score the samples again")
     return verdict
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
@@ -11,18 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._exams.examiner import Examiner
-from codeeval._extracting import Mode, extracted, looks_like_chat, parse_mode
+from codeeval._extracting import Mode, extracted, parse_mode
 from codeeval._scoring.batch import Batch, Part
-from codeeval._scoring.caveats import warnings_for
-from codeeval._scoring.results import EXTRACTED, SCORED_AS, SCORED_WITH, results_path
-from codeeval._scoring.score import Score, Tally, parse_ks
+from codeeval._scoring.ks import Ks, parse_ks
+from codeeval._scoring.results import EXTRACTED, SCORED_AS, SCORED_WITH, names_folder, results_path
+from codeeval._scoring.score import Score, score_of, settings_of
+from codeeval._scoring.tally import Tally
 from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
 from problems.atomic import is_stream, replacing
 from problems.errors import InputError
 from problems.jsonl import to_line
 from problems.problem import ProblemSet
 from problems.samples import Sample, SampleSource, read_samples, source_name
-from sandbox.guest.status import Status
 
 RowCallback = Callable[[dict[str, Any]], object]
 
@@ -49,11 +48,12 @@ def submission_from(
     )
 
 
-def submissions_from(files: Sequence[Path], problems: ProblemSet, output: Path | None) -> list[Submission]:
+def submissions_from(files: Sequence[Path], problems: ProblemSet, output: str | None) -> list[Submission]:
     """Each file's results go beside it, as human-eval's do, unless `output` names another file or a folder."""
-    if output is not None and len(files) == 1 and not output.is_dir():
+    if output is not None and len(files) == 1 and not names_folder(output):
         return [submission_from(files[0], problems, output)]
-    return [submission_from(file, problems, results_path(file, output)) for file in files]
+    folder = None if output is None else Path(output).expanduser()
+    return [submission_from(file, problems, results_path(file, folder)) for file in files]
 
 
 def references_of(problems: ProblemSet) -> Submission:
@@ -70,7 +70,7 @@ def references_of(problems: ProblemSet) -> Submission:
 def score_all(
     examiner: Examiner,
     submissions: Sequence[Submission],
-    k: int | str | Iterable[int],
+    k: Ks,
     *,
     extract: str = "none",
     resume: bool = False,
@@ -79,25 +79,19 @@ def score_all(
 ) -> list[Score]:
     """Every sample is read, and so checked, before the first one runs."""
     ks, mode = parse_ks(k), parse_mode(extract)
-    journal = _journal_path(submissions, examiner.problems)
-    if resume and journal is None:
+    outputs = _checked_outputs(submissions, examiner.problems)
+    if resume and not outputs:
         raise InputError("resuming needs the output file of the interrupted run")
-    batch = Batch(json.dumps(examiner.conditions()).encode())
-    is_finished = False
-    try:
+    with Batch(examiner) as batch:
         parts = [batch.add(extracted(submission.samples, mode)) for submission in submissions]
-        batch.judge_all(examiner, journal, resume, progress)
-        scores = [
+        batch.judge_all(next(iter(outputs), None), resume=resume, progress=progress)
+        return [
             _score(examiner, batch, *pair, ks, mode, on_row) for pair in zip(parts, submissions, strict=True)
         ]
-        is_finished = True
-    finally:
-        batch.close(is_finished=is_finished)
-    return scores
 
 
-def _journal_path(submissions: Sequence[Submission], problems: ProblemSet) -> Path | None:
-    """Beside the first results file. Also refuses outputs that would destroy an input or one another."""
+def _checked_outputs(submissions: Sequence[Submission], problems: ProblemSet) -> list[Path]:
+    """Those that are files. Refuses any that would destroy an input or another of them."""
     outputs = [item.output for item in submissions if item.output is not None and not is_stream(item.output)]
     taken = {
         Path(name).expanduser().resolve() for name in (problems.name, *(item.name for item in submissions))
@@ -109,7 +103,7 @@ def _journal_path(submissions: Sequence[Submission], problems: ProblemSet) -> Pa
             )
         taken.add(output.resolve())
         _require_writable(output.parent)
-    return outputs[0].with_name(f"{outputs[0].name}.journal") if outputs else None
+    return outputs
 
 
 def _require_writable(folder: Path) -> None:
@@ -127,21 +121,13 @@ def _score(
     mode: Mode,
     on_row: RowCallback | None,
 ) -> Score:
-    tally, problems, conditions = Tally(), examiner.problems, examiner.conditions()
-    settings = {
-        "problems": problems.name,
-        "problems_sha256": problems.sha256(),
-        "extract": mode,
-        **conditions,
-    }
-    shared = {SCORED_WITH: {**settings, "problems_total": len(problems.problems)}}
+    tally = Tally()
+    shared = {SCORED_WITH: {**settings_of(examiner, mode), "problems_total": len(examiner.problems.problems)}}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
     with nullcontext() if submission.output is None else replacing(submission.output) as file:
         for task_id, program, given, verdict in batch.results(part):
-            tally.add(task_id, verdict)
-            if mode == "none" and verdict.status is Status.SYNTAX_ERROR:
-                tally.chat_answers += looks_like_chat(program)
+            tally.add(task_id, verdict, program if mode == "none" else None)
             row = {name: value for name, value in given.items() if name not in _STALE_FIELDS}
             row.update(verdict_to_fields(verdict))
             if mode != "none":
@@ -152,21 +138,12 @@ def _score(
                 file.write(to_line(row).removesuffix(b"}\n") + ending)
             if on_row is not None:
                 on_row(row | shared)
-    estimates, left_out = tally.estimates(ks)
-    return Score(
+    return score_of(
+        examiner,
+        tally,
+        ks,
+        extract=mode,
         name=submission.name,
-        pass_at_k=estimates,
-        base_pass_at_k=tally.base_estimates(list(estimates)),
-        left_out=left_out,
-        samples=len(part.rows),
         distinct_programs=part.distinct_programs,
-        problems_scored=len(tally.attempts),
-        problems_total=len(problems.problems),
-        statuses=dict(tally.statuses.most_common()),
-        unsealed=tally.unsealed,
-        common_failures=tally.common_failures(),
-        missing_modules=tally.missing_modules(),
-        warnings=(*problems.warnings, *warnings_for(tally, examiner.exams, conditions["isolation"])),
-        settings=settings,
         output=submission.output,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from codeeval._scoring.score import Score, named_estimates
@@ -63,6 +64,8 @@ def _notes(score: Score) -> Iterator[str]:
     yield from (f"Note: {warning}" for warning in score.warnings)
     if score.output is not None:
         yield f"Results: {score.output}"
+        if score.output.is_file():
+            yield f"To see every sample: codeeval report {shlex.quote(str(score.output))}"
 
 
 def _counted(counts: Mapping[str, int]) -> str:

@@ -19,6 +19,7 @@ Model = TypeVar("Model", bound=BaseModel)
 _HELD_BYTES = 2**30
 _READ_SECONDS = 120.0
 _ERRORS_SHOWN = 5
+_MAX_ITEMS = 100_000
 
 
 class Intake:
@@ -95,4 +96,7 @@ def _decoded(body: bytearray) -> dict[str, Any]:
         raise Refusal(422, error.cause) from None
     if not isinstance(value, dict):
         raise Refusal(422, "the body must be a JSON object")
+    # Validation makes an error of each wrong item, at a hundred times its size.
+    if any(isinstance(part, (dict, list)) and len(part) > _MAX_ITEMS for part in (value, *value.values())):
+        raise Refusal(422, f"the body and each of its fields may have {_MAX_ITEMS:,} items")
     return value

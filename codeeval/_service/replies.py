@@ -14,6 +14,7 @@ from problems.jsonl import to_line
 HEARTBEAT_SECONDS = 3.0
 
 _CHUNK_BYTES = 2**18
+_DETAIL_CHARS = 1000
 _PATIENCE_SECONDS = 60.0
 _JSON = (b"content-type", b"application/json")
 
@@ -25,7 +26,7 @@ class Refusal(Exception):
         self.headers = headers
 
     def response(self) -> JSONResponse:
-        detail = str(self).encode(errors="backslashreplace").decode()
+        detail = str(self)[:_DETAIL_CHARS].encode(errors="backslashreplace").decode()
         return JSONResponse({"detail": detail}, self.status, self.headers)
 
 

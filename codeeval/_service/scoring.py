@@ -10,22 +10,19 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from codeeval._exams.exam import unusable
 from codeeval._exams.examiner import Examiner
-from codeeval._extracting import extracted, looks_like_chat, parse_mode
-from codeeval._scoring.caveats import warnings_for
-from codeeval._scoring.score import Tally, parse_ks
+from codeeval._extracting import extracted, parse_mode
+from codeeval._scoring.ks import DEFAULT_KS, parse_ks
+from codeeval._scoring.score import score_of
+from codeeval._scoring.tally import Tally
 from codeeval._service.dispatch import Dispatcher
 from codeeval._service.replies import Refusal
-from codeeval._verdict import Verdict, verdict_to_fields
+from codeeval._verdict import Verdict, unusable, verdict_to_fields
 from problems.errors import InputError
 from problems.jsonl import Record
 from problems.named_sets import canonical_name
 from problems.samples import IN_MEMORY, Sample, parse_sample
 from sandbox.errors import HarnessError
-from sandbox.guest.status import Status
-
-MAX_SAMPLES = 100_000
 
 _Program = tuple[str, str]
 
@@ -34,10 +31,10 @@ class ScoreRequest(BaseModel):
     # A misspelt field would otherwise change a score in silence.
     model_config = ConfigDict(extra="forbid")
 
-    samples: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_SAMPLES)
+    samples: list[dict[str, Any]] = Field(min_length=1)
     problems: str | None = None
     extract: str = "none"
-    k: int | list[int] | str = Field(default_factory=lambda: [1, 10, 100])
+    k: int | list[int] | str = Field(default_factory=lambda: list(DEFAULT_KS))
 
 
 class Scoring:
@@ -75,36 +72,26 @@ class Scoring:
             return replace(parse_sample(Record(IN_MEMORY, index, row), self._examiner.problems), fields={})
         except InputError as error:
             cause = error.cause.replace("with --problems", "with the field 'problems'")
-            raise Refusal(422, f"samples.{index}: {cause[:1000]}") from None
+            raise Refusal(422, f"samples.{index}: {cause}") from None
 
     def _programs(self) -> list[_Program]:
         return [(sample.problem.task_id, sample.program) for sample in extracted(self._given, self._mode)]
 
     def _reply(self, programs: list[_Program], verdicts: Mapping[_Program, Verdict]) -> dict[str, Any]:
-        examiner, tally, rows = self._examiner, Tally(), []
+        tally, rows = Tally(), []
         for task_id, source in programs:
             verdict = verdicts[task_id, source]
-            tally.add(task_id, verdict)
-            if self._mode == "none" and verdict.status is Status.SYNTAX_ERROR:
-                tally.chat_answers += looks_like_chat(source)
+            tally.add(task_id, verdict, source if self._mode == "none" else None)
             rows.append({"task_id": task_id, **verdict_to_fields(verdict)})
-        estimates, left_out = tally.estimates(self._ks)
-        conditions = examiner.conditions()
-        warnings = warnings_for(tally, examiner.exams, conditions["isolation"])
-        return {
-            **{f"pass@{k}": estimate.value for k, estimate in estimates.items()},
-            "left_out": {f"pass@{k}": reason for k, reason in left_out.items()},
-            "problems_scored": len(tally.attempts),
-            "problems_total": len(examiner.problems.problems),
-            "warnings": [*examiner.problems.warnings, *warnings],
-            "settings": {
-                "problems": examiner.problems.name,
-                "problems_sha256": examiner.problems.sha256(),
-                "extract": self._mode,
-                **conditions,
-            },
-            "results": rows,
-        }
+        score = score_of(
+            self._examiner,
+            tally,
+            self._ks,
+            extract=self._mode,
+            name=IN_MEMORY,
+            distinct_programs=len(verdicts),
+        )
+        return {**score.to_dict(), "results": rows}
 
 
 def _chosen(name: str | None, examiners: Mapping[str, Examiner]) -> Examiner:

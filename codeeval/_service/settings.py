@@ -55,8 +55,8 @@ def make_settings(
         token=_take_token(token_file),
         script_limits=limits,
         max_seconds=max_timeout,
-        max_memory_bytes=max(_size(max_memory, "--max-memory"), limits.memory_bytes),
-        max_body_bytes=_size(max_body, "--max-body"),
+        max_memory_bytes=max(parse_size(max_memory, "--max-memory"), limits.memory_bytes),
+        max_body_bytes=parse_size(max_body, "--max-body"),
         max_requests=max_requests,
     )
 
@@ -90,10 +90,3 @@ def _take_token(path: Path | None) -> str | None:
             path or TOKEN_VARIABLE,
         )
     return token
-
-
-def _size(typed: str, flag: str) -> int:
-    try:
-        return parse_size(typed)
-    except InputError as error:
-        raise InputError(error.cause.replace("--memory", flag)) from None

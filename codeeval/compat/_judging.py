@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from codeeval._exams.examiner import Examiner
 from codeeval._scoring.batch import Batch
-from codeeval._scoring.caveats import listed, warnings_for
-from codeeval._scoring.score import Tally, parse_ks
-from codeeval._stats import pass_at_k
+from codeeval._scoring.caveats import caveats, listed
+from codeeval._scoring.ks import Ks, parse_ks
+from codeeval._scoring.tally import Tally
 from codeeval._verdict import Verdict
 from problems.errors import InputError
 from problems.problem import CodeTests, Problem, ProblemSet
 from problems.samples import MAX_SAMPLE_CHARS, Sample
 from sandbox.errors import HarnessError
-
-Ks = int | str | Iterable[int]
 
 
 class IncompleteSamples(InputError, AssertionError):
@@ -36,21 +31,15 @@ class Judged(NamedTuple):
 
 def judge_all(examiner: Examiner, samples: Iterable[Sample], output: Path | None = None) -> list[Judged]:
     """Every sample is read before the first one runs. With an `output`, an interrupted run resumes."""
-    journal = None if output is None else output.with_name(f"{output.name}.journal")
-    batch = Batch(json.dumps(examiner.conditions()).encode())
-    is_finished = False
-    try:
+    with Batch(examiner) as batch:
         part = batch.add(samples)
         if not part.rows:
             raise InputError("there are no samples to score")
-        batch.judge_all(examiner, journal, resume=journal is not None, progress=journal is not None)
+        batch.judge_all(output, resume=output is not None, progress=output is not None)
         judged = [
             Judged(task_id, fields, _sound(task_id, verdict))
             for task_id, _, fields, verdict in batch.results(part)
         ]
-        is_finished = True
-    finally:
-        batch.close(is_finished=is_finished)
     _warn(examiner, judged)
     return judged
 
@@ -62,16 +51,12 @@ def judge_one(examiner: Examiner, sample: Sample) -> Verdict:
     return verdict
 
 
-def sample_of(problem: Problem, text: str, *, is_whole: bool) -> Sample:
-    return Sample(problem, checked_text(text), is_whole, {})
-
-
-def checked_text(text: object) -> str:
+def sample_of(problem: Problem, text: object, *, is_whole: bool) -> Sample:
     if not isinstance(text, str):
         raise InputError(f"a sample must be text, not {type(text).__name__}")
     if len(text) > MAX_SAMPLE_CHARS:
         raise InputError(f"a sample is longer than the limit of {MAX_SAMPLE_CHARS:,} characters")
-    return text
+    return Sample(problem, text, is_whole, {})
 
 
 def problem_of_tests(task_id: str, tests: str) -> Problem:
@@ -89,18 +74,20 @@ def covering(problems: ProblemSet, samples: Iterable[Sample], complaint: str) ->
         raise IncompleteSamples(f"{complaint} No sample for {listed(list(missing))}.")
 
 
-def pass_rates(outcomes: Iterable[tuple[object, bool | None]], k: Ks) -> dict[str, float]:
-    """From each sample's task and whether it passed. As in every peer, a k that some task cannot fill is left out."""
-    attempts: Counter[object] = Counter()
-    passes: Counter[object] = Counter()
-    for task, passed in outcomes:
-        attempts[task] += 1
-        passes[task] += bool(passed)
-    return {
-        f"pass@{size}": fmean(pass_at_k(count, passes[task], size) for task, count in attempts.items())
-        for size in parse_ks(k)
-        if size <= min(attempts.values())
-    }
+def pass_rates(judged: Iterable[Judged], k: Ks, *, base: bool = False) -> dict[str, float]:
+    """`base` goes by EvalPlus's base inputs alone. As in every peer, a k that some task cannot fill is left out."""
+    tally = _tally(judged)
+    estimates, _ = tally.estimates(parse_ks(k))
+    if base:
+        estimates = tally.base_estimates(list(estimates))
+    return {f"pass@{size}": estimate.value for size, estimate in estimates.items()}
+
+
+def _tally(judged: Iterable[Judged]) -> Tally:
+    tally = Tally()
+    for task_id, _, verdict in judged:
+        tally.add(task_id, verdict)
+    return tally
 
 
 def _sound(task_id: str, verdict: Verdict) -> Verdict:
@@ -111,9 +98,5 @@ def _sound(task_id: str, verdict: Verdict) -> Verdict:
 
 def _warn(examiner: Examiner, judged: list[Judged]) -> None:
     """The peers' results have no place for these."""
-    tally = Tally()
-    for task_id, _, verdict in judged:
-        tally.add(task_id, verdict)
-    isolation = examiner.sandbox.settings["isolation"]
-    for text in (*examiner.problems.warnings, *warnings_for(tally, examiner.exams, isolation)):
+    for text in caveats(examiner, _tally(judged)):
         warnings.warn(text.replace("--packages ", "CODEEVAL_PACKAGES="), stacklevel=4)

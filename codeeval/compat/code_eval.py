@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import ast
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
 from codeeval._exams.examiner import Examiner
-from codeeval._scoring.score import parse_ks
+from codeeval._scoring.caveats import listed
+from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
 from codeeval._shared import shared_sandbox
-from codeeval.compat._judging import Ks, judge_all, pass_rates, problem_of_tests, sample_of
+from codeeval.compat._judging import judge_all, pass_rates, problem_of_tests, sample_of
 from problems.errors import InputError
 from problems.problem import ProblemSet
 
@@ -21,7 +24,7 @@ def compute(
     *,
     predictions: Iterable[Iterable[str]],
     references: Iterable[str],
-    k: Ks = (1, 10, 100),
+    k: Ks = DEFAULT_KS,
     num_workers: int | None = None,
     timeout: float | str | None = None,
 ) -> tuple[dict[str, float], dict[int, list[tuple[int, dict[str, Any]]]]]:
@@ -42,6 +45,12 @@ def compute(
         name = f"references[{index}]"
         problems[name], indexes[name] = problem_of_tests(name, test), index
         samples += [sample_of(problems[name], program, is_whole=True) for program in programs]
+    if idle := [name for name, test in zip(problems, tests, strict=True) if _only_defines(test)]:
+        warnings.warn(
+            f"Any program that loads will pass {listed(idle)}: no test there is ever called. "
+            "End each with a call, such as check(ENTRY_POINT).",
+            stacklevel=2,
+        )
     problem_set = ProblemSet("references", problems, _SECONDS)
     judged = judge_all(Examiner(problem_set, shared_sandbox(num_workers), timeout, None), samples)
     results: dict[int, list[tuple[int, dict[str, Any]]]] = {}
@@ -49,4 +58,17 @@ def compute(
         own = results.setdefault(indexes[name], [])
         result = {"task_id": indexes[name], "passed": verdict.passed, "result": verdict.result}
         own.append((len(own), {**result, "completion_id": len(own)}))
-    return pass_rates(((name, verdict.passed) for name, _, verdict in judged), ks), results
+    return pass_rates(judged, ks), results
+
+
+def _only_defines(tests: str) -> bool:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Of escapes in the tests' strings.
+            statements = ast.parse(tests).body
+    except (SyntaxError, ValueError, RecursionError):
+        return False  # Running them says what is wrong.
+    run_at_once = (node for node in statements if not isinstance(node, (ast.FunctionDef, ast.ClassDef)))
+    return not any(
+        isinstance(part, (ast.Call, ast.Assert)) for node in run_at_once for part in ast.walk(node)
+    )

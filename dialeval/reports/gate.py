@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from codeeval._comparison.gate import MIN_COVERAGE
-from codeeval._comparison.gate import _share as parse_share
+from codeeval._comparison.gate import MIN_COVERAGE, parse_share
 from dialeval._validation import fold
 from dialeval.cases.dimensions import parse_dimension
 from dialeval.reports.summary import Summary

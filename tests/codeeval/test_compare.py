@@ -169,3 +169,20 @@ def test_a_file_with_verdicts_is_read_as_it_is(results):
     (found,) = compare(first, again)
     assert (len(found.fixed), found.warnings) == (1, ())
     assert f"not those in {again}" in compare(first, results("b", "11"))[0].warnings[0]
+
+
+def test_a_k_that_only_one_side_has_the_samples_for_is_named(results):
+    done = run(results("a", ["1" * 10]), results("b", ["1"]), "--json")
+    assert "pass@10 is left out" in done.stderr
+    assert "pass@100" not in done.output
+
+
+def test_a_gate_that_could_never_fail_is_refused(results):
+    done = run(results("a", "11"), results("b", "00"), "--max-drop", "1")
+    assert (done.exit_code, "write 1% or 0.01" in done.stderr) == (2, True)
+
+
+def test_evalplus_results_are_named_for_what_they_are(tmp_path):
+    theirs = write_rows(tmp_path / "eval_results.json", [{"hash": "", "eval": {"HumanEval/0": []}}])
+    with pytest.raises(InputError, match="is EvalPlus's results file"):
+        compare(theirs, theirs)

@@ -123,9 +123,20 @@ def test_a_checker_allows_several_right_answers(evaluator):
     assert statuses == [Status.PASSED, Status.WRONG_ANSWER, Status.WRONG_ANSWER]
 
 
-@pytest.mark.parametrize("checker", ["def check(:", "def check(*_): return False", "import absent_module"])
+@pytest.mark.parametrize(
+    "checker",
+    [
+        "def check(:",
+        "def check(*_): return False",
+        "import absent_module",
+        "def check(_, expected, actual): return 'AC' if actual == expected else 'WA'",
+        "def check(_, expected, actual): return actual == expected, 'a reason'",
+        "def check(_, expected, actual): return actual == expected or __import__('absent_module')",
+        "def check(_, expected, actual): return actual == expected or __import__('os').abort()",
+    ],
+)
 def test_a_broken_checker_is_not_the_samples_failure(evaluator, checker):
-    assert evaluator(apps(["6"], ["2"], checker=checker)).check(1, "print(2)").status is Status.HARNESS_ERROR
+    assert evaluator(apps(["6"], ["2"], checker=checker)).check(1, "print(3)").status is Status.HARNESS_ERROR
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from codeeval import InputError, evaluate
+from codeeval import InputError, compare, evaluate
 from codeeval._report.page import report
 from codeeval._web import charts
 from codeeval._web.text import MAX_TEXT_CHARS
@@ -79,7 +79,7 @@ def test_joined_runs_and_missing_isolation_are_warned_of(samples):
         results_of(samples), [row, {**row, "scored_with": {**row["scored_with"], "isolation": "none"}}]
     )
     page = report(samples).read_text("utf-8")
-    assert "under 2 different settings" in page
+    assert "under different settings" in page
     assert "without isolation" in page
 
 
@@ -95,3 +95,24 @@ def test_the_ticks_of_a_curve_rise_from_1_to_the_largest_k():
     for largest in (*range(1, 30), *(rng.randrange(30, 10**6) for _ in range(200))):
         ticks = charts.ticks(largest)
         assert (ticks[0], ticks[-1], ticks) == (1, largest, sorted(set(ticks)))
+
+
+CASES = 30
+ODD_VALUES = [None, True, -1, 10**400, float("nan"), "", "\0\ud800", "passed", [], [[1]], {"a": float("inf")}]
+
+
+def test_a_damaged_row_is_read_or_refused_by_name(samples):
+    (row,) = read_rows(results_of(samples))
+    rng, damaged = random.Random(5), samples.with_name("damaged.jsonl")
+    inner = ["problems", "problems_total", "isolation"]
+    names = [*row, "base_status", "base_failures", "extracted_program", "scored_as", *inner]
+    blamed = []
+    for name, value in rng.sample([(name, value) for name in names for value in ODD_VALUES], CASES):
+        change = {"scored_with": {**row["scored_with"], name: value}} if name in inner else {name: value}
+        write_rows(damaged, [{**row, **change}])
+        for read in (report, lambda path: compare(path, path)):
+            try:
+                read(damaged)
+            except InputError as error:
+                blamed.append(error.path)
+    assert (set(blamed), len(blamed) < 2 * CASES) == ({damaged}, True)

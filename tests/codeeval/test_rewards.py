@@ -211,3 +211,10 @@ def test_survives_loading_by_path_pickling_and_forking():
         assert pool.apply(reward, ([INC["prompt"]], [RIGHT]), row) == [1]
     copy = pickle.loads(pickle.dumps(reward))
     assert (copy.__name__, copy([INC["prompt"]], [RIGHT], **row)) == ("code_reward", [1])
+
+
+def test_two_ids_that_name_different_problems_are_refused():
+    answer = "    return number % 1.0"
+    assert compute_score("humaneval", answer, "HumanEval/2", {"task_id": "humaneval/2"}) == 1.0
+    with pytest.raises(InputError, match="ground_truth names HumanEval/2"):
+        compute_score("humaneval", answer, "HumanEval/2", {"task_id": "HumanEval/3"})

@@ -180,3 +180,11 @@ def test_auto_timeout_keeps_the_fixed_limit_without_a_working_reference(judge, r
 def test_limits_that_nothing_can_meet_are_an_error_not_a_score_of_zero(judge):
     with pytest.raises(InputError, match="too low"):
         judge(GOOD, timeout=1e-6)
+
+
+def test_a_sample_that_spoils_the_tests_folder_has_failed(judge):
+    test = "open('scratch', 'w').close()\ndef check(candidate):\n    assert candidate(1) == 2\n"
+    spoiler = "    return x + 1\nimport os\nos.mkdir('scratch')\n"
+    assert judge(spoiler, test=test).status is Status.WRONG_ANSWER
+    # With no reference, nothing shows that the tests can run at all.
+    assert judge(spoiler, test=test, canonical_solution=None).status is Status.HARNESS_ERROR

@@ -3,7 +3,7 @@
 import fire
 
 from codeeval._exits import reporting_errors
-from codeeval.compat._judging import Ks
+from codeeval._scoring.ks import Ks
 from codeeval.compat.human_eval import HUMAN_EVAL, evaluate_functional_correctness
 from problems.errors import InputError
 

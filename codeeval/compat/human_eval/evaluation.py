@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codeeval._exams.examiner import Examiner
-from codeeval._scoring.score import parse_ks
+from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
 from codeeval._shared import shared_sandbox
 from codeeval._stats import pass_at_k
 from codeeval.compat._files import FileName, write_jsonl
-from codeeval.compat._judging import Ks, covering, judge_all, pass_rates
+from codeeval.compat._judging import covering, judge_all, pass_rates
 from codeeval.compat.human_eval.data import HUMAN_EVAL
 from codeeval.compat.human_eval.execution import PROBLEM_FIELDS
 from problems.catalog import problems_from
@@ -40,7 +40,7 @@ def estimate_pass_at_k(
 
 def evaluate_functional_correctness(
     sample_file: FileName,
-    k: Ks = (1, 10, 100),
+    k: Ks = DEFAULT_KS,
     n_workers: int | None = None,
     timeout: float | str | None = None,
     problem_file: FileName = HUMAN_EVAL,
@@ -66,4 +66,4 @@ def evaluate_functional_correctness(
         output,
         ({**fields, "result": verdict.result, "passed": verdict.passed} for _, fields, verdict in judged),
     )
-    return pass_rates(((task_id, verdict.passed) for task_id, _, verdict in judged), ks)
+    return pass_rates(judged, ks)

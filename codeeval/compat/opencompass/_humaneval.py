@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from codeeval._scoring.score import parse_ks
-from codeeval.compat._judging import Ks, judge_all, pass_rates, sample_of
+from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
+from codeeval._verdict import Verdict
+from codeeval.compat._judging import judge_all, pass_rates, sample_of
 from codeeval.compat.evalplus._rows import suite_words
 from codeeval.compat.opencompass._protocol import (
     UNEQUAL_LENGTHS,
@@ -23,8 +25,7 @@ from codeeval.compat.opencompass._sets import examiner_for, find_problem, plus_p
 from problems.catalog import load_problems
 from problems.errors import InputError
 from problems.problem import Problem, ProblemSet
-
-_KS = (1, 10, 100)
+from problems.samples import Sample
 
 
 class _Answer(NamedTuple):
@@ -33,10 +34,12 @@ class _Answer(NamedTuple):
     text: str
 
 
-class HumanEvalEvaluator(ReplicaEvaluator):
-    """Gives `humaneval_pass@k`. Repeated rows and lists of predictions both count as more samples."""
+class _TaskEvaluator(ReplicaEvaluator, ABC):
+    """Repeated rows and lists of predictions both count as more samples."""
 
-    def __init__(self, k: Ks = _KS) -> None:
+    _figure_prefix: str
+
+    def __init__(self, k: Ks = DEFAULT_KS) -> None:
         self.k = parse_ks(k)
 
     def score(
@@ -45,66 +48,77 @@ class HumanEvalEvaluator(ReplicaEvaluator):
         if len(predictions) != len(references):
             return {"error": UNEQUAL_LENGTHS}
         answers = _answers(self._problems, predictions, references, test_set)
-        samples = (sample_of(answer.problem, answer.text, is_whole=False) for answer in answers)
-        judged = judge_all(examiner_for(self._problems), samples)
-        details = (
-            {
-                "task_id": task_id,
-                "completion": answer.text,
-                "result": verdict.result,
-                "passed": verdict.passed,
-                "is_correct": verdict.passed,
-                "prompt": answer.prompt,
-            }
-            for answer, (task_id, _, verdict) in zip(answers, judged, strict=True)
-        )
-        rates = pass_rates(((row.task_id, row.verdict.passed) for row in judged), self.k)
-        return {**as_percent(rates, "humaneval_"), "details": numbered(details)}
+        judged = judge_all(examiner_for(self._problems), map(self._sample, answers))
+        details = map(self._detail, answers, (row.verdict for row in judged))
+        return {**as_percent(pass_rates(judged, self.k), self._figure_prefix), "details": numbered(details)}
 
     @cached_property
     def _problems(self) -> ProblemSet:
+        return self._load()
+
+    @abstractmethod
+    def _load(self) -> ProblemSet: ...
+
+    @abstractmethod
+    def _sample(self, answer: _Answer) -> Sample: ...
+
+    @abstractmethod
+    def _detail(self, answer: _Answer, verdict: Verdict) -> Result: ...
+
+
+class HumanEvalEvaluator(_TaskEvaluator):
+    """Gives `humaneval_pass@k`."""
+
+    _figure_prefix = "humaneval_"
+
+    def _load(self) -> ProblemSet:
         return load_problems("humaneval")
 
+    def _sample(self, answer: _Answer) -> Sample:
+        return sample_of(answer.problem, answer.text, is_whole=False)
 
-class HumanEvalPlusEvaluator(ReplicaEvaluator):
+    def _detail(self, answer: _Answer, verdict: Verdict) -> Result:
+        return {
+            "task_id": answer.problem.task_id,
+            "completion": answer.text,
+            "result": verdict.result,
+            "passed": verdict.passed,
+            "is_correct": verdict.passed,
+            "prompt": answer.prompt,
+        }
+
+
+class HumanEvalPlusEvaluator(_TaskEvaluator):
     """Gives `humaneval_plus_pass@k`. The default `version` of the data is the one that OpenCompass uses."""
 
-    def __init__(self, k: Ks = _KS, version: str = "v0.1.9") -> None:
-        self.k = parse_ks(k)
+    _figure_prefix = "humaneval_plus_"
+
+    def __init__(self, k: Ks = DEFAULT_KS, version: str = "v0.1.9") -> None:
+        super().__init__(k)
         self.version = version
 
-    def score(
-        self, predictions: Sequence[Prediction], references: Sequence[str], test_set: Rows | None = None
-    ) -> Result:
-        if len(predictions) != len(references):
-            return {"error": UNEQUAL_LENGTHS}
-        answers = _answers(self._problems, predictions, references, test_set)
-        samples = (
-            sample_of(answer.problem, answer.prompt + answer.text, is_whole=True) for answer in answers
-        )
-        judged = judge_all(examiner_for(self._problems), samples)
-        details = (
-            {
-                "prompt": answer.prompt,
-                "prediction": answer.text,
-                "reference": task_id,
-                **dict(zip(("base_result", "plus_result"), suite_words(verdict), strict=True)),
-                "is_correct": verdict.passed,
-            }
-            for answer, (task_id, _, verdict) in zip(answers, judged, strict=True)
-        )
-        rates = pass_rates(((row.task_id, row.verdict.passed) for row in judged), self.k)
-        return {**as_percent(rates, "humaneval_plus_"), "details": numbered(details)}
-
-    @cached_property
-    def _problems(self) -> ProblemSet:
+    def _load(self) -> ProblemSet:
         return plus_problems("humaneval", self.version)
+
+    def _sample(self, answer: _Answer) -> Sample:
+        return sample_of(answer.problem, answer.prompt + answer.text, is_whole=True)
+
+    def _detail(self, answer: _Answer, verdict: Verdict) -> Result:
+        base, plus = suite_words(verdict)
+        return {
+            "prompt": answer.prompt,
+            "prediction": answer.text,
+            "reference": answer.problem.task_id,
+            "base_result": base,
+            "plus_result": plus,
+            "is_correct": verdict.passed,
+        }
 
 
 class HumanEvaluator(ReplicaEvaluator):
     """OpenCompass's name, up to 0.2.5, for both: `metric` is "HumanEval" or "EvalPlus". It gives no details."""
 
-    def __init__(self, k: Ks = _KS, metric: str = "HumanEval") -> None:
+    def __init__(self, k: Ks = DEFAULT_KS, metric: str = "HumanEval") -> None:
         if metric not in ("HumanEval", "EvalPlus"):
             raise InputError(f"metric must be 'HumanEval' or 'EvalPlus', not {metric!r}")
         self.k = parse_ks(k)

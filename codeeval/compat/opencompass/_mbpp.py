@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from codeeval._scoring.score import parse_ks
+from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
 from codeeval._verdict import Verdict
-from codeeval.compat._judging import Ks, judge_all, pass_rates, problem_of_tests, sample_of
+from codeeval.compat._judging import Judged, judge_all, pass_rates, problem_of_tests, sample_of
 from codeeval.compat.opencompass._mbpp_answers import code_in
 from codeeval.compat.opencompass._protocol import (
     UNEQUAL_LENGTHS,
@@ -26,7 +26,6 @@ from problems.problem import Problem, ProblemSet
 from sandbox.guest.status import Status
 
 _SECONDS = 9.0
-_KS = (1, 10, 100)
 _OUTCOMES = ("pass", "timeout", "failed", "wrong_answer")
 
 
@@ -52,7 +51,7 @@ class MBPPEvaluator(ReplicaEvaluator):
         answers = _flattened(predictions, references)
         if self.metric == "MBPPPlus":
             return self._score_plus(answers)
-        details = self._judge(answers)
+        _, details = self._judge(answers)
         counts = _counts(details)
         return {**counts, "score": counts["pass"] / len(details) * 100, "details": numbered(details)}
 
@@ -60,8 +59,8 @@ class MBPPEvaluator(ReplicaEvaluator):
         """Named as in OpenCompass, where subclasses replace it."""
         return code_in(text)
 
-    def _judge(self, answers: list[tuple[str, Any]]) -> list[Result]:
-        """From each answer's text and asserts to its details."""
+    def _judge(self, answers: list[tuple[str, Any]]) -> tuple[list[Judged], list[Result]]:
+        """From each answer's text and asserts to its verdict and its details."""
         by_tests: dict[str, Problem] = {}
         for _, tests in answers:
             if not isinstance(tests, str) or "assert" not in tests:
@@ -74,7 +73,7 @@ class MBPPEvaluator(ReplicaEvaluator):
             sample_of(by_tests[tests], self._process_answer(text), is_whole=True) for text, tests in answers
         ]
         judged = judge_all(examiner_for(problems), samples)
-        return [
+        return judged, [
             {
                 "origin": text,
                 "programs": (sample.text, tests),
@@ -90,9 +89,7 @@ class MBPPEvaluator(ReplicaEvaluator):
             for text, task_id in answers
         )
         judged = judge_all(examiner_for(self._plus), samples)
-        return as_percent(
-            pass_rates(((row.task_id, row.verdict.passed) for row in judged), _KS), "mbpp_plus_"
-        )
+        return as_percent(pass_rates(judged, DEFAULT_KS), "mbpp_plus_")
 
     @cached_property
     def _plus(self) -> ProblemSet:
@@ -102,7 +99,7 @@ class MBPPEvaluator(ReplicaEvaluator):
 class MBPPPassKEvaluator(MBPPEvaluator):
     """Gives `pass@k`. A reference holds `test_list_2` and the `task_id` by which samples are pooled."""
 
-    def __init__(self, k: Ks = _KS, strict_types: bool = True) -> None:
+    def __init__(self, k: Ks = DEFAULT_KS, strict_types: bool = True) -> None:
         super().__init__(strict_types=strict_types)
         self.k = parse_ks(k)
 
@@ -115,12 +112,11 @@ class MBPPPassKEvaluator(MBPPEvaluator):
                 raise InputError(
                     f"a reference must hold test_list_2 and task_id (test_column), not {task!r:.60}"
                 )
-        details = self._judge([(text, task["test_list_2"]) for text, task in answers])
-        outcomes = (
-            (task["task_id"], detail["is_correct"])
-            for (_, task), detail in zip(answers, details, strict=True)
+        judged, details = self._judge([(text, task["test_list_2"]) for text, task in answers])
+        pooled = (
+            row._replace(task_id=str(task["task_id"])) for (_, task), row in zip(answers, judged, strict=True)
         )
-        return {**_counts(details), **as_percent(pass_rates(outcomes, self.k))}
+        return {**_counts(details), **as_percent(pass_rates(pooled, self.k))}
 
 
 def _flattened(predictions: Sequence[Prediction], references: Sequence[Any]) -> list[tuple[str, Any]]:

@@ -8,7 +8,7 @@ from itertools import islice
 from statistics import fmean
 from typing import Any
 
-from codeeval._scoring.score import parse_ks
+from codeeval._scoring.ks import parse_ks
 from problems.errors import InputError
 
 Prediction = str | Sequence[str]

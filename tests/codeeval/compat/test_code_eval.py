@@ -52,3 +52,8 @@ def test_broken_tests_raise():
 def test_bad_predictions_are_refused(predictions):
     with pytest.raises(InputError):
         code_eval.compute(predictions=predictions, references=["assert add(2, 3) == 5"])
+
+
+def test_tests_that_are_never_called_are_warned_of():
+    with pytest.warns(UserWarning, match=r"will pass references\[0\]: no test"):
+        code_eval.compute(predictions=[[TIMES]], references=["def check(f):\n    assert f(2, 3) == 5"])

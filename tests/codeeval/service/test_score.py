@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from human_eval.data import read_problems
 
@@ -56,3 +58,62 @@ def test_bad_request_is_refused_with_its_cause(service, sample, fields, cause):
     response = score(service, [{"task_id": "inc", "completion": "", **sample}], **fields)
     assert response.status_code == 422
     assert cause in response.json()["detail"]
+
+
+ODD_VALUES = [
+    "null",
+    "true",
+    "-1",
+    "1e-300",
+    "1e999",
+    "NaN",
+    "9" * 5000,
+    '""',
+    '"\\u0000\\ud800"',
+    f'"{"x" * 300_000}"',
+]
+ODD_VALUES += [
+    "[]",
+    '["../\\ud800"]',
+    f"[{'9' * 5000}]",
+    '{"\\ud800": "eA=="}',
+    "[" * 5000,
+    str([0] * 100_001),
+]
+BODIES = {
+    "/run_code": {
+        "code": "",
+        "language": "python",
+        "run_timeout": 5,
+        "memory_limit_MB": 0,
+        "stdin": "",
+        "files": {},
+        "fetch_files": [],
+    },
+    "/v1/score": {
+        "samples": [{"task_id": "inc", "completion": ""}],
+        "problems": "own",
+        "extract": "none",
+        "k": 1,
+    },
+}
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_an_odd_value_in_any_field_is_served_or_briefly_refused(service, route):
+    usual = BODIES[route]
+    shapes = [{**usual, name: "HOLE"} for name in usual]
+    if "samples" in usual:
+        shapes += [
+            {**usual, "samples": [{**usual["samples"][0], name: "HOLE"}]}
+            for name in ("task_id", "completion")
+        ]
+    wrong = []
+    for shape in shapes:
+        for value in ODD_VALUES:
+            body = json.dumps(shape).replace('"HOLE"', value)
+            reply = service.http.post(route, content=body, headers={"content-type": "application/json"})
+            is_brief_refusal = reply.status_code == 422 and len(reply.content) < 5000
+            if not (reply.status_code == 200 or is_brief_refusal) or "a bug" in reply.text:
+                wrong.append((shape, value[:20], reply.status_code, reply.text[:200]))
+    assert wrong == []

@@ -17,6 +17,7 @@ from typing import Any
 from codeeval._exams import SuiteRules
 from codeeval._exams.examiner import Examiner
 from codeeval._scoring.caveats import listed
+from codeeval._scoring.ks import DEFAULT_KS
 from codeeval._shared import shared_sandbox
 from codeeval.compat._files import FileName
 from codeeval.compat._judging import covering, judge_all, pass_rates
@@ -28,11 +29,9 @@ from problems.jsonl import read_records, to_line
 from problems.problem import ProblemSet
 from problems.sample_layouts import read_folder
 from problems.samples import Sample, parse_sample
-from sandbox.guest.status import Status
 
 __all__ = ["evaluate"]
 
-_KS = (1, 10, 100)
 _RED, _GREEN = 31, 32
 # A cap of -1 means none. This is the most that a limit may be.
 _NO_CAP_BYTES = 2**50
@@ -86,11 +85,9 @@ def evaluate(
     rows: dict[str, list[dict[str, Any]]] = {task_id: [] for task_id in problems.problems}
     for task_id, fields, verdict in judged:
         rows[task_id].append(result_row(problems.problems[task_id], fields["solution"], verdict))
-    rates = {
-        "base": pass_rates(((row.task_id, row.verdict.base_status is Status.PASSED) for row in judged), _KS)
-    }
+    rates = {"base": pass_rates(judged, DEFAULT_KS, base=True)}
     if not base_only:
-        rates["plus"] = pass_rates(((row.task_id, row.verdict.passed) for row in judged), _KS)
+        rates["plus"] = pass_rates(judged, DEFAULT_KS)
     date = datetime.now().strftime("%Y-%m-%d %H:%M")
     _save(output, {"date": date, "hash": release_hash(release), "eval": rows, "pass_at_k": rates})
     _print_rates(f"{dataset} (base tests)", rates["base"], _RED)
