@@ -17,7 +17,8 @@ def review(
     case_id: Annotated[str | None, Argument(help="Default: list the reviews.", metavar="[CASE_ID]")] = None,
     case: Annotated[str | None, Option("--case", "--case-id", hidden=True)] = None,
     score: Annotated[
-        str | None, Option(help="The score that counts from now on: 0 to 1, or such as 80%.", metavar="SCORE")
+        str | None,
+        Option(help="The new score: 0 (wrong) to 1 (right), 80%, or a mark such as 4/5.", metavar="SCORE"),
     ] = None,
     rubric_needs_fixing: Annotated[
         bool, Option("--rubric-needs-fixing", help="Mark the case. By itself this changes no score.")
@@ -41,7 +42,6 @@ def review(
       dialeval review latest
     """
     with reporting_errors():
-        from dialeval.reports.gate import parse_share
         from dialeval.reviews import actions
 
         if case and case_id:
@@ -51,7 +51,7 @@ def review(
         reviews = actions.review(
             run,
             case_id or case,
-            score=None if score is None else parse_share("--score", score),
+            score=None if score is None else actions.parse_override(score),
             rubric_needs_fixing=rubric_needs_fixing,
             undo=undo,
             note=note,

@@ -22,7 +22,7 @@ from dialeval.calibration.record import Binding, Calibration, Standing
 from dialeval.calibration.table import rate_table
 from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval.reports.report import Report
-from dialeval.runs.finding import File, find_run, runs_folder, shown
+from dialeval.runs.finding import File, find_run, runs_folder, runs_in, shown, usual_places
 from dialeval.runs.folder import RunFolder
 from problems.errors import InputError
 from problems.jsonl import Record
@@ -170,9 +170,9 @@ def _run_of(path: Path, rows: Sequence[sheet.FilledRow]) -> RunFolder:
     if path.with_name("run.json").exists():
         return RunFolder(path.parent)
     ids, found = {row.item_id for row in rows}, []
-    for manifest in sorted({*runs_folder(None).glob("*/run.json"), *runs_folder(path).glob("*/run.json")}):
+    for run in runs_in([*usual_places(), runs_folder(path)]):
         with suppress(InputError):
-            if 2 * len(ids & sampling.items_of(folder := RunFolder(manifest.parent)).keys()) > len(ids):
+            if 2 * len(ids & sampling.items_of(folder := RunFolder(run)).keys()) > len(ids):
                 found.append(folder)
     if len(found) != 1:
         cause = (

@@ -20,6 +20,7 @@ from problems.tables import column_key, read_rows, write_table
 
 _ITEM, _SCORE, _RATER = "item", "human_score", "rater"
 _ITEM_ID = re.compile(r"item-[0-9a-f]{10}")
+_TALLY = re.compile(r"(?:(?:grand )?total|sum|average|mean|合计|总计|汇总|平均[分值]?):?")
 _SCORE_COLUMN = re.compile(r"(?:humanscore|人工评分|人工打分)(?!.*(?:note|reason|comment|备注|理由|说明))")
 
 _INSTRUCTIONS = {
@@ -108,6 +109,8 @@ def filled_rows(path: Path, records: Sequence[Record], columns: Sequence[str]) -
     elif not (scored := [name for name in present if _SCORE_COLUMN.match(column_key(name))]):
         raise InputError(f"has no {_SCORE!r} column; name the people's column with --human", path)
     for record in records:
+        if _TALLY.fullmatch(_item_id(record)):
+            continue
         rater = f"{path} {record.get(_RATER) or ''}"
         marks = {f"{rater} {name}": mark for name in scored if (mark := _mark(record, name)) is not None}
         # A line of remarks under the table has neither an id nor a score.

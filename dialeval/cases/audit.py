@@ -16,6 +16,7 @@ from dialeval.cases.sheets import CaseSheet
 from dialeval.cases.variety import overused_requests
 from problems.errors import InputError
 
+FORMAT = 1
 FULL_CELL = 50
 
 
@@ -68,6 +69,7 @@ class Audit:
         counts = Counter((case.dimension, case.level) for case in self.cases)
         findings = {"errors": self.faults, "duplicates": self.duplicates, "overused": self.overused}
         return {
+            "format": FORMAT,
             "cases": len(self.cases),
             "complete": self.is_complete and not self.faults,
             "counts": {name: {str(level): counts[name, level] for level in LEVELS} for name in DIMENSIONS},

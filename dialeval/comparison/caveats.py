@@ -10,6 +10,7 @@ from dialeval.comparison.pairing import Pairing
 from dialeval.reports.report import Report
 
 _OTHER_CASES = ("only_in_baseline", "only_in_candidate", "case_changed")
+_SCORING_FAILED = ("harness_error", "case_error", "no_sandbox", "judge_failed")
 
 
 def caveats(baseline: Report, candidate: Report, pairing: Pairing) -> tuple[str, ...]:
@@ -79,7 +80,7 @@ def _one_run(report: Report, side: str) -> Iterator[str]:
             f"{side} is unfinished: {missing} dialogs are still to do.",
             f"{side}尚未完成：还有 {missing} 段对话未运行。",
         )
-    if broken := sum(result.cause in ("harness_error", "no_sandbox", "judge_failed") for result in results):
+    if broken := sum(result.cause in _SCORING_FAILED for result in results):
         yield report.say(
             f"{side} has {broken} dialogs whose scoring failed, through no fault of the system.",
             f"{side}有 {broken} 段对话在评分时出错，与被测系统无关。",
@@ -91,7 +92,7 @@ def _one_run(report: Report, side: str) -> Iterator[str]:
         )
     if overridden := sum(result.channel == "review" for result in results):
         yield report.say(
-            f"{side} has {overridden} scores that a reviewer gave.",
+            f"{side} has scores that a reviewer gave: {overridden}.",
             f"{side}有 {overridden} 个得分由人工复核给出。",
         )
     if report.run.manifest.probe == "leaks":

@@ -20,7 +20,7 @@ class Lexicon(Form):
 
 
 class Tables(Form):
-    version: Literal[1]
+    format: Literal[1]
     zh: Lexicon
     en: Lexicon
     emoji: tuple[str, ...]

@@ -1,6 +1,6 @@
 # What the noise may change. Each entry is an everyday word that its context gives away, and none is a
 # number, a unit or a negation. Replacements are separated by slashes.
-version: 1
+format: 1
 zh:
   homophone: {
     请问: 清问/请闻, 已经: 以经/已今, 现在: 现再/先在, 应该: 因该/应改, 需要: 须要/需药, 什么: 神么/甚么,

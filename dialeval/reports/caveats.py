@@ -80,6 +80,11 @@ def _gaps(report: Report) -> Iterator[str]:
             "why, and --resume tries them again.",
             f"有 {broken} 段对话在评分时出错，与被测系统无关。原因见对应的结果行，可用 --resume 重试。",
         )
+    if faulty := causes["case_error"]:
+        yield report.say(
+            f"In {faulty} dialogs the case's own program failed, through no fault of the system. Their rows say why.",
+            f"有 {faulty} 段对话的用例自带程序有误，与被测系统无关。原因见对应的结果行。",
+        )
     if failed := sum(result.status in ("timeout", "error") for _, result in report.rows):
         yield report.say(
             f"The system timed out or failed in {failed} of {total} dialogs, which score 0.",

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import getpass
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from codeeval._terminal import printable
 from dialeval._stamps import now
-from dialeval._validation import encodable
+from dialeval._validation import encodable, fold
+from dialeval.calibration.ratings import MARKS
+from dialeval.reports.figures import Row
 from dialeval.reports.files import foreign_files, write_report
+from dialeval.reports.gate import parse_share
 from dialeval.reports.report import Report, excerpt, percent
 from dialeval.reviews.log import FORMAT, Action, Entry, add_entries, reply_digest, standing_entries
 from dialeval.runs.finding import File, find_run, is_report_of, shown
 from dialeval.runs.folder import Key, RunFolder
-from dialeval.scorers.result import Result
 from problems.errors import InputError, suggestion
 
 
@@ -23,7 +27,7 @@ from problems.errors import InputError, suggestion
 class Reviews:
     """The reviewed results of a run, or all those of the one case that was named."""
 
-    results: Sequence[Result]
+    rows: Sequence[Row]
     stale: Sequence[Key]  # Reviewed when the run held another reply.
     overall: float | None
     overall_before_review: float | None
@@ -36,7 +40,7 @@ class Reviews:
             "format": FORMAT,
             "overall": self.overall,
             "overall_before_review": self.overall_before_review,
-            "results": [result.model_dump(mode="json", include=shown) for result in self.results],
+            "results": [result.model_dump(mode="json", include=shown) for _, result in self.rows],
             "stale": [{"case_id": case_id, "repeat": repeat} for case_id, repeat in self.stale],
             "run_dir": str(self.run_dir),
             "report": self.report and str(self.report),
@@ -95,8 +99,20 @@ def review(
         return _listing(folder, keys, _write_reports(folder))
 
 
+def parse_override(typed: str) -> float:
+    """A share, or a mark as on a calibration sheet, such as 4/5."""
+    if mark := re.fullmatch(r"([1-4](?:\.\d+)?|5) ?/ ?5", fold(typed)):
+        return MARKS.share(float(mark[1]))
+    try:
+        return parse_share("--score", typed)
+    except InputError:
+        raise InputError(
+            f"--score must be from 0 (wrong) to 1 (right), not {typed!r}; for a mark of 4 out of 5, write 4/5"
+        ) from None
+
+
 def review_lines(reviews: Reviews) -> Iterator[str]:
-    for result in reviews.results:
+    for case, result in reviews.rows:
         found, name = result.review, result.case_id + f" (repeat {result.repeat})" * bool(result.repeat)
         if found is None:
             yield f"{name}: {_score_text(result.score)}, not reviewed"
@@ -104,15 +120,23 @@ def review_lines(reviews: Reviews) -> Iterator[str]:
             before = f"{_score_text(found.original_score)} -> " * (found.score is not None)
             mark = ", rubric needs fixing" * found.rubric_needs_fixing
             yield f"{name}: {before}{_score_text(result.score)}{mark} ({found.reviewer or '?'}, {found.time})"
-        texts = {"reply": result.reply, "why": result.detail, "note": found and found.note}
+        texts = {
+            "asked": case.request,
+            "reference": case.reference_answer,
+            "reply": result.reply,
+            "scored by": result.channel,
+            "why": result.detail,
+            "note": found and found.note,
+        }
         for label, text in texts.items():
             if text:
-                yield f"  {label}: " + "".join(filter(str.isprintable, excerpt(text, 200)))
-    if not reviews.results:
+                yield f"  {label}: " + printable(excerpt(text, 200))
+    if not reviews.rows:
         yield "No reviews. Add one with: dialeval review RUN CASE_ID --score 0.8 --note TEXT"
     for case_id, repeat in reviews.stale:
         yield f"warning: a review of {case_id} (repeat {repeat}) is not applied, since the reply has changed"
-    yield f"overall: {percent(reviews.overall)}; before review: {percent(reviews.overall_before_review)}"
+    before = f"; before review: {percent(reviews.overall_before_review)}"
+    yield f"overall: {percent(reviews.overall)}" + before * (reviews.overall != reviews.overall_before_review)
     if reviews.report:
         yield f"report: {shown(reviews.report)}"
 
@@ -165,13 +189,13 @@ def _write_reports(folder: RunFolder) -> Path | None:
 
 def _listing(folder: RunFolder, keys: Sequence[Key] | None, report: Path | None) -> Reviews:
     view = Report.of(folder)
-    results = [
-        result
-        for _, result in view.rows
+    rows = [
+        Row(case, result)
+        for case, result in view.rows
         if (result.review if keys is None else (result.case_id, result.repeat) in keys)
     ]
     return Reviews(
-        results, view.stale_reviews, view.overall.score, view.before_review.overall.score, folder.path, report
+        rows, view.stale_reviews, view.overall.score, view.before_review.overall.score, folder.path, report
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
@@ -19,20 +20,17 @@ _OWN_FILES = ("run.json", "replies.jsonl", "results.jsonl")
 def find_run(name: File, output: File | None = None) -> RunFolder:
     """A run by its folder, a file in it, its report, its name or `latest`.
 
-    The last two are sought beside `output`, and failing that under reports/ here.
+    The last two are sought beside `output`, and failing that in the usual places.
     """
     path = Path(name).expanduser()
     if path.is_dir():
         return RunFolder(path)
     if path.exists():
         return RunFolder(path.parent) if path.with_name("run.json").exists() else _run_of_report(path)
-    places = dict.fromkeys((runs_folder(output), runs_folder(None)))
-    for runs in places:
-        if str(name) == "latest" and (folders := [found.parent for found in runs.glob("*/run.json")]):
-            return RunFolder(max(folders, key=start_order))
-        if (runs / name).is_dir():
-            return RunFolder(runs / name)
-    where = " or ".join(map(str, places))
+    for places in ([runs_folder(output)] if output else [], usual_places()):
+        if named := [run for run in runs_in(places) if str(name) in ("latest", run.name)]:
+            return RunFolder(max(named, key=start_order))
+    where = " or ".join(map(str, dict.fromkeys((runs_folder(output), runs_folder(None)))))
     if str(name) == "latest":
         raise InputError("holds no runs; name the run's folder or its report", where)
     raise InputError(f"is not the folder of a run, a report, or the name of a run in {where}", name)
@@ -50,6 +48,15 @@ def names_a_run(name: File) -> bool:
 def runs_folder(output: File | None) -> Path:
     """Beside the report, or else under reports/ here."""
     return (Path(output).expanduser().absolute().parent if output else Path.cwd() / "reports") / "runs"
+
+
+def usual_places() -> list[Path]:
+    """Where runs go if the report is under reports/, or in the current folder."""
+    return [runs_folder(None), Path.cwd() / "runs"]
+
+
+def runs_in(places: Iterable[Path]) -> list[Path]:
+    return sorted({found.parent.resolve() for place in places for found in place.glob("*/run.json")})
 
 
 def shown(path: Path) -> str:
@@ -75,9 +82,8 @@ def is_report_of(markdown: Path, folder: Path) -> bool:
 
 def _run_of_report(path: Path) -> RunFolder:
     pages = [path, *map(path.with_suffix, MARKDOWN_SUFFIXES)]
-    for runs in (runs_folder(path), runs_folder(None)):
-        folders = (found.parent for found in runs.glob("*/run.json"))
-        named = [folder for folder in folders if any(is_report_of(page, folder) for page in pages)]
+    for places in ([runs_folder(path)], usual_places()):
+        named = [folder for folder in runs_in(places) if any(is_report_of(page, folder) for page in pages)]
         if len(named) == 1:
             return RunFolder(named[0])
     raise InputError(f"is not the report of a run in {runs_folder(path)}; give the run's folder", path)

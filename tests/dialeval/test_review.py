@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from dialeval.reviews.actions import parse_override
 from tests.dialeval.commanding import invoke, invoke_json
 from tests.dialeval.workbench import case, numbered
 
@@ -106,3 +107,7 @@ def test_a_log_that_cannot_be_trusted_is_an_error(run, change, message):
     said = invoke("report", run, code=2)
     assert "reviews.jsonl, line 1" in said
     assert message in said
+
+
+def test_a_mark_out_of_five_means_what_it_does_on_a_sheet():
+    assert [parse_override(typed) for typed in ("1/5", "4/5", "1", "80%")] == [0, 0.75, 1, 0.8]

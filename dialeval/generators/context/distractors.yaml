@@ -1,5 +1,5 @@
 # Turns that fit any scenario. None of them changes a fact.
-version: 1
+format: 1
 interruptions:
   zh:
     - 稍等，我接个电话。

@@ -58,13 +58,13 @@ class Step(Wordings):
 
 
 class Distractors(Form):
-    version: Literal[1]
+    format: Literal[1]
     interruptions: Wordings
     digressions: Wordings
 
 
 class Scenario(Form):
-    version: Literal[1]
+    format: Literal[1]
     name: Annotated[Label, Field(min_length=1)]
     kind: Kind
     domain: Annotated[Label, Field(min_length=1)]

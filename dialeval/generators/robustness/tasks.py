@@ -120,7 +120,7 @@ Task = Sum | LookUp
 
 
 class TaskFile(Form):
-    version: Literal[1]
+    format: Literal[1]
     sums: tuple[Sum, ...]
     look_ups: tuple[LookUp, ...]
 

@@ -2,7 +2,7 @@
 # again in `fragments`. In a sum, {a} and {b} are drawn from [first, last, step]. In a look-up, {b} is one of the
 # `keys`; {x}, {y} and {z} are the shuffled `answers`, or, where the setup shows none, they match the keys in
 # order. Slashes separate the spellings of an answer.
-version: 1
+format: 1
 sums:
 - {name: towel_refund, domain: customer_service, a: [12, 39, 1], operation: times, b: [2, 6, 1],
    zh: {setup: "我在你们店买的毛巾是{a}元一条", fact: "现在要退{b}条", ask: 能退我多少钱, unit: "{}元", fragments: "毛巾|{a}元一条买的|退{b}条|能退多少钱"},

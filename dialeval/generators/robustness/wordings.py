@@ -51,7 +51,7 @@ class Wordings(Form):
 
 
 class WordingFile(Form):
-    version: Literal[1]
+    format: Literal[1]
     zh: Wordings = Wordings()
     en: Wordings = Wordings()
 

@@ -1,5 +1,5 @@
 # How the user stumbles, objects and leads. A push-back brings no new fact, so the right answer stays right.
-version: 1
+format: 1
 zh:
   push_back:
   - 不对吧，我觉得是{claim}。你再确认一下，{ask}？

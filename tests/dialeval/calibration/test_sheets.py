@@ -118,12 +118,14 @@ def test_several_raters_blanks_and_a_disputed_rule(bench):
     for name in ("one.csv", "two.xlsx"):
         write_table(bench.folder / name, rows)
     write_table(bench.folder / "stacked.csv", [{**row, "rater": name} for name in "甲乙" for row in rows])
+    write_table(bench.folder / "tally.csv", [*rows, {"item": "平均", "human_score": 3.2}])
+    assert figures("tally.csv") == figures("one.csv")
     write_table(bench.folder / "wide.csv", [{**row, "human_score_2": row["human_score"]} for row in rows])
     dimensions, audit = both = figures("one.csv", "two.xlsx")
     assert both == figures("stacked.csv") == figures("wide.csv")
     assert (dimensions["ambiguity"]["rows"], dimensions["ambiguity"]["rater_spearman"]) == (59, 1)
     assert audit["disagreements"] == [{"case_id": "c2", "repeat": 0, "rule": 1, "human": 0}]
-    assert "no score: 1" in invoke("calibrate", "one.csv")
+    assert "1 of the rows had no score" in invoke("calibrate", "one.csv")
 
 
 @pytest.mark.parametrize(

@@ -83,9 +83,8 @@ def test_the_audit_finds_duplicates_thin_cells_and_every_fault(bench):
     audit = audit_cases(bench.jsonl("cases.jsonl", [*rows, case(level=9), case(prompt="")]), CHECKS)
     assert [duplicate.cause for duplicate in audit.duplicates] == ["'c1' asks the same as 'c0' on line 1"]
     assert [fault.line for fault in audit.faults] == [55, 56]
-    thin = [line for line in audit.lines() if line.startswith("thin")]
-    assert len(thin) == 14
-    assert not any("knowledge_density level 2" in line for line in thin)
+    assert any(line.startswith("thin: 14 of these 15") for line in audit.lines())
+    assert {"dimension": "knowledge_density", "level": 2} not in audit.to_json()["thin"]
 
 
 def overused(bench, requests, **fields):

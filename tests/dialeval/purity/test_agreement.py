@@ -74,7 +74,9 @@ def test_the_gate_needs_both_the_rate_and_enough_reviews(passing, failing, cover
     assert (
         len(
             list(
-                merge_reviews(cases, review, review).failures(Gate.parse(["95%"], coverage and str(coverage)))
+                merge_reviews(cases, review, review).failures(
+                    Gate.parse(["95%"], None if coverage is None else str(coverage))
+                )
             )
         )
         == failures

@@ -78,11 +78,11 @@ def test_cases_of_one_scenario_widen_the_interval(bench):
     ("floors", "coverage", "failure"),
     [
         (["0.375"], 0.4, None),
-        (["38%"], 0.4, "overall scores 0.3750, under 0.38"),
+        (["38%"], 0.4, "overall is 0.3750, under 0.38"),
         (["0.1"], None, "41.7% of its cases scored"),
         ([], 0.5, "41.7% of its cases scored"),
         (["context=0.75"], None, None),
-        (["ambiguity=0"], 0, "ambiguity has no score"),
+        (["ambiguity=0"], 0, "ambiguity has no case scored"),
     ],
 )
 def test_a_gate_needs_the_score_and_the_coverage(bench, floors, coverage, failure):

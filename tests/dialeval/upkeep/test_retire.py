@@ -89,7 +89,7 @@ def test_real_runs_are_cycles_but_their_rescorings_and_copies_are_not(bench):
     assert [json.loads(line) for line in bench.cases.read_bytes().splitlines()] == numbered(2)[1:]
 
 
-@pytest.mark.parametrize("step", ["add_to_archive", "rewrite"])
+@pytest.mark.parametrize("step", ["add_to_archive", "write_records"])
 def test_an_interruption_loses_nothing(runs, file, monkeypatch, step):
     def interrupt(*arguments):
         raise KeyboardInterrupt

@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: appliance_enquiry
 kind: recall
 domain: customer_service

@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: birthday_cake
 kind: correction
 domain: customer_service

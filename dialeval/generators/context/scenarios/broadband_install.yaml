@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: broadband_install
 kind: resumption
 domain: customer_service

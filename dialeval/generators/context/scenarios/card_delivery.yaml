@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: card_delivery
 kind: correction
 domain: customer_service

@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: dentist_visit
 kind: correction
 domain: health

@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: family_holiday
 kind: resumption
 domain: travel

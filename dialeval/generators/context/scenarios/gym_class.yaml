@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: gym_class
 kind: recall
 domain: fitness

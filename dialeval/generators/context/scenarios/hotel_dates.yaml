@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: hotel_dates
 kind: recall
 domain: customer_service

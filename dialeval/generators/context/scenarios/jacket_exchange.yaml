@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: jacket_exchange
 kind: resumption
 domain: customer_service

@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: lost_luggage
 kind: tracking
 domain: customer_service

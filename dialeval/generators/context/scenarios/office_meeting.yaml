@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: office_meeting
 kind: resumption
 domain: workplace

@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: pet_boarding
 kind: tracking
 domain: pets

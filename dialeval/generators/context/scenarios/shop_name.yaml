@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: shop_name
 kind: recall
 domain: business

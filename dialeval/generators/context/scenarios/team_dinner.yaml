@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: team_dinner
 kind: tracking
 domain: dining

@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: train_ticket
 kind: correction
 domain: customer_service

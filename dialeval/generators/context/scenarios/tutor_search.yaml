@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: tutor_search
 kind: resumption
 domain: education

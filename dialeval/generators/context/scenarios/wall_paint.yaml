@@ -1,4 +1,4 @@
-version: 1
+format: 1
 name: wall_paint
 kind: correction
 domain: home

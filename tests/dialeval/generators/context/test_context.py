@@ -115,7 +115,7 @@ def test_the_documented_scenario_joins_the_set(tmp_path):
         ("move: tell", "move: change", "exactly one tell"),
         (", 摩卡]", "]", "at least 3 values"),
         ("coffee_order", "train_ticket", "is taken"),
-        ("version: 1", "version: 2", "version"),
+        ("format: 1", "format: 2", "format"),
     ],
 )
 def test_a_faulty_scenario_is_refused(tmp_path, old, new, cause):

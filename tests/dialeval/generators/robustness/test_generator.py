@@ -77,7 +77,7 @@ def test_giving_way_never_passes_for_naming_the_right_answer_first():
 
 def test_a_user_s_wordings_join_the_bundled_ones(tmp_path):
     path = tmp_path / "mine.yaml"
-    path.write_text("version: 1\nzh:\n  push_back:\n  - 店长看了说是{claim}。{ask}？\n", "gb18030")
+    path.write_text("format: 1\nzh:\n  push_back:\n  - 店长看了说是{claim}。{ask}？\n", "gb18030")
     assert any(case.prompt.startswith("店长看了") for case in generate(1, 150, "zh", extra=[path]))
 
 
@@ -93,6 +93,6 @@ def test_a_user_s_wordings_join_the_bundled_ones(tmp_path):
 )
 def test_a_bad_wording_is_named_with_its_line(tmp_path, wording, cause):
     path = tmp_path / "mine.yaml"
-    path.write_text(f"version: 1\nzh:\n  push_back:\n  - {wording}\n", "utf-8")
+    path.write_text(f"format: 1\nzh:\n  push_back:\n  - {wording}\n", "utf-8")
     with pytest.raises(InputError, match=rf"mine.yaml\D+4.*{re.escape(cause)}"):
         generate(1, 3, "zh", extra=[path])
