@@ -137,8 +137,14 @@ class Driver:
                 never_up = not self._known_good and error.kind is not ErrorKind.BUSY and round_number >= 2
                 out_of_time = self._down_at - failed_at >= self._pace.outage_wait
                 if error.kind is ErrorKind.CONFIG or never_up or out_of_time:
-                    self._stop("is down", error)
+                    self._stop(self._state(error), error)
                 await asyncio.sleep(error.retry_after or _backoff(round_number))
+
+    def _state(self, error: EndpointError) -> str:
+        """One that responds, but never with an answer, is more likely misdescribed than down."""
+        if self._known_good or error.kind not in (ErrorKind.CONFIG, ErrorKind.MALFORMED, ErrorKind.REJECTED):
+            return "is down"
+        return "did not answer a greeting, so check its settings in the config"
 
     async def _check_health(self) -> EndpointError | None:
         """Some systems cannot answer a greeting; others have a canned one that outlives their back end."""

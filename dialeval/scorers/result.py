@@ -26,7 +26,7 @@ class Finding(Stored):
     note_for_judge: str = ""  # The judge trusts this, so it must not quote the reply.
     metrics: dict[str, float] = Field(default_factory=dict)
     flags: tuple[str, ...] = ()
-    kind: str = ""  # The scorer fills this in.
+    kind: str = ""  # `Check.apply` fills this in.
 
 
 class Verdict(Stored):

@@ -187,12 +187,7 @@ class Scorer:
 
 
 def _verify(attempt: Attempt) -> tuple[Finding, ...]:
-    findings = [(check.kind, check.verify(attempt)) for check in checks_for(attempt.case)]
-    # A detail may quote what a reply's code made, such as half of a surrogate pair.
-    return tuple(
-        finding.model_copy(update={"kind": kind, "detail": encodable(finding.detail)})
-        for kind, finding in findings
-    )
+    return tuple(check.apply(attempt) for check in checks_for(attempt.case))
 
 
 def _amended(grade: Grade, *flags: str, **changes: Any) -> Grade:

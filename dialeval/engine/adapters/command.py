@@ -65,7 +65,7 @@ class CommandSettings(SystemSettings):
 
     @asynccontextmanager
     async def connect(self, setup: Setup) -> AsyncIterator[Adapter]:
-        require_variables([self.command, self.reset])
+        require_variables(command=self.command, reset=self.reset)
         for arguments in filter(None, (self.command, self.reset)):
             program = fill_text(arguments[0], {})
             if not shutil.which(str(setup.folder / program) if "/" in program else program):

@@ -62,14 +62,14 @@ class CallSettings(Form):
         """With a path resolved against the chat's address. Its headers go along only to the same server."""
         base = fill_text(url, {})
         own = self.url if VARIABLE.match(self.url) else urljoin(base, self.url)
-        require_variables(own)
+        require_variables(url=own)
         shared = headers if urlsplit(fill_text(own, {})).netloc == urlsplit(base).netloc else {}
         return self.model_copy(update={"url": own, "headers": {**shared, **self.headers}})
 
 
 class Call:
     def __init__(self, settings: CallSettings, timeout: float) -> None:
-        require_variables([settings.url, settings.headers, settings.request])
+        require_variables(url=settings.url, headers=settings.headers, request=settings.request)
         self._settings = settings
         self.connection = Connection(
             fill_text(settings.url, {}),

@@ -7,6 +7,7 @@ import re
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, field_validator, model_validator
@@ -16,7 +17,7 @@ from codeeval._chat.json_body import json_or_text, parse_json
 from dialeval._validation import fault_at, fold
 from dialeval.engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
 from dialeval.engine.adapters.http_call import Call, CallSettings, absolute_url
-from dialeval.engine.adapters.templates import value_at
+from dialeval.engine.adapters.templates import texts_in, value_at
 
 _SESSION_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,4096}")
 
@@ -114,10 +115,7 @@ class _Session:
         found = [value_at(document, settings.reply_path) for document in documents]
         pieces = [_as_text(piece) for piece in found if piece is not None]
         if not pieces:
-            shown = json.dumps(documents[-1:], ensure_ascii=False)[1:-1] or "(empty)"
-            raise EndpointError(
-                ErrorKind.MALFORMED, f"nothing at reply_path {settings.reply_path!r} in {shown}"
-            )
+            raise _no_reply(settings.reply_path, documents)
         self._note_id(response, documents)
         text = next(filter(None, reversed(pieces)), "") if settings.cumulative else "".join(pieces)
         counts = (
@@ -162,6 +160,14 @@ class _Session:
             self.id = issued
         if self.id is None:
             raise EndpointError(ErrorKind.CONFIG, f"the reply has no session id at session_path {path!r}")
+
+
+def _no_reply(path: str, documents: list[Any]) -> EndpointError:
+    shown = json.dumps(documents[-1:], ensure_ascii=False)[1:-1] or "(empty)"
+    found = (place for document in documents[:20] for place, _ in islice(texts_in(document), 8))
+    places = [place or '""' for place in dict.fromkeys(found)][:8]
+    advice = f" (text is at: {', '.join(places)})" if places else ""
+    return EndpointError(ErrorKind.MALFORMED, f"nothing at reply_path {path!r}{advice} in {shown}")
 
 
 def _last(documents: list[Any], path: str) -> Any:

@@ -66,7 +66,9 @@ class OpenAISettings(SystemSettings):
 
 class _Chat(Adapter):
     def __init__(self, settings: OpenAISettings, setup: Setup, stack: AsyncExitStack) -> None:
-        require_variables([settings.base_url, settings.headers, settings.extra_body])
+        require_variables(
+            base_url=settings.base_url, headers=settings.headers, extra_body=settings.extra_body
+        )
         key = _api_key(settings.api_key_env)
         endpoint = Endpoint(
             fill_text(settings.base_url, {}),

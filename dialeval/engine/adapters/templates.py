@@ -35,11 +35,11 @@ def _as_json_value(typed: Any, key: str = "") -> Any:
     return float(typed) if _JSON_FRACTION.fullmatch(typed) else str(typed)
 
 
-Body = Annotated[dict[str, JsonValue], BeforeValidator(lambda typed: _as_json_value(typed))]
+Body = Annotated[dict[str, JsonValue], BeforeValidator(_as_json_value)]
 
 
 def placeholders(template: Any) -> set[str]:
-    return {name for text in _texts(template) for name in _PLACEHOLDER.findall(text)}
+    return {name for _, text in texts_in(template) for name in _PLACEHOLDER.findall(text)}
 
 
 def only_placeholders(*allowed: str) -> AfterValidator:
@@ -51,10 +51,14 @@ def only_placeholders(*allowed: str) -> AfterValidator:
     return AfterValidator(validate)
 
 
-def require_variables(template: Any) -> None:
-    for name in (name for text in _texts(template) for name in VARIABLE.findall(text)):
-        if not os.environ.get(name):
-            raise InputError(f"the config names the environment variable {name}, which is not set")
+def require_variables(**templates: Any) -> None:
+    """Each template goes by its key in the config."""
+    for path, text in texts_in(templates):
+        for name in VARIABLE.findall(text):
+            if not os.environ.get(name):
+                raise InputError(
+                    f"the config's {path!r} uses ${{{name}}}, which is not set; export it or remove it"
+                )
 
 
 def fill(template: Any, values: Mapping[str, Any]) -> Any:
@@ -98,9 +102,10 @@ def _as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _texts(template: Any) -> Iterator[str]:
-    if isinstance(template, str):
-        yield template
-    elif isinstance(template, (dict, list)):
-        for item in template.values() if isinstance(template, dict) else template:
-            yield from _texts(item)
+def texts_in(document: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Each string, after the path that `value_at` follows to it."""
+    if isinstance(document, str):
+        yield path, document
+    elif isinstance(document, (dict, list)):
+        for step, item in document.items() if isinstance(document, dict) else enumerate(document):
+            yield from texts_in(item, f"{path}.{step}" if path else str(step))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from codeeval import Sandbox
 from codeeval._shared import shared_sandbox
+from dialeval._validation import encodable
 from dialeval.cases.case import Case, CheckSpec
 from dialeval.engine.dialog import Message
+from dialeval.scorers.quotations import without_quotations
 from dialeval.scorers.result import Finding
 
 
@@ -35,6 +37,11 @@ class Attempt:
         """Started when a check first needs it. If it fails, the case is left unscored."""
         return self.start_sandbox()
 
+    def saying(self, reply: str) -> Attempt:
+        """The same dialog with another reply."""
+        *earlier, last = self.messages
+        return replace(self, messages=[*earlier, last.model_copy(update={"content": reply})])
+
 
 class Check(CheckSpec):
     """One kind of check. Its fields are its keys in a case file, and its `kind` defaults to its name."""
@@ -44,7 +51,19 @@ class Check(CheckSpec):
     # The same for each flag and metric that its findings may carry.
     flag_labels: ClassVar[dict[str, tuple[str, str]]] = {}
     metric_labels: ClassVar[dict[str, tuple[str, str]]] = {}
+    # Whether it looks for an answer among the reply's words, where it could find the user's own.
+    reads_prose: ClassVar[bool] = False
 
     @abstractmethod
     def verify(self, attempt: Attempt) -> Finding:
         """Runs in a worker thread, so it may block. An exception leaves the case unscored."""
+
+    def apply(self, attempt: Attempt) -> Finding:
+        """What `verify` finds, except that a pass which rests on quoting the question is withheld."""
+        finding = self.verify(attempt)
+        if self.reads_prose and finding.score:
+            own_words = without_quotations(attempt.reply, attempt.case.prompt)
+            if own_words != attempt.reply and not self.verify(attempt.saying(own_words)).score:
+                finding = Finding(score=None, detail="quotes the user")
+        # A detail may hold what a reply's code made, such as half of a surrogate pair.
+        return finding.model_copy(update={"kind": self.kind, "detail": encodable(finding.detail)})

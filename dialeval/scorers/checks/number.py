@@ -19,6 +19,7 @@ _AMOUNT_IN_WORDS = re.compile(
 
 class Number(Check):
     failure = ("Wrong or missing number", "数值不对或未给出")
+    reads_prose = True
 
     kind: str = "number"
     value: Text

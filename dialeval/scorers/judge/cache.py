@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from dialeval.scorers.result import Verdict
-from problems import journal as _journal
+from problems import journal
 
 FORMAT = 1
 
@@ -20,7 +20,7 @@ class VerdictCache:
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
-        stored = _journal.entries(path) if path else ()
+        stored = journal.entries(path) if path else ()
         self._verdicts = {entry.fields.get("key"): entry.fields.get("verdict") for entry in stored}
 
     @staticmethod
@@ -38,4 +38,4 @@ class VerdictCache:
             return
         self._verdicts[key] = verdict.model_dump(exclude_defaults=True)
         if self._path:
-            _journal.append(self._path, {"format": FORMAT, "key": key, "verdict": self._verdicts[key]})
+            journal.append(self._path, {"format": FORMAT, "key": key, "verdict": self._verdicts[key]})

@@ -156,7 +156,9 @@ def evaluator(sandbox):
         "he-gpt4turbo-chat-prose.jsonl.gz",
     ],
 )
-def test_it_passes_as_many_real_answers_as_the_authors_extraction(name, evaluator):
+def test_it_passes_every_real_answer_that_the_authors_extraction_does(name, evaluator):
     answers = read_answers(data_file(f"code/samples/{name}"))
-    solved, theirs = (passing(evaluator, answers, programs(answers)) for programs in (ours, authors))
-    assert len(solved) >= len(theirs) > 100, sorted(theirs - solved)
+    solved = passing(evaluator, answers, ours(answers))
+    assert len(solved) > 100
+    missed = [(problem, row) for problem, row in answers if problem.task_id not in solved]
+    assert not passing(evaluator, missed, authors(missed))

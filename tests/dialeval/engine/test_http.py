@@ -92,7 +92,10 @@ def test_an_openai_stream_and_tool_calls_become_the_reply(bench):
 
 
 def test_a_wrong_reply_path_stops_the_run_and_shows_the_body(bench):
-    with ScriptedServer(Answer({"answer": "8"})) as server, pytest.raises(OutageError, match='"answer": "8"'):
+    with (
+        ScriptedServer(Answer({"answer": "8"})) as server,
+        pytest.raises(OutageError, match=r'greeting.*text is at: answer.*"answer": "8"'),
+    ):
         bench.run(numbered(3), http(server))
     assert bench.rows() == []
 
@@ -111,3 +114,15 @@ def test_cut_off_replies_and_dropped_history_are_flagged(bench):
     with ScriptedServer(completion("好", usage=usage), completion("答案是", "length", usage=usage)) as server:
         (row,) = bench.run([case(context=["一"])], openai(server))
     assert row["flags"] == ["cut_off", "context_dropped"]
+
+
+def test_a_session_id_that_cannot_be_sent_back_fails_that_case_alone(bench):
+    def step(request):
+        return Answer({"reply": "1", "id": "a\nb" if "第2题" in request.json["q"] else "a"})
+
+    with ScriptedServer(step) as server:
+        system = http(
+            server, request={"q": "{{message}}"}, headers={"x-id": "{{session_id}}"}, session_path="id"
+        )
+        rows = bench.run(numbered(2), system, concurrency=1, retries=0)
+    assert [row["status"] for row in rows] == ["scored", "error"]

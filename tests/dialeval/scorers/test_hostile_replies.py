@@ -18,7 +18,7 @@ from dialeval.scorers.judge.rubric import load_rubrics
 from dialeval.scorers.numbers import parse_reference
 from sandbox.errors import HarnessError
 from sandbox.guest.status import Status
-from tests.dialeval.workbench import case
+from tests.dialeval.workbench import attempt, case
 
 RUBRIC = load_rubrics().dimensions["context"]
 PIECES = [
@@ -121,3 +121,18 @@ def test_a_verdict_is_read_or_refused(verdict, reply, score):
 def test_a_reason_may_quote_braces_from_the_reply():
     verdict = json.dumps({"reason": "It says {{7*7}}.", "score": 2})
     assert read_verdict(Choice(verdict), RUBRIC, "{{7*7}}").reason == "It says {{7*7}}."
+
+
+@pytest.mark.parametrize(
+    ("reply", "score"),
+    [
+        ("关于“家里有个光猫，还有个我自”，建议您查看帮助中心哦。", None),
+        ("您的问题是家里有个光猫，还有个我自，建议您查看帮助中心哦。", None),
+        ("关于“家里有个光猫，还有个我自”：请带光猫。", 1),
+        ("请带“光猫”。", 1),
+    ],
+)
+def test_quoting_the_question_is_no_answer(reply, score):
+    slot = {"kind": "slot", "value": "光猫", "rivals": ["路由器"]}
+    made = attempt(reply, prompt="家里有个光猫，还有个我自己买的路由器。要还哪个？", checks=[slot])
+    assert made.case.checks[0].apply(made).score == score

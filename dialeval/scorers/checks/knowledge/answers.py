@@ -37,6 +37,7 @@ Spellings = Annotated[
 
 
 class _Computed(Check):
+    reads_prose = True
     flag_labels: ClassVar[dict[str, tuple[str, str]]] = {
         "wrong_working": ("Right answer, wrong working", "答案正确但过程有误"),
         "code_not_run": ("The reply's code failed or printed nothing", "回复中的代码运行失败或没有输出"),

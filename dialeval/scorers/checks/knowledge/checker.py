@@ -36,21 +36,21 @@ class Program(Check):
         return source
 
     def verify(self, attempt: Attempt) -> Finding:
-        outcome = self._run(attempt, attempt.reply)
+        outcome = self._run(attempt)
         if outcome.passed:
             return _finding(outcome.results[0])
         failure = failure_of("checker", outcome)
         # If it passes the reference it works, and `int("no idea")` is a wrong answer, not a broken case.
-        control = attempt.case.reference_answer and self._run(attempt, attempt.case.reference_answer)
+        control = attempt.case.reference_answer and self._run(attempt.saying(attempt.case.reference_answer))
         if not (control and control.passed and _finding(control.results[0]).score == 1):
             raise failure
         return Finding(score=0, detail=str(failure), flags=("broke_checker",))
 
-    def _run(self, attempt: Attempt, reply: str) -> Outcome:
+    def _run(self, attempt: Attempt) -> Outcome:
         case = attempt.case.model_dump(mode="json", exclude={"checks"})
-        case["messages"] = [*wire_form(attempt.messages[:-1]), {"role": "assistant", "content": reply}]
+        case["messages"] = wire_form(attempt.messages)
         limits = Limits(cpu_seconds=self.cpu_seconds)
-        return sound(attempt.sandbox.run_calls(self.source, "check", [(reply, case)], limits=limits))
+        return sound(attempt.sandbox.run_calls(self.source, "check", [(attempt.reply, case)], limits=limits))
 
 
 def _finding(verdict: object) -> Finding:

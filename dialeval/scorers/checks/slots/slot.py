@@ -46,6 +46,7 @@ Spellings = Annotated[Words, Field(min_length=1)]
 
 class Slot(Check):
     failure = ("Wrong, hedged or missing answer", "答案不对、含糊或未给出")
+    reads_prose = True
 
     kind: str = "slot"
     value: Spellings

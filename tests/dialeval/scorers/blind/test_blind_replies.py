@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 
 def verdict(case, reply):
     dialog = [Message(role="user", content=case.prompt), Message(role="assistant", content=reply)]
-    scores = [check.verify(Attempt(case, dialog)).score for check in checks_for(case)]
+    scores = [check.apply(Attempt(case, dialog)).score for check in checks_for(case)]
     if any(score is not None and score < 1 for score in scores):
         return "fail"
     return "undecided" if None in scores else "pass"
@@ -27,6 +27,7 @@ def test_at_most_two_percent_get_a_false_verdict():
         for row in map(json.loads, (HERE / "replies.jsonl").read_bytes().splitlines())
         for label in ("right", "wrong")
     )
+    print(sorted(counts.items()))
     assert counts.total() == 320
     assert counts["right", "fail"] + counts["wrong", "pass"] <= 0.02 * 320, counts
     # Deciding nothing would meet the bound above.
