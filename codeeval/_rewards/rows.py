@@ -13,7 +13,8 @@ from problems.anatomy import dissect
 from problems.errors import InputError
 from problems.formats import apps, codecontests, evalplus, humaneval, livecodebench, mbpp
 from problems.formats.format import Format, require_pairs, texts
-from problems.jsonl import MAX_NESTING, Record
+from problems.json_values import MAX_NESTING
+from problems.jsonl import Record
 from problems.problem import CallExamples, CodeTests, Problem
 
 TASK_ID = "row"

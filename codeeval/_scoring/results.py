@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._verdict import RESULTS_FORMAT, Verdict, verdict_from_fields
+from problems.code_files import ID_FIELDS
 from problems.errors import InputError
 from problems.jsonl import Record, read_records
-from problems.sample_layouts import ID_FIELDS, UNNAMED_LIST
+from problems.sample_layouts import UNNAMED_LIST
 from sandbox.guest.status import Status
 
 EXTRACTED = "extracted_program"

@@ -10,8 +10,9 @@ from codeeval._cli import app
 from codeeval._comparison.tasks import compare
 from codeeval._scoring.results import open_results
 from codeeval._verdict import Verdict, verdict_to_fields
+from tests.codeeval.in_process import codeeval
 from tests.outside import data_file
-from tests.running import codeeval, read_rows, write_rows
+from tests.running import read_rows, write_rows
 
 SETTINGS = {"problems": "set", "problems_sha256": "aa", "limits": {"cpu_seconds": 3}}
 STATUSES = {"1": Status.PASSED, "0": Status.WRONG_ANSWER, "h": Status.HARNESS_ERROR, "b": Status.WRONG_ANSWER}

@@ -1,11 +1,15 @@
 import gzip
 import json
+import re
 
 import pytest
 
+from codeeval._cli import app
+from tests import running
 from tests.codeeval.conftest import INC
+from tests.codeeval.in_process import codeeval
 from tests.outside import ROOT
-from tests.running import codeeval, read_rows, write_rows
+from tests.running import read_rows, write_rows
 
 RIGHT = {"task_id": "HumanEval/23", "completion": "    return len(string)\n"}
 WRONG = {"task_id": "HumanEval/2", "completion": "    return number\n"}
@@ -71,7 +75,7 @@ def test_human_evals_spellings_with_gzipped_problems_and_piped_samples(tmp_path)
     problems = tmp_path / "problems.jsonl.gz"
     problems.write_bytes(gzip.compress(json.dumps(INC).encode()))
     flags = [f"--problem_file={problems}", "--n_workers", 1, "--json"]
-    run = codeeval(
+    run = running.codeeval(
         "evaluate",
         "/dev/stdin",
         *flags,
@@ -175,12 +179,34 @@ def test_verify_names_a_broken_reference(problem_file):
     assert "inc: wrong_answer: AssertionError: assert candidate(1) == 2" in run.stderr
 
 
-def test_start_up_does_not_pay_for_heavy_libraries():
-    imported = codeeval("--version", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+def test_a_run_does_not_pay_for_heavy_libraries(tmp_path):
+    samples = write_rows(tmp_path / "s.jsonl", [RIGHT])
+    imported = running.codeeval("evaluate", samples, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert " typer\n" in imported
-    assert not [
-        name for name in ("numpy", "httpx", "pydantic", "dialeval", "rich") if f" {name}\n" in imported
+    # Newer releases of typer bring in pydantic to convert arguments.
+    heavy = ("numpy", "scipy", "jinja2", "fastapi", "docker", "httpx", "openpyxl", "dialeval", "rich")
+    assert not [name for name in heavy if f" {name}\n" in imported]
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(tmp_path):
+    codeeval("evaluate", write_rows(tmp_path / "s.jsonl", [RIGHT]), "-o", f"{tmp_path}/new/")
+    assert read_rows(tmp_path / "new/s.jsonl_results.jsonl")[0]["passed"]
+
+
+def test_only_a_package_that_would_help_is_advised(tmp_path):
+    rows = [{**RIGHT, "completion": f"    import {name}"} for name in ("yaml", "made_up", "winreg")]
+    notes = json.loads(codeeval("evaluate", write_rows(tmp_path / "s.jsonl", rows), "--json").stdout)[
+        "warnings"
     ]
+    assert "could not import winreg." in notes[0]
+    assert notes[1].endswith("--packages yaml")
+
+
+@pytest.mark.parametrize("command", [command.name for command in app.registered_commands])
+def test_help_has_an_example_and_no_python_types(command):
+    text = codeeval(command, "--help").stdout
+    assert "Example:\n    codeeval " in text
+    assert not re.search(r"<\w+|{\w+}", text.replace("{prompt}", ""))
 
 
 def test_chat_answers_are_scored_as_given_with_a_hint_until_extraction_is_asked_for(tmp_path):

@@ -10,7 +10,8 @@ from codeeval import InputError, compare, evaluate
 from codeeval._report.page import report
 from codeeval._web import charts
 from codeeval._web.text import MAX_TEXT_CHARS
-from tests.running import codeeval, read_rows, write_rows
+from tests.codeeval.in_process import codeeval
+from tests.running import read_rows, write_rows
 
 PROMPT = "def inc(x):\n"
 

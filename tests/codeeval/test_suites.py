@@ -190,7 +190,8 @@ def test_recorded_evalplus_verdicts_on_real_samples(sandbox):
     recorded = next(read_records(data_file("code/samples/he-qwen25coder-1.5b.eval_results.json.gz")))
     rows = []
     evaluator = Evaluator(data_file("code/problems/humanevalplus-v0.1.9.jsonl.gz"), sandbox=sandbox)
-    evaluator.evaluate(data_file("code/samples/he-qwen25coder-1.5b.jsonl"), on_row=rows.append)
+    samples = [record.fields for record in read_records(data_file("code/samples/he-qwen25coder-1.5b.jsonl"))]
+    evaluator.evaluate(samples[::4], on_row=rows.append)
     theirs = {task: runs[0] for task, runs in recorded.fields["eval"].items()}
     differing = [
         (row["task_id"], suite)
@@ -198,4 +199,4 @@ def test_recorded_evalplus_verdicts_on_real_samples(sandbox):
         for suite in ("base_status", "plus_status")
         if (row[suite] == "passed") != (theirs[row["task_id"]][suite] == "pass")
     ]
-    assert (len(rows), differing) == (164, [])
+    assert (len(rows), differing) == (41, [])

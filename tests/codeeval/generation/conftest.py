@@ -1,5 +1,3 @@
-import signal
-
 import pytest
 from typer.testing import CliRunner
 
@@ -28,6 +26,4 @@ def generate(arguments):
         model = ["--base-url", server.base_url, "--model", "m", "--retries", "0"] if server else []
         return CliRunner().invoke(app, [*arguments, *model, *map(str, flags)])
 
-    handler = signal.getsignal(signal.SIGTERM)
-    yield generate
-    signal.signal(signal.SIGTERM, handler)
+    return generate
