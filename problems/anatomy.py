@@ -6,6 +6,7 @@ import ast
 import builtins
 import collections
 import fractions
+import os
 import re
 import symtable
 import sys
@@ -43,7 +44,8 @@ _INTRUSIVE = frozenset({
 })  # fmt: skip
 
 # Python 3.11 can corrupt a syntax tree that is built while another thread builds one.
-_parsing = threading.Lock()
+# By process, since a lock that is held during a fork stays held in the child.
+_parsing: dict[int, threading.Lock] = {}
 warnings.filterwarnings("ignore", module=_FILE_NAME)
 
 
@@ -131,7 +133,7 @@ def _symbols(source: str) -> symtable.SymbolTable | None:
 
 def _tree(source: str) -> ast.Module:
     try:
-        with _parsing:
+        with _parsing.setdefault(os.getpid(), threading.Lock()):
             return ast.parse(_LONG_NUMBER.sub("1", source), _FILE_NAME)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from problems.code_files import read_code_file
 from problems.errors import InputError, suggestion
 from problems.formats import FORMATS
 from problems.formats.format import Format
@@ -13,6 +14,8 @@ from problems.jsonl import Record, read_records
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import Problem, ProblemSet
 from problems.text import read_text
+
+_COLUMNS = ("prompt", "canonical_solution", *(mark for layout in FORMATS for mark in layout.marks))
 
 
 def load_problems(name_or_path: str | os.PathLike[str]) -> ProblemSet:
@@ -25,7 +28,9 @@ def load_problems(name_or_path: str | os.PathLike[str]) -> ProblemSet:
         raise InputError(
             f"--problems: {name} is neither a file nor a name that `codeeval problems` lists{hint}"
         )
-    return problems_from(name, _read_folders(path) if path.is_dir() else read_records(name))
+    return problems_from(
+        name, _read_folders(path) if path.is_dir() else read_code_file(name, columns=_COLUMNS)
+    )
 
 
 def problems_from(name: str, records: Iterable[Record]) -> ProblemSet:

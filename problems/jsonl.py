@@ -7,20 +7,17 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
-from itertools import chain
-from typing import Any
+from itertools import chain, islice
+from typing import Any, TextIO
 
 from problems.errors import InputError
-from problems.text import MAX_DOCUMENT_CHARS, open_text
+from problems.json_values import JsonText, LimitError, dumps, loads, loads_own
+from problems.text import MAX_DOCUMENT_CHARS, TOO_LONG, open_text
 
-MAX_NESTING = 100
-MAX_INTEGER_DIGITS = 100_000
+MAX_BLANK_LINES = 1_000_000
 
 _BLANK = " \t\r\n\ufeff\u3000\xa0\x1a"
-_CONTAINERS = frozenset({dict, list})
-_LONG_DIGITS = 600
-_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_PYTHON_LITERAL = re.compile("'|True|False|None")
 _SPACE = re.compile(r"\s*")
 _JSON_KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
 
@@ -57,12 +54,11 @@ class Record:
 
     def parse(self, text: str, what: str) -> Any:
         try:
-            value = _decoder_for(text).decode(text)
-        except (ValueError, RecursionError) as error:
+            return loads(text)
+        except LimitError as error:
+            raise self.error(f"{what} {error}") from None
+        except ValueError as error:
             raise self.error(f"{what} is not valid JSON: {error}") from None
-        if _is_too_deep([value], text, 0, len(text)):
-            raise self.error(f"{what} is nested more than {MAX_NESTING} levels deep")
-        return value
 
     def require(self, name: str) -> Any:
         key = self.key(name)
@@ -82,7 +78,14 @@ class Record:
 
     def identifier(self, name: str) -> str:
         value = self.require(name)
-        return str(value) if type(value) is int and abs(value) < 2**64 else self.text(name)
+        # pandas turns a column of whole numbers into floats.
+        if type(value) is float and value.is_integer() and abs(value) < 2**53:
+            value = int(value)
+        if type(value) is int and abs(value) < 2**64:
+            return str(value)
+        if not isinstance(value, str):
+            raise self.error(f"{name!r} must be text or a whole number, not {_kind(value)}")
+        return value
 
 
 def read_records(path: str | os.PathLike[str], *, lists_as: str | None = None) -> Iterator[Record]:
@@ -91,47 +94,62 @@ def read_records(path: str | os.PathLike[str], *, lists_as: str | None = None) -
     With `lists_as`, a list in place of an object is read as an object with that one field.
     """
     with open_text(path) as stream:
-        number, first = 0, True
-        while line := stream.readline(MAX_DOCUMENT_CHARS + 1):
-            number += 1
-            if len(line) > MAX_DOCUMENT_CHARS:
-                raise InputError(
-                    f"is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters", path, number
-                )
-            text = line.strip(_BLANK)
-            if not text:
-                continue
-            if first and (text[0] == "[" or text == "{"):
-                yield from _Text(
-                    f"{text}\n{stream.read(MAX_DOCUMENT_CHARS)}", path, number, lists_as
-                ).document()
+        lines = _filled_lines(stream, path)
+        number, text = next(lines, (0, ""))
+        if not text:
+            return
+        head = [(number, text)]
+        if text[0] == "[" and text[-1] == "]":
+            head += islice(lines, 1)
+        is_list_per_line = len(head) == 2 and head[1][1][0] == "["
+        if not is_list_per_line and (text[0] == "[" or (text[0] == "{" and text[-1] in "{[,:")):
+            more = "".join("\n" * (later - number) + line for later, line in head[1:])
+            if text[0] == "[" or not _is_whole(text.removesuffix(",")):
+                whole = f"{text}{more}\n{stream.read(MAX_DOCUMENT_CHARS)}"
+                yield from _Text(whole, path, number, lists_as).document()
                 return
-            first = False
-            record, end = _Text(text, path, number, None).record(0, number)
-            if end < len(text):
+        for number, text in chain(head, lines):
+            record, end = _Text(text, path, number, lists_as if is_list_per_line else None).record(0, number)
+            if end < len(text) and text[end:] != ",":
                 raise record.error(f"has more text after its JSON object, at column {end + 1}")
             yield record
 
 
 def to_line(fields: dict[str, Any]) -> bytes:
     """One line of JSON Lines, in UTF-8, with non-ASCII text left readable."""
-    try:
-        text = _ENCODER.encode(fields)
-    except ValueError:
-        text = _dump_long_integers(fields)
     # A lone surrogate has no UTF-8 form; this writes its JSON escape.
-    return text.encode("utf-8", "backslashreplace") + b"\n"
+    return dumps(fields).encode("utf-8", "backslashreplace") + b"\n"
 
 
 def from_line(line: bytes) -> dict[str, Any]:
     """Read back what `to_line` wrote. Raises ValueError for anything else."""
-    try:
-        fields = _decoder_for(text := line.decode()).decode(text)
-    except RecursionError:
-        raise ValueError("nested too deeply") from None
+    fields = loads_own(line.decode())
     if not isinstance(fields, dict):
         raise ValueError("not a JSON object")
     return fields
+
+
+def _filled_lines(stream: TextIO, path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
+    number = last_filled = 0
+    while line := stream.readline(MAX_DOCUMENT_CHARS + 1):
+        number += 1
+        if len(line) > MAX_DOCUMENT_CHARS:
+            raise InputError(TOO_LONG, path, number)
+        if text := line.strip(_BLANK):
+            last_filled = number
+            yield number, text
+        elif number - last_filled > MAX_BLANK_LINES:
+            raise InputError(
+                f"has more than the limit of {MAX_BLANK_LINES:,} blank lines in a row", path, number
+            )
+
+
+def _is_whole(text: str) -> bool:
+    try:
+        loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 class _Text:
@@ -148,7 +166,10 @@ class _Text:
         self._path = path
         self._first_line = first_line
         self._lists_as = lists_as
-        self._decoder = _decoder_for(text)
+        try:
+            self._json = JsonText(self._text)
+        except LimitError as error:
+            raise InputError(str(error), path, first_line) from None
 
     def document(self) -> Iterator[Record]:
         text, line, counted = self._text, self._first_line, 0
@@ -166,22 +187,19 @@ class _Text:
             position += text.startswith(",", position)
 
     def record(self, start: int, line: int) -> tuple[Record, int]:
-        too_deep = f"is nested more than {MAX_NESTING} levels deep"
         try:
-            fields, end = self._decoder.raw_decode(self._text, start)
+            fields, end = self._json.value_at(start)
         except json.JSONDecodeError as error:
             cause = f"is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+            if _PYTHON_LITERAL.match(self._text, error.pos):
+                cause += "; it looks like printed Python, so write it with json.dumps"
             raise InputError(cause, self._path, self._first_line + error.lineno - 1) from None
-        except RecursionError:
-            raise InputError(too_deep, self._path, line) from None
-        except ValueError as error:
+        except LimitError as error:
             raise InputError(str(error), self._path, line) from None
         if isinstance(fields, list) and self._lists_as is not None:
             fields = {self._lists_as: fields}
         if not isinstance(fields, dict):
             raise InputError(f"must be a JSON object, not {_kind(fields)}", self._path, line)
-        if _is_too_deep(fields, self._text, start, end):
-            raise InputError(too_deep, self._path, line)
         return Record(self._path, line, fields), end
 
     def _skip_space(self, position: int) -> int:
@@ -189,46 +207,5 @@ class _Text:
         return space.end() if space else position
 
 
-def _is_too_deep(value: Any, text: str, start: int, end: int) -> bool:
-    if text.count("[", start, end) + text.count("{", start, end) <= MAX_NESTING:
-        return False
-    level = [value]
-    for _ in range(MAX_NESTING):
-        items = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
-        level = [item for item in items if type(item) in _CONTAINERS]
-    return bool(level)
-
-
 def _kind(value: object) -> str:
     return _JSON_KINDS.get(type(value), "a number")
-
-
-def _decoder_for(text: str) -> json.JSONDecoder:
-    """The one that reads long integers is several times slower on all the others."""
-    digits = text.encode("utf-8", "surrogatepass").translate(_DIGITS_AS_ZERO)
-    return _LONG_INTEGER_DECODER if b"0" * _LONG_DIGITS in digits else _DECODER
-
-
-def _parse_integer(digits: str) -> int:
-    if len(digits) < _LONG_DIGITS:
-        return int(digits)
-    if len(digits) > MAX_INTEGER_DIGITS:
-        raise ValueError(f"has an integer of more than {MAX_INTEGER_DIGITS:,} digits")
-    # Decimal is exempt from Python's cap on digits, which is the caller's to set and not ours.
-    return int(Decimal(digits))
-
-
-def _dump_long_integers(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = (
-            f"{_dump_long_integers(str(key))}: {_dump_long_integers(item)}" for key, item in value.items()
-        )
-        return "{" + ", ".join(pairs) + "}"
-    if isinstance(value, (list, tuple)):
-        return "[" + ", ".join(map(_dump_long_integers, value)) + "]"
-    return str(Decimal(value)) if type(value) is int else _ENCODER.encode(value)
-
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
-_DECODER = json.JSONDecoder()
-_LONG_INTEGER_DECODER = json.JSONDecoder(parse_int=_parse_integer)

@@ -83,6 +83,11 @@ class Problem:
         return hashlib.sha256(marshal.dumps(parts, _CANONICAL_MARSHAL)).digest()
 
 
+def _folded(task_id: str) -> str:
+    text = task_id.strip().casefold()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+
+
 @dataclass(frozen=True, slots=True)
 class ProblemSet:
     name: str
@@ -94,13 +99,13 @@ class ProblemSet:
     _by_folded_id: dict[str, Problem] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        folded = {task_id.strip().casefold(): problem for task_id, problem in self.problems.items()}
+        folded = {_folded(task_id): problem for task_id, problem in self.problems.items()}
         object.__setattr__(self, "_by_folded_id", folded if len(folded) == len(self.problems) else {})
 
     def find(self, task_id: object) -> Problem | None:
-        """An id may be given as a number, or in another letter case."""
+        """An id may be given as a number, such as 11 or 11.0, or in another letter case."""
         text = str(task_id)
-        return self.problems.get(text) or self._by_folded_id.get(text.strip().casefold())
+        return self.problems.get(text) or self._by_folded_id.get(_folded(text))
 
     def sha256(self) -> str:
         """The same however the file was saved or ordered."""

@@ -9,12 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from problems.code_files import ID_FIELDS
 from problems.errors import InputError
+from problems.json_values import dumps
 from problems.jsonl import Record, read_records
 from problems.problem import CodeTests, Problem, ProblemSet
 from problems.text import read_text
 
-ID_FIELDS = ("task_id", "question_id", "problem_id", "name", "id")
 UNNAMED_LIST = "generations"
 
 # Each field that may hold several samples, and what one of them is called. Not "solutions": those are references.
@@ -47,7 +48,8 @@ def one_row_each(records: Iterable[Record], problems: ProblemSet) -> Iterator[Re
             for task_id, completions in record.fields.items():
                 yield from _spread(replace(record, fields={"task_id": task_id, "completion": completions}))
         elif (name := record.first_of(UNNAMED_LIST, "samples")) and isinstance(record.get(name), list):
-            evidence = record.optional_text("prompt") or str(next(iter(record.get(name)), ""))
+            texts = (sample for sample in record.get(name) if isinstance(sample, str))
+            evidence = record.optional_text("prompt") or next(texts, "")
             task_id = finder.by_prompt(record, evidence, position)
             yield from _spread(replace(record, fields={"task_id": task_id, **record.fields}))
         else:
@@ -106,13 +108,18 @@ class _Finder:
 
     def by_gold(self, record: Record, gold: Any) -> str:
         gold = gold.get("task_id") if isinstance(gold, dict) else gold
+        gold = gold if isinstance(gold, str) else dumps(gold)
         problem = self._problems.find(gold) or next(
-            (problem for problem, tests in self._test_sources if gold and tests.endswith(str(gold).strip())),
+            (
+                problem
+                for problem, tests in self._test_sources
+                if gold.strip() and tests.endswith(gold.strip())
+            ),
             None,
         )
         if problem is None:
             raise record.error(
-                f"the prediction for {str(gold)[:60]!r} fits no problem in {self._problems.name}; "
+                f"the prediction for {gold[:60]!r} fits no problem in {self._problems.name}; "
                 "choose the set with --problems"
             )
         return problem.task_id

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from problems import sample_layouts
+from problems.code_files import ID_FIELDS, read_code_file
 from problems.errors import InputError
 from problems.formats.humaneval_x import body_of
-from problems.jsonl import Record, read_records
+from problems.jsonl import Record
 from problems.problem import InputSuites, Problem, ProblemSet
 
 MAX_SAMPLE_CHARS = 16 * 2**20
 IN_MEMORY = "<samples>"
+_CODE_FIELDS = ("completion", "solution", "generation")
 
 SampleSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
@@ -49,7 +51,7 @@ def read_samples(source: SampleSource, problems: ProblemSet) -> Iterator[Sample]
 
 
 def parse_sample(record: Record, problems: ProblemSet) -> Sample:
-    task_id = record.identifier(record.first_of(*sample_layouts.ID_FIELDS) or "task_id")
+    task_id = record.identifier(record.first_of(*ID_FIELDS) or "task_id")
     problem = problems.find(task_id)
     if problem is None:
         raise record.error(
@@ -74,7 +76,7 @@ def _records(source: SampleSource) -> Iterator[Record]:
         return _in_memory(source)
     if Path(source).expanduser().is_dir():
         return sample_layouts.read_folder(Path(source).expanduser())
-    return read_records(source, lists_as=sample_layouts.UNNAMED_LIST)
+    return read_code_file(source, code_columns=_CODE_FIELDS, lists_as=sample_layouts.UNNAMED_LIST)
 
 
 def _in_memory(rows: Iterable[Mapping[str, Any]]) -> Iterator[Record]:

@@ -17,6 +17,9 @@ from typing import BinaryIO, TextIO, cast
 from problems.errors import InputError
 
 MAX_DOCUMENT_CHARS = 256 * 2**20
+TOO_LONG = f"is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters"
+# Gzip can reach 1,000. A file of any size may be read, so beyond this size it must be in proportion.
+MAX_GZIP_RATIO, _FREELY_UNPACKED_BYTES = 200, 256 * 2**20
 
 _CHUNK = 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -50,7 +53,7 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
             shutil.copyfileobj(stream, copy)
             stream = copy
         if _head(stream).startswith(_GZIP_MAGIC):
-            stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb")))
+            stream = cast(BinaryIO, stack.enter_context(_BoundedGzip(stream, path)))
         try:
             encoding = _encoding(stream, path)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -68,6 +71,22 @@ def read_text(path: str | os.PathLike[str], max_chars: int = MAX_DOCUMENT_CHARS)
     return text
 
 
+class _BoundedGzip(gzip.GzipFile):
+    """Bounds `read`, with which the whole file is checked before any of it is used."""
+
+    def __init__(self, packed: BinaryIO, path: str | os.PathLike[str]) -> None:
+        super().__init__(fileobj=packed, mode="rb")
+        self._path = path
+        self._most = max(_FREELY_UNPACKED_BYTES, MAX_GZIP_RATIO * os.fstat(packed.fileno()).st_size)
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        if self.tell() > self._most:
+            cause = f"unpacks to more than the limit of {MAX_GZIP_RATIO} times its size; unpack it first"
+            raise InputError(cause, self._path)
+        return data
+
+
 def _head(stream: BinaryIO) -> bytes:
     stream.seek(0)
     head = stream.read(4)
@@ -82,31 +101,35 @@ def _encoding(stream: BinaryIO, path: str | os.PathLike[str]) -> str:
     encoding = next((name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark)), "utf-8-sig")
     if encoding == "utf-8-sig" and head[:2].count(0) == 1:
         encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
-    fault = _first_fault(stream, encoding)
+    fault = _first_fault(stream, encoding, path)
     if fault is None:
         return encoding
-    if encoding == "utf-8-sig" and _is_gb18030(stream):
+    if encoding == "utf-8-sig" and _is_gb18030(stream, path):
         return "gb18030"
     raise InputError(f"is not valid {encoding[:6].rstrip('-').upper()}; save the file as UTF-8", path, fault)
 
 
-def _first_fault(stream: BinaryIO, encoding: str) -> int | None:
-    """The number of the first line that does not decode."""
+def _first_fault(stream: BinaryIO, encoding: str, path: str | os.PathLike[str]) -> int | None:
+    """The number of the first line that does not decode. An endless line is refused here, unread."""
     stream.seek(0)
     decoder = codecs.getincrementaldecoder(encoding)()
-    line = 1
+    line, unbroken = 1, 0
     try:
         while chunk := stream.read(_CHUNK):
-            line += decoder.decode(chunk).count("\n")
+            text = decoder.decode(chunk)
+            line += text.count("\n")
+            unbroken = 0 if "\n" in text or "\r" in text else unbroken + len(text)
+            if unbroken > MAX_DOCUMENT_CHARS:
+                raise InputError(TOO_LONG, path, line)
         decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
         return line + error.object[: error.start].count(b"\n")
     return None
 
 
-def _is_gb18030(stream: BinaryIO) -> bool:
+def _is_gb18030(stream: BinaryIO, path: str | os.PathLike[str]) -> bool:
     """Latin-1 and damaged UTF-8 often decode as GB18030 too, but not into everyday Chinese."""
-    if _first_fault(stream, "gb18030") is not None:
+    if _first_fault(stream, "gb18030", path) is not None:
         return False
     stream.seek(0)
     sample = bytearray()

@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from codeeval._chat.errors import EndpointError, ErrorKind
-from problems.jsonl import MAX_NESTING, _is_too_deep
+from problems.json_values import MAX_NESTING, is_too_deep
 
 # Parsed, two bytes of `[]` take some thirty times as many.
 MAX_CONTAINERS = 10**6
@@ -21,7 +21,7 @@ def parse_json(text: str) -> Any:
         document = json.loads(text)
     except (ValueError, RecursionError):
         raise EndpointError(ErrorKind.MALFORMED, f"the reply is not JSON: {text or '(empty)'}") from None
-    if type(document) in (dict, list) and _is_too_deep(document, text, 0, len(text)):
+    if type(document) in (dict, list) and is_too_deep(document, text, 0, len(text)):
         raise EndpointError(ErrorKind.MALFORMED, f"the reply is nested more than {MAX_NESTING} levels deep")
     return document
 

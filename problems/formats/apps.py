@@ -42,7 +42,7 @@ def parse(record: Record) -> Problem:
 
 def parse_flattened(record: Record) -> Problem:
     """MapCoder's copy of APPS, which writes a call's arguments one to a line."""
-    cases = record.require("test_list")
+    cases = record.embedded("test_list")
     if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases):
         raise record.error("'test_list' must be a list of objects with 'input' and 'output'")
     inputs = texts(record, "the inputs", [case.get("input") for case in cases])
@@ -112,12 +112,12 @@ def _with_integer_keys(value: Any) -> Any:
 
 
 def _guess(line: str) -> Any:
-    try:
+    with suppress(MemoryError, OverflowError, RecursionError, SyntaxError, TypeError, ValueError):
         value = ast.literal_eval(line)
-    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
-        return line
-    # The line was made by str(), so a value that prints otherwise was text to begin with.
-    return value if str(value) == line else line
+        # The line was made by str(), so a value that prints otherwise was text to begin with.
+        if str(value) == line:
+            return value
+    return line
 
 
 def _guessing_caveat(problems: list[Problem]) -> str | None:

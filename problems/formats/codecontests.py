@@ -23,7 +23,9 @@ def parse(record: Record) -> Problem:
     written = (
         zip(solutions["language"], solutions["solution"], strict=False) if _has_solutions(solutions) else ()
     )
-    reference = next((str(source) for language, source in written if language in _PYTHON_3), None)
+    reference = next(
+        (code for language, code in written if language in _PYTHON_3 and isinstance(code, str)), None
+    )
     return _problem(record, "name", "description", inputs, outputs, reference)
 
 

@@ -66,13 +66,13 @@ _RESTORE_BY_TASK = {
 
 def typed_inputs(record: Record, suite: str) -> list[Any]:
     # One task of MBPP+ has an empty object for an empty suite.
-    inputs = record.require(suite) or []
+    inputs = record.embedded(suite) or []
     if not isinstance(inputs, list) or not all(isinstance(arguments, list) for arguments in inputs):
         raise record.error(f"{suite!r} must be a list of lists of arguments")
     restore = _RESTORE_BY_TASK.get(record.identifier("task_id"))
     try:
         return inputs if restore is None else list(map(restore, inputs))
-    except (AttributeError, IndexError, TypeError, ValueError) as error:
+    except (AttributeError, IndexError, OverflowError, TypeError, ValueError) as error:
         raise record.error(f"{suite!r} does not have the types of this MBPP+ task: {error}") from None
 
 

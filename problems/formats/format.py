@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import math
+import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from problems.json_values import dumps
 from problems.jsonl import Record
 from problems.problem import Problem
+
+_CHECK_CALL = re.compile(r"^[ \t]*check\((\w+)\)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,7 +30,9 @@ def declared_tolerance(record: Record, name: str = "tolerance", default: float =
     value = record.get(name)
     if value is None:
         return default
-    if type(value) not in (int, float) or not 0 <= value < math.inf:
+    if isinstance(value, str):  # a table's cell
+        value = record.parse(value, repr(name))
+    if type(value) not in (int, float) or not 0 <= value <= sys.float_info.max:
         raise record.error(f"{name!r} must be a number from 0 up")
     return float(value)
 
@@ -39,8 +45,16 @@ def require_python(record: Record, language: str) -> None:
 def method_or_function(record: Record, name: object) -> str:
     """The entry point of a call-based problem, which a sample may put in a class as LeetCode does."""
     if not isinstance(name, str) or not name.isidentifier():
-        raise record.error(f"the function's name must be an identifier, not {name!r}")
+        raise record.error(f"the function's name must be an identifier, not {dumps(name)[:60]}")
     return f"(Solution().{name} if 'Solution' in globals() else {name})"
+
+
+def checked_function(record: Record, tests: str) -> str:
+    """The entry point of tests that call themselves."""
+    call = _CHECK_CALL.search(tests)
+    if call is None:
+        raise record.error("its tests never call check(...) with a function")
+    return call[1]
 
 
 def texts(record: Record, what: str, values: Any) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from problems.formats.format import Format, require_python
+from problems.formats.format import Format, checked_function, require_python
 from problems.jsonl import Record
 from problems.problem import CodeTests, Problem
 
@@ -14,15 +14,7 @@ _PREAMBLE = (
     "from typing import *",
     "from collections import *",
 )
-_CHECK_CALL = re.compile(r"^\s*check\((\w+)\)", re.MULTILINE)
 _UNINDENTED_LINE = re.compile(r"^[^\s]", re.MULTILINE)
-
-
-def checked_function(record: Record, tests: str) -> str:
-    call = _CHECK_CALL.search(tests)
-    if call is None:
-        raise record.error("its tests never call check(...) with a function")
-    return call[1]
 
 
 def body_of(generation: str) -> str:

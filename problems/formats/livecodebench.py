@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import pickletools
 import zlib
+from itertools import accumulate, islice
 from typing import Any
 
 from problems.formats.format import Format, declared_tolerance, method_or_function, require_pairs, texts
@@ -12,6 +13,9 @@ from problems.jsonl import Record
 from problems.problem import CallExamples, Problem, StdioExamples
 
 _MAX_UNPACKED_BYTES = 2**30
+_PIECE_BYTES = 2**14
+_BEST_ZLIB_RATIO = 1032
+_MAX_PICKLE_STEPS = 10
 _MODULES = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
     *("itertools", "functools", "operator", "io", "sys", "json"),
@@ -75,15 +79,27 @@ def _cases(record: Record, name: str) -> list[dict[str, Any]]:
 def _unpacked(record: Record, name: str) -> str:
     """Base64 of zlib of a pickled string. The pickle is read as a list of instructions, and never run."""
     try:
-        data = zlib.decompressobj().decompress(base64.b64decode(record.text(name)), _MAX_UNPACKED_BYTES)
-        steps = [
-            (op.name, text) for op, text, _ in pickletools.genops(data) if op.name not in _PICKLE_FRAMING
-        ]
+        packed = base64.b64decode(record.text(name))
+        data = None if _unpacks_too_far(packed) else zlib.decompress(packed)
+        operations = islice(pickletools.genops(data), _MAX_PICKLE_STEPS) if data is not None else ()
+        steps = [(op.name, text) for op, text, _ in operations if op.name not in _PICKLE_FRAMING]
     except (ValueError, zlib.error):
-        raise record.error(f"{name!r} is neither JSON nor packed JSON of at most 1 GiB") from None
+        raise record.error(f"{name!r} is neither JSON nor packed JSON") from None
+    if data is None:
+        raise record.error(f"{name!r} unpacks to more than the limit of {_MAX_UNPACKED_BYTES >> 20:,} MiB")
     if len(steps) != 1 or steps[0][0] not in _PICKLE_TEXT:
         raise record.error(f"{name!r} is a pickle of something other than text, which is not safe to load")
     return str(steps[0][1])
+
+
+def _unpacks_too_far(packed: bytes) -> bool:
+    """Found out without keeping what comes out."""
+    if len(packed) * _BEST_ZLIB_RATIO <= _MAX_UNPACKED_BYTES:
+        return False
+    unpacker = zlib.decompressobj()
+    pieces = (packed[start : start + _PIECE_BYTES] for start in range(0, len(packed), _PIECE_BYTES))
+    sizes = (len(unpacker.decompress(piece)) for piece in pieces if not unpacker.eof)
+    return any(size > _MAX_UNPACKED_BYTES for size in accumulate(sizes))
 
 
 FORMAT = Format(

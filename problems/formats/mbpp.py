@@ -15,12 +15,14 @@ _DEFINED = re.compile(r"^def +(\w+)", re.MULTILINE)
 
 
 def parse(record: Record) -> Problem:
-    asserts = texts(record, "'test_list'", record.require("test_list"))
+    asserts = texts(record, "'test_list'", record.embedded("test_list"))
     if not asserts:
         raise record.error("'test_list' is empty, so every sample would pass")
-    imports = texts(record, "'test_imports'", record.get("test_imports") or [])
+    imports = texts(
+        record, "'test_imports'", record.embedded("test_imports") if record.get("test_imports") else []
+    )
     reference = record.optional_text("code")
-    defined = _DEFINED.findall(reference or "")
+    defined = set(_DEFINED.findall(reference or ""))
     function = next((name for name in _CALLED.findall(asserts[0]) if name in defined), None)
     statement = record.text(record.first_of("text", "prompt") or "text")
     return Problem(

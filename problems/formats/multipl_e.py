@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from problems.formats.format import Format, require_python
-from problems.formats.humaneval_x import checked_function
+from problems.formats.format import Format, checked_function, require_python
 from problems.jsonl import Record
 from problems.problem import CodeTests, Problem
 

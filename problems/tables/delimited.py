@@ -10,9 +10,7 @@ from collections.abc import Iterator
 
 from problems.errors import InputError
 from problems.tables.formulas import unescape
-from problems.tables.grid import MAX_CELLS, TOO_MANY_CELLS, Row
-
-MAX_CHARS = 64 * 2**20
+from problems.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 
@@ -22,7 +20,9 @@ def possible_delimiters(text: str) -> str:
     return declared[1] if declared else ",\t;"
 
 
-def split_rows(text: str, delimiter: str, path: str | os.PathLike[str]) -> Iterator[Row]:
+def split_rows(
+    text: str, delimiter: str, path: str | os.PathLike[str], verbatim: bool = False
+) -> Iterator[Row]:
     if (null := text.find("\0")) >= 0:
         raise InputError(
             "holds a NUL character; save the file as CSV in UTF-8", path, text.count("\n", 0, null) + 1
@@ -33,12 +33,12 @@ def split_rows(text: str, delimiter: str, path: str | os.PathLike[str]) -> Itera
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARS))
     if declared := _DECLARED.match(text):
         text = "\n" + text[declared.end() :]
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=not verbatim, strict=True)
     line = 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                yield Row(line, [unescape(cell) for cell in cells])
+                yield Row(line, cells if verbatim else [unescape(cell) for cell in cells])
             line = reader.line_num + 1
     except csv.Error:
         cause = 'has a quote that is not closed where its cell ends; write a quote inside a cell as ""'

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 MAX_CELLS = 5_000_000
+MAX_CHARS = 64 * 2**20
+MAX_WORKBOOK_CELL_CHARS = 32_767
 TOO_MANY_CELLS = f"has more than the limit of {MAX_CELLS:,} cells; delete what is unused, or split the file"
 
 

@@ -13,11 +13,12 @@ from pathlib import Path
 
 from problems.errors import InputError
 from problems.jsonl import Record, read_records
-from problems.tables import delimited, workbook
-from problems.tables.grid import MAX_CELLS, TOO_MANY_CELLS, Row
+from problems.tables import delimited
+from problems.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
 from problems.text import open_text, read_text
 
 _HEADER_WITHIN_ROWS = 20
+_MAX_NAME_CHARS = 200
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".et", ".numbers")
 _ZIP_MAGIC = b"PK\x03\x04"
@@ -51,7 +52,7 @@ class Table:
 
 def column_key(name: str) -> str:
     """What is left of a header without letter case, width, spacing, a `*`, or a last remark in brackets."""
-    return _DECORATION.sub("", unicodedata.normalize("NFKC", name).casefold())
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", name[:_MAX_NAME_CHARS]).casefold())
 
 
 def has_table_name(path: str | os.PathLike[str]) -> bool:
@@ -79,29 +80,34 @@ def read_rows(path: str | os.PathLike[str], expected: Iterable[str] = ()) -> Ite
     return iter(read_table(path, expected).records) if is_table(path) else read_records(path)
 
 
-def read_table(path: str | os.PathLike[str], expected: Iterable[str] = ()) -> Table:
+def read_table(
+    path: str | os.PathLike[str], expected: Iterable[str] = (), *, verbatim: bool = False
+) -> Table:
     """The one table of a file. See `read_tables`."""
-    first, *others = read_tables(path, expected)
+    first, *others = read_tables(path, expected, verbatim=verbatim)
     if others:
         sheets = ", ".join(repr(table.sheet) for table in (first, *others))
         raise InputError(f"has a table on several sheets ({sheets}); hide or delete all but one", path)
     return first
 
 
-def read_tables(path: str | os.PathLike[str], expected: Iterable[str] = ()) -> list[Table]:
+def read_tables(
+    path: str | os.PathLike[str], expected: Iterable[str] = (), *, verbatim: bool = False
+) -> list[Table]:
     """The table of a CSV or TSV file, or of each visible sheet of a workbook. There is at least one.
 
     `expected` holds names that a header may have. They tell it from a title above it, and the sheets
-    that hold data from those that hold notes. It is for the caller to miss a column.
+    that hold data from those that hold notes. It is for the caller to miss a column. `verbatim` is for code:
+    cells keep their padding, and an apostrophe before what looks like a formula.
     """
     keys = frozenset(map(column_key, expected))
-    sheets = {name: rows for name, rows in _sheets(path, keys).items() if rows}
+    sheets = {name: rows for name, rows in _sheets(path, keys, verbatim).items() if rows}
     if not sheets:
         raise InputError("is empty", path)
     fit = {name: _find_header(rows, keys)[0] for name, rows in sheets.items()}
     least = min(2, max(fit.values()))
     tables = [
-        _table(f"{path}, sheet {name!r}" if len(sheets) > 1 else path, name, rows, keys)
+        _table(f"{path}, sheet {name!r}" if len(sheets) > 1 else path, name, rows, keys, verbatim)
         for name, rows in sheets.items()
         if fit[name] >= least
     ]
@@ -116,17 +122,21 @@ def _bytes(path: str | os.PathLike[str], most: int) -> bytes:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
 
 
-def _sheets(path: str | os.PathLike[str], keys: frozenset[str]) -> dict[str | None, list[Row]]:
+def _sheets(
+    path: str | os.PathLike[str], keys: frozenset[str], verbatim: bool
+) -> dict[str | None, list[Row]]:
     # A pipe can be read only once, and is taken for text.
     magic = _bytes(path, 4) if os.path.isfile(Path(path).expanduser()) else b""
     if magic == _OLD_OFFICE_MAGIC:
         raise InputError("is an old .xls workbook, or has a password; save it as plain .xlsx or as CSV", path)
     if magic == _ZIP_MAGIC:
+        from problems.tables import workbook  # with zipfile and XML, which no other file needs
+
         packed = _bytes(path, workbook.MAX_UNPACKED_BYTES + 1)
         if len(packed) > workbook.MAX_UNPACKED_BYTES:
             raise InputError(f"is larger than the limit of {workbook.MAX_UNPACKED_BYTES >> 20} MiB", path)
         return dict(workbook.read_sheets(path, packed).items())
-    text = read_text(path, delimited.MAX_CHARS).lstrip("\ufeff").rstrip("\x1a")
+    text = read_text(path, MAX_CHARS).lstrip("\ufeff").rstrip("\x1a")
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows: list[Row] = []
@@ -138,12 +148,20 @@ def _sheets(path: str | os.PathLike[str], keys: frozenset[str]) -> dict[str | No
         width = len(rows[index].cells)
         return matches, sum(len(cells) > 1 and not any(cells[width:]) for _, cells in rows)
 
-    return {None: list(delimited.split_rows(text, max(delimited.possible_delimiters(text), key=fit), path))}
+    rows = list(delimited.split_rows(text, max(delimited.possible_delimiters(text), key=fit), path, verbatim))
+    if verbatim and rows:
+        header = rows[_find_header(rows, keys)[1]]
+        if header.cells[1:] and all(cell.startswith(" ") for cell in header.cells[1:]):
+            cause = (
+                "has a space after each separator, which cannot be told from indentation; remove those spaces"
+            )
+            raise InputError(cause, path, header.line)
+    return {None: rows}
 
 
 def _find_header(rows: Sequence[Row], keys: frozenset[str]) -> tuple[int, int]:
     """How many expected names the header has, and its index. A title has fewer, or fills few cells."""
-    names = [{column_key(cell[:200]) for cell in row.cells} - {""} for row in rows[:_HEADER_WITHIN_ROWS]]
+    names = [{column_key(cell) for cell in row.cells} - {""} for row in rows[:_HEADER_WITHIN_ROWS]]
     matches = [len(keys & each) for each in names]
     if best := max(matches):
         return best, matches.index(best)
@@ -152,7 +170,7 @@ def _find_header(rows: Sequence[Row], keys: frozenset[str]) -> tuple[int, int]:
 
 
 def _table(
-    path: str | os.PathLike[str], sheet: str | None, rows: Sequence[Row], keys: frozenset[str]
+    path: str | os.PathLike[str], sheet: str | None, rows: Sequence[Row], keys: frozenset[str], verbatim: bool
 ) -> Table:
     header, *body = rows[_find_header(rows, keys)[1] :]
     names = [cell.strip() for cell in header.cells]
@@ -179,7 +197,6 @@ def _table(
             advice = "put quotes around text that holds a separator or a line break"
             raise InputError(f"{cause} {len(names)}; {advice}", path, line)
         cells += [""] * (len(names) - len(cells))
-        records.append(
-            Record(path, line, {name: cells[index].strip() or None for index, name in columns.items()})
-        )
+        kept = cells if verbatim else [cell.strip() for cell in cells]
+        records.append(Record(path, line, {name: kept[index] or None for index, name in columns.items()}))
     return Table(sheet, Record(path, header.line, dict.fromkeys(columns.values())), records)

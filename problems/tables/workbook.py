@@ -11,10 +11,11 @@ from xml.etree.ElementTree import Element, iterparse
 
 from problems.errors import InputError
 from problems.tables.display import displayed
-from problems.tables.grid import MAX_CELLS, TOO_MANY_CELLS, Row
+from problems.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
 
 MAX_UNPACKED_BYTES = 64 * 2**20
 
+_MAX_FORMAT_CHARS = 255  # as in Excel
 # Chinese Excel and WPS store these formats by number alone, and openpyxl takes them for plain numbers.
 _CHINESE_DATES = {
     **dict.fromkeys((27, 36, 50, 52, 57), "yyyy年m月"),
@@ -58,14 +59,18 @@ def _check_archive(path: str | os.PathLike[str], packed: bytes) -> None:
         # zipfile gives no more of a member than the size that it declares.
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB", path)
+        for member in archive.infolist():
+            # No spreadsheet writes these, and they can multiply the text. NULs are UTF-16's.
+            if b"<!ENTITY" in archive.read(member).replace(b"\0", b""):
+                raise InputError("defines XML entities; open it in a spreadsheet and save it again", path)
 
 
 class _SheetReader:
-    """Counts cells over all sheets, since a few bytes can name a cell that is very far away."""
+    """Counts cells over all sheets, since a few bytes can name a cell that is very far away, or a long text."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = path
-        self._cells = 0
+        self._cells = self._chars = 0
 
     def rows(self, sheet: Any) -> list[Row]:
         # Many programs state a sheet's size wrongly.
@@ -73,14 +78,16 @@ class _SheetReader:
         grid = []
         for cells in sheet.iter_rows():
             self._count(len(cells) + 1)
-            grid.append(["" if cell.value is None else _text(cell, sheet.parent.epoch) for cell in cells])
+            grid.append(
+                ["" if cell.value is None else self._shown(cell, sheet.parent.epoch) for cell in cells]
+            )
         merged = self._merged_ranges(sheet)
         rows = {line: cells for line, cells in enumerate(grid, 1) if any(map(str.strip, cells))}
         for left, top, _, bottom in merged:
             # A cell merged downwards belongs to each of its rows. One merged sideways is only wider.
             below = range(top + 1, min(bottom, len(grid)) + 1)
-            self._count(len(below) * left)
             value = rows.get(top, [])[left - 1 : left]
+            self._count(len(below) * left, len(below) * len("".join(value)))
             for cells in (rows[line] for line in below if value and line in rows):
                 cells += [""] * (left - len(cells))
                 cells[left - 1] = value[0]
@@ -88,8 +95,16 @@ class _SheetReader:
         self._count(sum(width - len(cells) for cells in rows.values()))
         return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows.items()]
 
-    def _count(self, cells: int) -> None:
+    def _shown(self, cell: Any, epoch: Any) -> str:
+        text = _text(cell, epoch)
+        self._count(0, len(text))
+        return text
+
+    def _count(self, cells: int, chars: int = 0) -> None:
         self._cells += cells
+        self._chars += chars
+        if self._chars > MAX_CHARS:
+            raise InputError(f"holds more than the limit of {MAX_CHARS:,} characters", self._path)
         if self._cells > MAX_CELLS:
             raise InputError(TOO_MANY_CELLS, self._path)
 
@@ -122,7 +137,7 @@ def _is_uncalculated(cell: Element) -> bool:
 def _text(cell: Any, epoch: Any) -> str:
     code = _CHINESE_DATES.get(cell.style_array.numFmtId) if cell.data_type == "n" else None
     if code is None:
-        return displayed(cell.value, cell.number_format or "General")
+        return displayed(cell.value, (cell.number_format or "General")[:_MAX_FORMAT_CHARS])
     from openpyxl.utils.datetime import from_excel
 
     return displayed(from_excel(cell.value, epoch), code)

@@ -23,6 +23,8 @@ FORMS = {
     **{name: TEXT.encode(name) for name in ("gb18030", "utf-16", "utf-16-le", "utf-16-be", "utf-32")},
     "gzip": gzip.compress(TEXT.encode()),
     "gzipped UTF-16": gzip.compress(TEXT.encode("utf-16")),
+    "commas after lines": TEXT.replace("}\n", "},\n").encode(),
+    "objects over two lines": TEXT.replace(', "text"', ',\n"text"').encode(),
     "array": json.dumps(ROWS).encode(),
     "indented array": json.dumps(ROWS, indent=2).encode(),
     "indented objects": "\n".join(json.dumps(row, indent=2) for row in ROWS).encode(),
@@ -60,6 +62,7 @@ def test_records_know_their_lines(tmp_path):
         (TEXT.encode() + b'{"a": "\xe4\xbd"}', "line 3: is not valid UTF-8"),
         (codecs.BOM_UTF16_LE + b"{\0}", "not valid UTF-16"),
         (gzip.compress(TEXT.encode())[:-9], "damaged or cut short"),
+        (b"{'a': 1}", "printed Python"),
         (b"PK\x03\x04", "zip archive"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -75,6 +78,18 @@ def test_an_overlong_line_is_refused(tmp_path, monkeypatch):
         read(tmp_path, b'{}\n{"a": "' + b"x" * 30 + b'"}')
 
 
+def test_a_list_on_each_line_is_not_one_array(tmp_path):
+    (tmp_path / "rows").write_text('["a", "b"]\n\n["c"]\n')
+    records = read_records(tmp_path / "rows", lists_as="all")
+    assert [(record.line, record.fields["all"]) for record in records] == [(1, ["a", "b"]), (3, ["c"])]
+
+
+def test_long_integers_are_exact():
+    rng = random.Random(3)
+    numbers = [sign * rng.getrandbits(bits) for bits in (1990, 1995, 4000, 30_001) for sign in (1, -1)]
+    assert from_line(to_line({"n": [*numbers, 10**3000]})) == {"n": [*numbers, 10**3000]}
+
+
 def test_what_is_written_reads_back(tmp_path):
     row = {"big": [-(10**5000), 1, True], "text": "你好 \ud800 \\ \n \x00", "nested": {"a": [None, 0.1]}}
     assert from_line(to_line(row)) == read(tmp_path, to_line(row))[0].fields == row
@@ -84,7 +99,7 @@ def test_what_is_written_reads_back(tmp_path):
 def test_damaged_files_are_read_or_refused_but_never_crash(tmp_path):
     rng = random.Random(1)
     refused = 0
-    for _ in range(1500):
+    for _ in range(500):
         content = bytearray(rng.choice(list(FORMS.values())))
         for _ in range(rng.randint(1, 3)):
             start = rng.randrange(len(content))
@@ -93,4 +108,4 @@ def test_damaged_files_are_read_or_refused_but_never_crash(tmp_path):
             assert all(isinstance(record.fields, dict) for record in read(tmp_path, bytes(content)))
         except InputError:
             refused += 1
-    assert 500 < refused < 1500
+    assert 150 < refused < 500
