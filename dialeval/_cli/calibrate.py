@@ -78,9 +78,9 @@ def calibrate(
       dialeval calibrate scores.jsonl --judge gpt4.overall --human human.overall --group question_id
     """
     with reporting_errors():
+        from codeeval._comparison.gate import parse_share
         from dialeval.calibration import actions, console
         from dialeval.calibration.columns import Columns
-        from dialeval.reports.gate import parse_share
 
         run, files = _run_and_files([*sources, *(sheet or ())])
         columns = Columns(

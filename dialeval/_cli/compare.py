@@ -42,8 +42,16 @@ def compare(
     """
     from dialeval.comparison import comparing, pairing
     from dialeval.reports.gate import parse_measure
+    from dialeval.scorers.result import PASS_MARK
 
     with reporting_errors():
         gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, parse_measure)
         found = comparing.compare(baseline, *candidates, output=output, weights=weights, language=language)
-        finish(found, gate, {reason: english for reason, (english, _) in pairing.LEFT_OUT.items()}, as_json)
+        reasons = {reason: english for reason, (english, _) in pairing.LEFT_OUT.items()}
+        finish(
+            found,
+            gate,
+            reasons,
+            as_json,
+            f"A case is fixed or broken when its score crosses {PASS_MARK:.0%}.",
+        )

@@ -37,8 +37,8 @@ def retire(
       dialeval retire reports/runs --cases cases/full_set.jsonl
     """
     with reporting_errors("No case is lost. Run the same command again."):
+        from codeeval._comparison.gate import parse_share
         from dialeval.reports import terminal
-        from dialeval.reports.gate import parse_share
         from dialeval.upkeep import retirement
 
         found = retirement.retire(

@@ -11,8 +11,6 @@ from dialeval.cases.dimensions import parse_dimension
 from dialeval.reports.summary import Summary
 from problems.errors import InputError
 
-__all__ = ["Gate", "parse_measure", "parse_share"]
-
 
 @dataclass(frozen=True)
 class Gate:

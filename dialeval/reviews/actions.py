@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from codeeval._comparison.gate import parse_share
 from codeeval._terminal import printable
 from dialeval._stamps import now
 from dialeval._validation import encodable, fold
 from dialeval.calibration.ratings import MARKS
 from dialeval.reports.figures import Row
 from dialeval.reports.files import foreign_files, write_report
-from dialeval.reports.gate import parse_share
 from dialeval.reports.report import Report, excerpt, percent
 from dialeval.reviews.log import FORMAT, Action, Entry, add_entries, reply_digest, standing_entries
 from dialeval.runs.finding import File, find_run, is_report_of, shown

@@ -21,7 +21,7 @@ from tests.dialeval.systems.instruction import right
 from tests.dialeval.workbench import case
 
 
-def test_a_new_workspace_gives_a_report_and_every_example_in_the_help_runs(bench):
+def test_a_new_workspace_gives_a_report_and_every_example_in_the_help_runs(bench, few_bundled):
     assert bench.command("init", ".").returncode == 0
     quick_start = "run_eval.py --config config.yaml --cases cases/smoke.jsonl --output reports/smoke.md"
     subprocess.run([sys.executable, *quick_start.split()], check=True)

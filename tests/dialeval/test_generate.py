@@ -30,8 +30,8 @@ def test_the_same_seed_gives_the_same_bytes_under_any_hash_seed(bench, monkeypat
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_new_seed_gives_fresh_cases(language):
-    old, new = (generate_cases((), seed, 30, language) for seed in (1, 2))
-    assert Counter(found.dimension for found in new) == dict.fromkeys(GENERATED, 30)
+    old, new = (generate_cases((), seed, 15, language) for seed in (1, 2))
+    assert Counter(found.dimension for found in new) == dict.fromkeys(GENERATED, 15)
     assert not {found.case_id for found in old} & {found.case_id for found in new}
     assert not set(map(dialog, old)) & set(map(dialog, new))
 

@@ -71,16 +71,8 @@ def test_a_review_does_not_outlive_the_wording_it_was_of(blank, tmp_path):
 def test_the_gate_needs_both_the_rate_and_enough_reviews(passing, failing, coverage, failures):
     cases = [Case(case_id=str(n), dimension="context", prompt="问") for n in range(100)]
     review = {str(n): "context" if n < passing else "unclear" for n in range(passing + failing)}
-    assert (
-        len(
-            list(
-                merge_reviews(cases, review, review).failures(
-                    Gate.parse(["95%"], None if coverage is None else str(coverage))
-                )
-            )
-        )
-        == failures
-    )
+    gate = Gate.parse(["95%"], None if coverage is None else str(coverage))
+    assert len(list(merge_reviews(cases, review, review).failures(gate))) == failures
 
 
 @pytest.mark.parametrize(
@@ -107,7 +99,7 @@ def test_neither_one_review_nor_the_case_file_can_stand_for_a_second(blank, tmp_
             merge_sheets(CASES, (sheet, other), SMOKE_SET)
 
 
-def test_the_command_from_export_to_gate(bench):
+def test_the_command_from_export_to_gate(bench, few_bundled):
     assert bench.command("check", SMOKE_SET, "--export-review", "blank.xlsx").returncode == 0
     filled(bench.folder / "blank.xlsx", bench.folder / "a.xlsx", {0: "上下文", 9: "鲁棒性"})
     filled(bench.folder / "blank.xlsx", bench.folder / "b.csv")

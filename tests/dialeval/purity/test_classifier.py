@@ -5,7 +5,7 @@ import pytest
 
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.files import SMOKE_SET, read_cases
+from dialeval.cases.files import read_cases
 from dialeval.generators.bundled import bundled_set
 from dialeval.purity import classifier
 from dialeval.purity.classifier import predict_dimensions, suggest_dimensions
@@ -46,13 +46,6 @@ def test_it_is_of_use_on_text_that_no_generator_wrote():
     suggested = suggest_dimensions(dialogs)
     assert sum(each.dimension == case.dimension for each, case in zip(suggested, cases, strict=True)) >= 45
     assert all(0.2 <= each.confidence <= 1 for each in suggested)
-
-
-@pytest.fixture
-def few_bundled(monkeypatch):
-    examples = [classifier._labelled(case) for case in read_cases(SMOKE_SET, CHECKS)]
-    monkeypatch.setattr(classifier, "_bundled_examples", lambda: examples)
-    return examples
 
 
 def gibberish(seed, length):

@@ -137,7 +137,7 @@ def long_numbers(text):
     return re.findall(r"(?:[\d零〇幺一二三四五六七八九][\W_]{0,3}){6,}", text)
 
 
-def test_crosswoz_imports_with_no_phone_number_left(bench, tmp_path):
+def test_crosswoz_imports_with_no_phone_number_left(bench, tmp_path, few_bundled):
     source = data_file("dialog/logs_crosswoz_zh.jsonl.gz")
     logged = [
         said

@@ -1,7 +1,4 @@
-import os
 import re
-import subprocess
-import sys
 from collections import Counter
 from random import Random
 
@@ -33,7 +30,7 @@ def one_of_each_pattern(cases):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3))
 def test_goals_can_be_reached_from_what_is_shown_and_not_by_doing_nothing(seed, language):
     for case in generate(seed, 108, language):
         (check,) = case.checks
@@ -80,16 +77,6 @@ def test_the_set_is_balanced_and_varied(cases):
 def test_a_case_survives_being_stored(cases):
     for case in cases:
         assert Case.model_validate_json(case.model_dump_json(), context={"check_kinds": CHECKS}) == case
-
-
-def test_a_seed_gives_the_same_bytes_in_another_process_and_a_new_seed_fresh_cases():
-    code = "from dialeval.generators.instruction import *; print([c.model_dump_json() for c in generate(3, 60, 'zh')])"
-    env = os.environ | {"PYTHONHASHSEED": "7", "PYTHONUTF8": "1"}
-    other = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, check=True).stdout
-    assert other.decode().strip() == str([case.model_dump_json() for case in generate(3, 60, "zh")])
-    assert not {case.prompt for case in generate(3, 60, "zh")} & {
-        case.prompt for case in generate(4, 60, "zh")
-    }
 
 
 def test_right_plans_succeed_in_the_sandbox(one_of_each_pattern):

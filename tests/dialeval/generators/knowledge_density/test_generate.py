@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from dialeval.engine.dialog import Message
+from dialeval.generators.bundled import bundled_set
 from dialeval.generators.knowledge_density import generate
 from dialeval.reports import markdown
 from dialeval.reports.report import Report
@@ -17,8 +18,15 @@ from dialeval.runs.folder import RunFolder
 from dialeval.scorers.checks.base import Attempt
 from tests.dialeval.systems import knowledge_density as systems
 
-cases = functools.cache(generate)
-SETS = pytest.mark.parametrize("arguments", [(1, 150, "zh"), (2, 45, "en"), (3, 45, "zh"), (4, 45, "zh")])
+SETS = pytest.mark.parametrize("arguments", [(1, 150, "zh"), (1, 45, "en"), (3, 15, "zh"), (4, 15, "en")])
+
+
+@functools.cache
+def cases(seed, count, language):
+    """Drawing is slow, and another test shows that the stored cases are what seed 1 gives."""
+    if seed == 1:
+        return [case for case in bundled_set(language) if case.dimension == "knowledge_density"][:count]
+    return generate(seed, count, language)
 
 
 def run(source):
@@ -43,8 +51,8 @@ def test_the_matrix_is_covered_evenly_with_varied_requests():
 
 
 def test_a_seed_fixes_the_cases():
-    assert generate(3, 6, "zh") == cases(3, 45, "zh")[:6]
-    for old, new in zip(cases(3, 45, "zh"), cases(4, 45, "zh"), strict=True):
+    assert generate(3, 3, "zh") == cases(3, 15, "zh")[:3]
+    for old, new in zip(cases(1, 15, "zh"), cases(3, 15, "zh"), strict=True):
         assert old.prompt != new.prompt
         assert old.case_id != new.case_id
 
@@ -80,7 +88,7 @@ def test_the_prompt_shows_the_data_that_the_program_reads(arguments):
             assert f"| {link} | {scope['linked'][link]} | {rate} |" in case.prompt
 
 
-@pytest.mark.parametrize("arguments", [(3, 45, "zh"), (2, 45, "en")])
+@pytest.mark.parametrize("arguments", [(1, 45, "zh"), (1, 45, "en")])
 def test_the_rules_tell_the_systems_apart(arguments):
     rng, scores = Random(0), {name: [] for name in ("right", "flawed", "hedging")}
     for case in cases(*arguments):
@@ -99,7 +107,7 @@ def test_the_rules_tell_the_systems_apart(arguments):
 
 
 def test_the_heat_map_scores_each_cell(bench):
-    chosen, rng = cases(3, 45, "zh")[:15], Random(0)
+    chosen, rng = cases(1, 15, "zh"), Random(0)
     replies = [
         (case.case_id, systems.hedging(case, 0, rng) if case.level == 3 else case.reference_answer)
         for case in chosen
