@@ -16,7 +16,7 @@ _SHORTEST = 8
 _SECRET_WORD = r"(?:key|token|secret|password|passwd|credentials?|auth|authorization|cookie|signature|sig)"
 _SECRET_NAME = re.compile(_SECRET_WORD + "$", re.IGNORECASE)
 _INSIDE_TEXT = re.compile(
-    rf"(://[^/:@\s]*:(?=[^/\s]*@)|{_SECRET_WORD}=|--[\w-]*{_SECRET_WORD} |bearer )([^\s&@\"']+)", re.I
+    rf"(://[^/:@\s]*:(?=[^/\s]*@)|{_SECRET_WORD}=|--[\w-]{{0,60}}{_SECRET_WORD} |bearer )([^\s&@\"']+)", re.I
 )
 
 

@@ -1,9 +1,9 @@
 """The one client for OpenAI-compatible endpoints, and the parts of it that other kinds of endpoint share.
 
     endpoint = Endpoint("http://127.0.0.1:11434/v1", "some-model", api_key=None, timeout=15)
-    async with ChatClient(endpoint, retry=RetryPolicy(retries=2), on_retry=print) as client:
+    async with ChatClient(endpoint, retry=RetryPolicy(retries=2)) as client:
         reply = await client.chat([{"role": "user", "content": "你好"}], Options(max_tokens=200))
-    reply.choice.text, reply.choice.cut_off, reply.latency, reply.usage, reply.adjustments
+    reply.choice.text, reply.choice.cut_off, reply.usage, reply.adjustments
 
 A client serves any number of concurrent calls on one event loop; the caller bounds them. It caches nothing.
 A failed call raises `EndpointError`, whose `kind` is an `ErrorKind`. A bad address or header raises
@@ -15,45 +15,33 @@ classification of failures and the removal of secrets, and `within` puts a deadl
 docs/endpoints.md says why this does not use the `openai` package.
 """
 
-from codeeval._chat.classify import body_error, status_error, transport_error
+from codeeval._chat.classify import body_error
 from codeeval._chat.client import ChatClient
 from codeeval._chat.connection import Connection, Response
-from codeeval._chat.dialect import Adjustment
 from codeeval._chat.errors import EndpointError, ErrorKind
 from codeeval._chat.reasoning import split_reasoning
-from codeeval._chat.reply import Choice, Reply, Token, ToolCall, Usage, prompt_stopped_growing
+from codeeval._chat.reply import Choice, Reply, Usage, prompt_stopped_growing
 from codeeval._chat.request import Endpoint, Message, Options
-from codeeval._chat.retry import Attempted, Retry, RetryPolicy, with_retries, within
+from codeeval._chat.retry import RetryPolicy, within
 from codeeval._chat.secrets import Secrets, public_url
-from codeeval._chat.sse import Event, read_events
 
 __all__ = [
-    "Adjustment",
-    "Attempted",
     "ChatClient",
     "Choice",
     "Connection",
     "Endpoint",
     "EndpointError",
     "ErrorKind",
-    "Event",
     "Message",
     "Options",
     "Reply",
     "Response",
-    "Retry",
     "RetryPolicy",
     "Secrets",
-    "Token",
-    "ToolCall",
     "Usage",
     "body_error",
     "prompt_stopped_growing",
     "public_url",
-    "read_events",
     "split_reasoning",
-    "status_error",
-    "transport_error",
-    "with_retries",
     "within",
 ]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 from functools import partial, reduce
@@ -15,23 +14,16 @@ from codeeval._chat.errors import EndpointError
 from codeeval._chat.parse import parse_reply
 from codeeval._chat.reply import Choice, Reply
 from codeeval._chat.request import Endpoint, Message, Options, request_body
-from codeeval._chat.retry import Retry, RetryPolicy, with_retries
+from codeeval._chat.retry import RetryPolicy, with_retries
 from codeeval._chat.stream import drain, join_stream
 
 
 class ChatClient:
-    """Calls to one model at one endpoint. `on_retry` hears of each failure that is about to be retried."""
+    """Calls to one model at one endpoint."""
 
-    def __init__(
-        self,
-        endpoint: Endpoint,
-        *,
-        retry: RetryPolicy | None = None,
-        on_retry: Callable[[Retry], object] | None = None,
-    ):
+    def __init__(self, endpoint: Endpoint, *, retry: RetryPolicy | None = None):
         self.endpoint = endpoint
         self._retry = retry or RetryPolicy()
-        self._on_retry = on_retry
         self._adjustments: list[Adjustment] = []
         key = (endpoint.api_key or "").strip()
         self._connection = Connection(
@@ -80,9 +72,8 @@ class ChatClient:
             body = request_body(self.endpoint, prompt, options, made)
             # What this call learns stays its own until a success bears it out.
             attempt = partial(self._attempt, body, list(self._adjustments), url, headers)
-            done = await with_retries(attempt, self._retry, self._on_retry)
-            parts.append(replace(done.value, retries=done.retries))
-            made += len(done.value.choices)
+            parts.append(await with_retries(attempt, self._retry))
+            made += len(parts[-1].choices)
         reply = reduce(_merged, parts)
         choices = reply.choices[: options.n]
         if Adjustment("stop") in reply.adjustments:
@@ -98,7 +89,7 @@ class ChatClient:
     ) -> Reply:
         while True:
             sent, applied = adjust(body, known)
-            read = partial(self._read, streamed=bool(sent.get("stream")), started=time.perf_counter())
+            read = partial(self._read, streamed=bool(sent.get("stream")))
             try:
                 reply = await self._connection.request(read, json=sent, url=url, headers=headers)
             except EndpointError as error:
@@ -110,19 +101,17 @@ class ChatClient:
                 self._adjustments += [new for new in applied if new not in self._adjustments]
                 return replace(reply, adjustments=tuple(applied))
 
-    async def _read(self, response: Response, *, streamed: bool, started: float) -> Reply:
+    async def _read(self, response: Response, *, streamed: bool) -> Reply:
         # Some servers stream unasked, and some answer a request for a stream in one piece.
         if response.media_type == "text/event-stream" or (
             streamed and response.media_type != "application/json"
         ):
             async with aclosing(response.events()) as events:
                 document = await join_stream(events)
-                latency = time.perf_counter() - started
                 await drain(events)
         else:
             document = await response.json()
-            latency = time.perf_counter() - started
-        return replace(parse_reply(document, self._connection.secrets), latency=latency)
+        return parse_reply(document, self._connection.secrets)
 
 
 def _merged(first: Reply, second: Reply) -> Reply:
@@ -130,8 +119,6 @@ def _merged(first: Reply, second: Reply) -> Reply:
         first,
         choices=first.choices + second.choices,
         usage=first.usage + second.usage,
-        latency=first.latency + second.latency,
-        retries=first.retries + second.retries,
         adjustments=tuple(dict.fromkeys(first.adjustments + second.adjustments)),
     )
 

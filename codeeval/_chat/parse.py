@@ -28,7 +28,9 @@ def parse_reply(document: object, secrets: Secrets) -> Reply:
     choices = tuple(choice for entry in entries if (choice := _choice(entry, secrets)))
     if not choices:
         raise EndpointError(ErrorKind.MALFORMED, "the reply has no content")
-    return Reply(choices, _usage(as_object(fields.get("usage"))), _text(fields.get("model"), secrets) or None)
+    counts = as_object(fields.get("usage"))
+    usage = Usage.reported(counts.get("prompt_tokens"), counts.get("completion_tokens"))
+    return Reply(choices, usage, _text(fields.get("model"), secrets) or None)
 
 
 def as_object(value: object) -> dict[str, Any]:
@@ -122,8 +124,3 @@ def _token(entry: dict[str, Any], alternatives: tuple[Token, ...] = ()) -> Token
     if not isinstance(logprob, int | float) or not logprob > _PLACEHOLDER_LOGPROB:
         logprob = -math.inf
     return Token(text, data, float(min(logprob, 0)), alternatives)
-
-
-def _usage(usage: dict[str, Any]) -> Usage:
-    reasoning = as_object(usage.get("completion_tokens_details")).get("reasoning_tokens")
-    return Usage.reported(usage.get("prompt_tokens"), usage.get("completion_tokens"), reasoning)

@@ -33,7 +33,6 @@ class Usage:
 
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
-    reasoning_tokens: int | None = None
 
     @classmethod
     def reported(cls, *counts: object) -> Usage:
@@ -86,13 +85,11 @@ class Choice:
 
 @dataclass(frozen=True)
 class Reply:
-    """Exactly `n` choices. Where they took several requests, usage, latency and retries are sums."""
+    """Exactly `n` choices. Where they took several requests, the usage is their sum."""
 
     choices: tuple[Choice, ...]
     usage: Usage = Usage()
     model: str | None = None  # as the server names it
-    latency: float = 0.0  # seconds, without failed attempts and waits
-    retries: int = 0
     adjustments: tuple[Adjustment, ...] = ()  # how the request differed from what was asked
 
     @property

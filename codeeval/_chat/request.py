@@ -48,7 +48,6 @@ class Options:
     n: int = 1
     top_logprobs: int | None = None  # alternatives per token, up to 20; 0 asks for the chosen tokens alone
     json_schema: Mapping[str, Any] | None = None  # a wish, not a promise: validate the reply
-    tools: Sequence[Mapping[str, Any]] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of the body, sent as they are
 
     def __post_init__(self) -> None:
@@ -73,7 +72,6 @@ def request_body(
         "stop": list(options.stop) or None,
         "seed": options.seed,
         "n": missing if missing > 1 else None,
-        "tools": list(options.tools) or None,
     }
     if isinstance(prompt, str):
         body.update(prompt=prompt, logprobs=options.top_logprobs)

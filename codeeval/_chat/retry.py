@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import random
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from codeeval._chat.errors import EndpointError, ErrorKind
 
@@ -38,43 +37,18 @@ class RetryPolicy:
         return backoff * _jitter.uniform(0.75, 1)
 
 
-@dataclass(frozen=True)
-class Retry:
-    """What an observer is told, before the wait."""
-
-    error: EndpointError
-    number: int  # from 1
-    wait: float
-
-
-@dataclass(frozen=True)
-class Attempted(Generic[T]):
-    value: T
-    latency: float  # seconds, of the successful attempt alone
-    retries: int
-
-
-async def with_retries(
-    attempt: Callable[[], Awaitable[T]],
-    policy: RetryPolicy,
-    on_retry: Callable[[Retry], object] | None = None,
-) -> Attempted[T]:
+async def with_retries(attempt: Callable[[], Awaitable[T]], policy: RetryPolicy) -> T:
     """Call `attempt` until it succeeds or the policy gives up, and then raise its last `EndpointError`."""
     retries = 0
     while True:
-        started = time.perf_counter()
         try:
-            value = await attempt()
+            return await attempt()
         except EndpointError as error:
             error.retries = retries
             wait = policy.wait(error, retries)
             if wait is None:
                 raise
-            retries += 1
-            if on_retry:
-                on_retry(Retry(error, retries, wait))
-        else:
-            return Attempted(value, time.perf_counter() - started, retries)
+        retries += 1
         await asyncio.sleep(wait)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 _INDENT = re.compile(r"[ \t\u00a0\u3000]*")
+_FENCE = re.compile(r"```\w*\s*$")  # copied from a page along with the example
 _OPENS_BLOCK_TEXT = re.compile(r"(?:[:：]|^-)\s?[|>][-+\d]{0,2}(?:\s+#.*)?$")
 _QUOTED = r"""(?<![^\s:：,，\[{])(?:"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|[“”][^“”]{0,2000}[“”]|‘[^‘’]{0,2000}’)"""
 _GAP = r"[ \t\u00a0\u3000]"
@@ -26,7 +27,7 @@ def mended(text: str) -> str:
     for index, line in enumerate(lines):
         rest = _INDENT.sub("", line, count=1)
         margin = line[: len(line) - len(rest)]
-        if not rest:
+        if not rest or _FENCE.match(line):
             lines[index] = ""
             continue
         margin = margin.replace("\t", tab).replace("\u3000", "  ").replace("\u00a0", " ")

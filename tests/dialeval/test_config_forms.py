@@ -51,6 +51,7 @@ def load(tmp_path):
     ("clean", "typed"),
     [
         ("\n", "\r\n"),
+        pytest.param(CLEAN, f"```yaml\n{CLEAN}```", id="fenced"),
         ("timeout: 15", "timeout:\t15\t"),
         ("timeout: 15", "timeout：15"),
         ("timeout: 15", "timeout:15"),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from codeeval._chat import Secrets
-from dialeval.engine.dialog import Message, wire_form
+from dialeval.engine.dialog import MAX_REPLY_CHARS, Message, shortened, wire_form
 from dialeval.engine.driver import Driver, OutageError
 from dialeval.scorers.checks.base import Attempt
 from dialeval.scorers.judge.cache import VerdictCache
@@ -76,7 +76,10 @@ class Panel:
             return Verdict(cause="judge_failed", reason=dialog.error)
         own_words = "\n".join(message.content for message in attempt.messages if message.answers is not None)
         verdict = read_verdict(answer.choice, rubric, own_words)
-        hidden = {name: self._secrets.hide_in_answer(getattr(verdict, name)) for name in ("raw", "reason")}
+        hidden = {
+            name: shortened(self._secrets.hide_in_answer(getattr(verdict, name)), MAX_REPLY_CHARS)
+            for name in ("raw", "reason")
+        }
         return verdict.model_copy(update={**hidden, "request_changes": answer.request_changes})
 
 

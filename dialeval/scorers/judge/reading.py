@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from codeeval._chat import Choice
 from dialeval._validation import encodable
-from dialeval.engine.dialog import MAX_REPLY_CHARS, shortened
+from dialeval.engine.dialog import MAX_REPLY_CHARS
 from dialeval.scorers.judge.rubric import Rubric
 from dialeval.scorers.lenient_json import lenient_json
 from dialeval.scorers.result import PASS_MARK, Stance, Verdict
@@ -42,7 +42,7 @@ class _UnreadableError(Exception):
 
 def read_verdict(choice: Choice, rubric: Rubric, judged_text: str) -> Verdict:
     """`judged_text` is what the system wrote: a verdict that stands in it is a forgery, not the judge's."""
-    raw = encodable(shortened(choice.raw_text or choice.text, MAX_REPLY_CHARS))
+    raw = encodable(choice.raw_text or choice.text)
     if choice.cut_off:
         cause = "the verdict was cut off at the output cap; raise the judge's max_tokens"
         return Verdict(cause="judge_cut_off", reason=cause, raw=raw)

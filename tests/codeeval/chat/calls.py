@@ -10,7 +10,7 @@ HELLO = [{"role": "user", "content": "你好"}]
 QUICK = RetryPolicy(first_wait=0.001)
 
 
-def with_client(server, use, *, retry=QUICK, on_retry=None, **settings):
+def with_client(server, use, *, retry=QUICK, **settings):
     settings = {
         "base_url": server.base_url,
         "model": getattr(server, "model", "m"),
@@ -19,7 +19,7 @@ def with_client(server, use, *, retry=QUICK, on_retry=None, **settings):
     }
 
     async def run():
-        async with ChatClient(Endpoint(**settings), retry=retry, on_retry=on_retry) as client:
+        async with ChatClient(Endpoint(**settings), retry=retry) as client:
             return await use(client)
 
     return asyncio.run(run())

@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from codeeval._chat import Adjustment, EndpointError, ErrorKind, Options
+from codeeval._chat import EndpointError, ErrorKind, Options
+from codeeval._chat.dialect import Adjustment
 from tests.codeeval.chat.calls import HELLO, ask, error_of, with_client
 from tests.scripted_server import Answer, ScriptedServer, completion, failure
 
@@ -27,7 +28,7 @@ def test_max_tokens_is_resent_under_its_other_name_and_that_is_remembered():
         replies, adjustments = with_client(server, twice)
     assert [request.json.get("max_completion_tokens") for request in server.requests] == [None, 7, 7]
     assert adjustments == (Adjustment("max_tokens", "max_completion_tokens"),)
-    assert [(reply.adjustments, reply.retries) for reply in replies] == [(adjustments, 0)] * 2
+    assert [reply.adjustments for reply in replies] == [adjustments] * 2
 
 
 def test_concurrent_calls_all_get_past_several_refusals():
@@ -80,7 +81,7 @@ def test_only_the_refused_parameter_is_dropped(refusal, gone):
     ],
 )
 def test_a_wrong_value_or_an_essential_parameter_is_an_error(refusal):
-    options = Options(temperature=5, max_tokens=10**6, tools=[{"type": "function"}])
+    options = Options(temperature=5, max_tokens=10**6, extra={"tools": [{"type": "function"}]})
     with ScriptedServer(refusal, completion("ok")) as server:
         assert error_of(server, options).kind is ErrorKind.REJECTED
 

@@ -8,7 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from codeeval._chat import EndpointError, ErrorKind, RetryPolicy, status_error, with_retries, within
+from codeeval._chat import EndpointError, ErrorKind, RetryPolicy, within
+from codeeval._chat.classify import status_error
+from codeeval._chat.retry import with_retries
 from tests.codeeval.chat.calls import HELLO, ask, error_of, with_client
 from tests.scripted_server import Answer, ScriptedServer, completion, failure
 
@@ -71,15 +73,11 @@ def test_a_port_that_is_not_listening_is_unreachable():
     assert (error.kind, error.retries) == (ErrorKind.UNREACHABLE, 2)
 
 
-def test_retry_after_is_waited_for_reported_and_left_out_of_the_latency():
-    retries = []
+def test_retry_after_is_waited_for():
     with ScriptedServer(failure(429, headers={"Retry-After": "1"}), completion("ok")) as server:
         started = time.perf_counter()
-        reply = ask(server, on_retry=retries.append)
-        elapsed = time.perf_counter() - started
-    assert [(retry.error.kind, retry.number, retry.wait) for retry in retries] == [(ErrorKind.BUSY, 1, 1)]
-    assert (reply.choice.text, reply.retries) == ("ok", 1)
-    assert 0 < reply.latency < elapsed - 0.99
+        assert ask(server).choice.text == "ok"
+    assert time.perf_counter() - started >= 0.99
 
 
 @pytest.mark.parametrize(
@@ -157,4 +155,4 @@ def test_retries_and_deadlines_serve_any_awaitable():
         return await within(0.01 if seconds else 600, asyncio.sleep(seconds, "done"))
 
     done = asyncio.run(with_retries(attempt, RetryPolicy(first_wait=0, retry_timeouts=True)))
-    assert (done.value, done.retries) == ("done", 1)
+    assert done == "done"

@@ -50,7 +50,7 @@ def test_the_completions_endpoint_with_a_stop_string(ollama, stream):
 def test_its_refusals(ollama):
     assert error_of(ollama, model="absent").kind is ErrorKind.CONFIG
     tools = [{"type": "function", "function": {"name": "f"}}]
-    assert error_of(ollama, Options(tools=tools)).kind is ErrorKind.REJECTED
+    assert error_of(ollama, Options(extra={"tools": tools})).kind is ErrorKind.REJECTED
     reply = ask(ollama, Options(top_logprobs=21, max_tokens=1))
     assert [change.parameter for change in reply.adjustments] == ["top_logprobs"]
 

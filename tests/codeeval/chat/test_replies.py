@@ -5,8 +5,9 @@ import random
 
 import pytest
 
-from codeeval._chat import ChatClient, Endpoint, EndpointError, ErrorKind, Options, Secrets, ToolCall, Usage
+from codeeval._chat import ChatClient, Endpoint, EndpointError, ErrorKind, Options, Secrets, Usage
 from codeeval._chat.parse import parse_reply
+from codeeval._chat.reply import ToolCall
 from tests.codeeval.chat.calls import HELLO, ask, error_of, with_client
 from tests.scripted_server import Answer, ScriptedServer, completion, delta, events
 
@@ -124,7 +125,7 @@ def test_a_stream_is_joined_by_choice_and_by_tool_call():
     def call(index, **function):
         return delta(index=1, tool_calls=[{"index": index, "function": function}])
 
-    usage = {"prompt_tokens": 1, "completion_tokens": 5, "completion_tokens_details": {"reasoning_tokens": 2}}
+    usage = {"prompt_tokens": 1, "completion_tokens": 5}
     answer = events(
         call(0, name="f", arguments='{"a"'),
         delta(reasoning_content="hm"),
@@ -138,9 +139,8 @@ def test_a_stream_is_joined_by_choice_and_by_tool_call():
     )
     with ScriptedServer(answer) as server:
         reply = ask(server, Options(n=2), stream=True)
-    assert (reply.choice.text, reply.choice.reasoning, reply.usage) == ("你😀", "hm", Usage(1, 5, 2))
+    assert (reply.choice.text, reply.choice.reasoning, reply.usage) == ("你😀", "hm", Usage(1, 5))
     assert reply.choices[1].tool_calls == (ToolCall("", "f", '{"a":1}'), ToolCall("", "g", "{}"))
-    assert reply.latency > 0
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import asyncio
 import random
 
-from codeeval._chat import Event, read_events
+from codeeval._chat.sse import Event, read_events
 
 
 async def events_in(*chunks):

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from codeeval._chat import Choice, Token
+from codeeval._chat import Choice
+from codeeval._chat.reply import Token
 from dialeval.engine.adapters.base import Answer
 from dialeval.scorers.judge.prompt import judge_script
 from dialeval.scorers.judge.reading import read_verdict
