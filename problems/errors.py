@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 from collections.abc import Iterable
+
+_IN_A_WORKBOOK = re.compile(r"\.xls[xm]($|, sheet )", re.IGNORECASE)
 
 
 class InputError(ValueError):
@@ -14,7 +17,8 @@ class InputError(ValueError):
         self.cause = cause
         self.path = path
         self.line = line
-        place = "" if path is None else f"{path}: " if line is None else f"{path}, line {line}: "
+        unit = "row" if _IN_A_WORKBOOK.search(str(path)) else "line"
+        place = "" if path is None else f"{path}: " if line is None else f"{path}, {unit} {line}: "
         super().__init__(place + cause)
 
 

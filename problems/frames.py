@@ -46,7 +46,8 @@ def _rows_within(record: Record, id_fields: Sequence[str]) -> list[dict[str, Any
     if not isinstance(rows, list):
         return []
     names = record.get("columns")
-    if isinstance(names, list) and all(isinstance(row, list) and len(row) == len(names) for row in rows):
-        rows = [dict(zip(map(str, names), row, strict=True)) for row in rows]
+    is_header = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    if is_header and all(isinstance(row, list) and len(row) == len(names) for row in rows):
+        rows = [dict(zip(names, row, strict=True)) for row in rows]
     has_ids = (isinstance(row, dict) and Record(record.path, 0, row).first_of(*id_fields) for row in rows)
     return rows if all(has_ids) else []

@@ -193,6 +193,8 @@ class _Text:
             cause = f"is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
             if _PYTHON_LITERAL.match(self._text, error.pos):
                 cause += "; it looks like printed Python, so write it with json.dumps"
+            elif self._text.startswith(("#", "//", "```"), error.pos):
+                cause += "; remove the comment or the Markdown fence"
             raise InputError(cause, self._path, self._first_line + error.lineno - 1) from None
         except LimitError as error:
             raise InputError(str(error), self._path, line) from None
