@@ -22,7 +22,7 @@ from dialeval.calibration.record import Binding, Calibration, Standing
 from dialeval.calibration.table import rate_table
 from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval.reports.report import Report
-from dialeval.runs.finding import File, find_run, runs_folder, runs_in, shown, usual_places
+from dialeval.runs.finding import File, find_run, runs_folder, runs_in, shown, start_order, usual_places
 from dialeval.runs.folder import RunFolder
 from problems.errors import InputError
 from problems.jsonl import Record
@@ -166,22 +166,22 @@ def _from_sheets(
 
 
 def _run_of(path: Path, rows: Sequence[sheet.FilledRow]) -> RunFolder:
-    """The run in whose folder the sheet lies, or else the only one that has its replies."""
+    """The run in whose folder the sheet lies, or else the latest with its replies, if all scored them alike."""
     if path.with_name("run.json").exists():
         return RunFolder(path.parent)
     ids, found = {row.item_id for row in rows}, []
     for run in runs_in([*usual_places(), runs_folder(path)]):
         with suppress(InputError):
-            if 2 * len(ids & sampling.items_of(folder := RunFolder(run)).keys()) > len(ids):
-                found.append(folder)
-    if len(found) != 1:
-        cause = (
-            f"fits several runs ({', '.join(run.path.name for run in found)})"
-            if found
-            else "fits no run here"
-        )
+            folder = RunFolder(run)
+            items = [item for name, item in sampling.items_of(folder).items() if name in ids]
+            if 2 * len(items) > len(ids):
+                scores = {item.item_id: (item.score, item.verdicts) for item in items}
+                found.append((folder, (folder.manifest.judge_digests, folder.manifest.rubrics, scores)))
+    if not found or any(scoring != found[0][1] for _, scoring in found):
+        names = ", ".join(folder.path.name for folder, _ in found)
+        cause = f"fits several runs, which scored it differently ({names})" if found else "fits no run here"
         raise InputError(f"{cause}; name its run: dialeval calibrate RUN SHEET", path)
-    return found[0]
+    return max((folder for folder, _ in found), key=lambda folder: start_order(folder.path))
 
 
 def _from_table(

@@ -57,7 +57,7 @@ class Audit:
         yield from (f"overused: {request}" for request in self.overused)
         if drafts := self.drafts:
             yield (
-                f"warning: {len(drafts)} cases are unreviewed drafts, such as {drafts[0]!r}; "
+                f"warning: unreviewed drafts: {len(drafts)}, such as {drafts[0]!r}; "
                 "check each one's dimension and write its reference_answer"
             )
         if self.sheet_names:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gzip
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -120,7 +119,7 @@ def check_new(output: str | os.PathLike[str]) -> Path:
 
 
 def write_records(path: Path, records: Iterable[dict[str, Any]]) -> None:
-    """As JSON Lines, or a JSON array if the name ends in .json; gzipped if in .gz. Permissions are kept."""
+    """As JSON Lines, or a JSON array if the name ends in .json; gzipped if in .gz."""
     name, lines = path.name.lower(), list(map(to_line, records))
     if name.removesuffix(".gz").endswith(".json"):
         content = b"[\n" + b",\n".join(map(bytes.rstrip, lines)) + b"\n]\n"
@@ -128,8 +127,6 @@ def write_records(path: Path, records: Iterable[dict[str, Any]]) -> None:
         content = b"".join(lines)
     try:
         with replacing(path) as stream:
-            if path.is_file():
-                shutil.copymode(path, stream.name)
             stream.write(gzip.compress(content, mtime=0) if name.endswith(".gz") else content)
     except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
@@ -144,4 +141,6 @@ def write_cases(path: Path, cases: Iterable[Case]) -> None:
     for row in rows:
         if not all(fits_a_cell(str(cell)) for cell in row.values()):
             raise InputError(f"case {row['case_id']!r} does not fit a spreadsheet's cells; use .jsonl", path)
-    write_table(path, rows, [name for name in Case.model_fields if any(name in row for row in rows)])
+    # Drafts have no reference yet, and need a column to write it in.
+    used = {"reference_answer", *(name for row in rows for name in row)}
+    write_table(path, rows, [name for name in Case.model_fields if name in used])

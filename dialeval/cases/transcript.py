@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-_NAMES = {
+SPEAKER_NAMES = {
     "user": "user human customer client 用户 用戶 客户 客戶 顾客 买家 访客 我 问",
     "assistant": "assistant bot agent ai chatbot 助手 助理 客服 智能客服 机器人 機器人 坐席 卖家 商家 模型 答",
     "system": "system 系统提示 系统提示词",
 }
-_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_ROLES = {name: role for role, names in SPEAKER_NAMES.items() for name in names.split()}
 # "A:" also starts an option in a list, or stands for the first of two people, so it counts only beside "Q:".
 _INITIALS = {"q": "user", "u": "user", "a": "assistant"}
 # This is the bot in some teams' transcripts, and its instructions in others'.

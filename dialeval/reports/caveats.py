@@ -138,7 +138,7 @@ def _reviews(report: Report) -> Iterator[str]:
 def _drafts(report: Report) -> Iterator[str]:
     if drafts := sum(case.is_draft for case in report.run.cases):
         yield report.say(
-            f"{drafts} cases are unreviewed drafts: their dimension is a guess, and they have no reference "
+            f"Unreviewed drafts: {drafts}. Their dimension is a guess, and they have no reference "
             "to score against.",
             f"有 {drafts} 条用例是未经审核的草稿：维度只是推测，也没有可供评分的参考答案。",
         )

@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from dialeval._validation import encodable
+from dialeval.cases.transcript import SPEAKER_NAMES
 from dialeval.upkeep.masking.details import Kind
 from problems.jsonl import Record, read_records
 from problems.tables import column_key, is_table, read_tables
-from problems.text import open_text
 
 Role = Literal["user", "assistant", "system", "other"]
 
@@ -42,15 +41,14 @@ _REPLY = _keys(
 _ORDER = _keys(
     "turn turn_id turn_index seq sequence 轮次 timestamp time created_at ts datetime 时间 发送时间"
 )
+# Logs have more names for the two sides than people use in a transcript.
 _ROLES: dict[Role, tuple[str, ...]] = {
-    "user": _keys(
-        "user usr human customer client visitor guest caller buyer q in inbound 用户 客户 顾客 访客 买家 问"
-    ),
+    "user": _keys(SPEAKER_NAMES["user"] + " usr visitor guest caller buyer q in inbound"),
     "assistant": _keys(
-        "assistant sys bot gpt ai agent model chatbot robot operator staff support service seller a out outbound "
-        "客服 助手 机器人 坐席 人工客服 智能客服 卖家 答"
+        SPEAKER_NAMES["assistant"]
+        + " sys gpt model robot operator staff support service seller a out outbound 人工客服"
     ),
-    "system": _keys("system 系统"),
+    "system": _keys(SPEAKER_NAMES["system"] + " 系统"),
     "other": _keys("developer tool function observation function_call event note"),
 }
 _PERSONAL: dict[Kind, tuple[str, ...]] = {
@@ -171,24 +169,8 @@ def _records(path: Path) -> Iterator[Record]:
         for table in read_tables(path, (*_SESSION, *_ROLE, *_TEXT, *_QUESTION, *_REPLY, *_MESSAGES)):
             yield from table.records
         return
-    if _has_a_list_on_each_line(path):
-        with open_text(path) as stream:
-            for number, line in enumerate(stream, 1):
-                if line.strip():
-                    messages = Record(path, number, {}).parse(line, "the dialog")
-                    yield Record(path, number, {"messages": messages})
-        return
     for record in read_records(path, lists_as="messages"):
         yield from _unwrapped(record)
-
-
-def _has_a_list_on_each_line(path: Path) -> bool:
-    """The reader of records would take such a file for one array."""
-    if not path.is_file():  # A pipe can be read only once.
-        return False
-    with open_text(path) as stream:
-        lines = list(islice(filter(None, map(str.strip, stream)), 2))
-    return len(lines) == 2 and all(line[0] + line[-1] == "[]" for line in lines)
 
 
 def _unwrapped(record: Record) -> list[Record]:

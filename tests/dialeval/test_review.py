@@ -84,8 +84,8 @@ def test_a_later_run_keeps_its_report(bench, run):
     ("arguments", "message"),
     [
         (["opem", "--score", 1], "did you mean 'open'"),
-        (["c1", "--score", 4], "from 0 to 1"),
-        (["c1", "--score", "nan"], "from 0 to 1"),
+        (["c1", "--score", 4], "from 0 (wrong) to 1"),
+        (["c1", "--score", "nan"], "from 0 (wrong) to 1"),
         (["c3", "--score", 1], "nothing to review"),
         (["c1", "--undo"], "no review"),
         (["c1", "--undo", "--score", 1], "no new one"),

@@ -96,4 +96,4 @@ def test_drafts_are_named_by_check_and_by_a_run(bench):
         [case(reference="", metadata={"draft": {}}), case("done", "几个？", metadata={"draft": {}})]
     )
     assert invoke_json("check", "cases.jsonl")["drafts"] == ["c"]
-    assert "1 cases are unreviewed drafts" in invoke("run", "--cases", "cases.jsonl")
+    assert "Unreviewed drafts: 1" in invoke("run", "--cases", "cases.jsonl")

@@ -82,6 +82,8 @@ def test_ids_and_order_are_the_same_whatever_the_judge_said(bench):
     rescore(bench, judge=bench.bot("def reply(messages): return '{\"score\": 3}'", "other"))
     invoke("calibrate", bench.run_dir, "--output", "other.csv", "--share", 1, "--language", "zh")
     assert (bench.folder / "one.csv").read_bytes() == (bench.folder / "other.csv").read_bytes()
+    filled(bench)
+    assert "scored it differently" in invoke("calibrate", "filled.csv", code=2)
 
 
 def test_a_tenth_is_drawn_from_each_level_and_score():
@@ -165,7 +167,7 @@ def test_a_later_run_uses_the_refit_and_keeps_the_raw_scores(bench):
             assert (row["score"], "raw_score" in row) == (before[row["case_id"]], False)
     # Calibrating a calibrated run starts from the raw scores again.
     assert figures(bench.run_dir, "filled.csv")[0]["ambiguity"] == found
-    assert "fits several runs" in invoke("calibrate", "filled.csv", code=2)
+    assert figures("filled.csv")[0]["ambiguity"] == found
 
     stored = json.loads((bench.folder / "calibration.json").read_text())
     stored["dimensions"]["ambiguity"]["adjustment"]["mapping"] = [0, 0.5]
