@@ -1,12 +1,16 @@
 """The backend changes where samples run, and nothing else."""
 
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import codeeval
+import dialeval
 from problems.jsonl import read_records
+from sandbox import facade
+from sandbox.backends import open_backend
 from tests.backends import flags, settings_for
 from tests.outside import data_file
 from tests.running import closed_port, read_rows
@@ -47,3 +51,30 @@ def test_a_wrong_cluster_address_fails_at_once(address, code, message):
 def test_what_a_node_lacks_is_named(request):
     with pytest.raises(codeeval.SettingError, match="on a Ray node: --packages: nothing_such"):
         codeeval.Sandbox(packages=["nothing_such"], **settings_for(request, "ray"))
+
+
+def test_nodes_that_would_give_different_verdicts_stop_the_run(request, tmp_path):
+    python = tmp_path / "python"
+    python.write_text(
+        f'#!/bin/sh\ncase $TMPDIR in *node0) set -- -S "$@";; esac\nexec {sys.executable} "$@"\n'
+    )
+    python.chmod(0o755)
+    with (
+        codeeval.Sandbox(python=python, **settings_for(request, "ray")) as sandbox,
+        ThreadPoolExecutor(2) as threads,
+        pytest.raises(codeeval.HarnessError, match="nodes differ in packages"),
+    ):
+        list(threads.map(sandbox.run_script, ["import time; time.sleep(0.5)"] * 2))
+
+
+def test_dialeval_takes_its_backend_from_its_config(backend, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(
+        facade, "open_backend", lambda choices: opened.append(choices) or open_backend(choices)
+    )
+    config = tmp_path / "config.yaml"
+    config.write_text(json.dumps({"system": "demo", "sandbox": {**backend, "workers": 1}}))
+    selection = dialeval.Selection(dimensions=["instruction"], limit=6)
+    summary = dialeval.run(config, output=tmp_path / "report.md", selection=selection)
+    assert [choices.backend for choices in opened] == [backend["backend"]]
+    assert summary.dimensions["instruction"].scored > 0

@@ -146,6 +146,18 @@ def test_a_killed_ray_node(run_on, ray_cluster):
     ray_cluster.add_node()
 
 
+def test_the_loss_of_the_whole_cluster_is_the_harnesss_failure(run_on):
+    run = run_on("local ray")
+    ancestor(run.start(), "raylet").kill()
+    message = run.command.communicate()[1]
+    assert (run.command.returncode, "the Ray cluster is gone" in message, run.results.exists()) == (
+        3,
+        True,
+        False,
+    )
+    run.assert_nothing_is_left()
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 @pytest.mark.parametrize("backend", ["process", "docker", "ray", "local ray"])
 def test_a_stopped_command_resumes(run_on, backend, number):

@@ -18,6 +18,7 @@ from dataclasses import asdict
 from typing import Any
 
 from sandbox.backends.backend import Backend
+from sandbox.backends.ray.cluster import clean_up, new_folder
 from sandbox.backends.spawning import python_calling
 from sandbox.choices import Choices
 from sandbox.errors import HarnessError, SettingError, missing_extra
@@ -47,11 +48,12 @@ def open_ray(choices: Choices) -> Backend:
 class _Relay:
     def __init__(self) -> None:
         self._control, theirs = _socket_pair()
+        self._folder = new_folder()
         self._lock = threading.Lock()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         with theirs:
             self._process = subprocess.Popen(
-                python_calling(f"{__name__}.relay", "main"),
+                python_calling(f"{__name__}.relay", "main", self._folder),
                 stdin=theirs.fileno(),
                 stdout=self._log,
                 stderr=self._log,
@@ -90,6 +92,8 @@ class _Relay:
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
+        if self._process.returncode:  # it could not do this itself
+            clean_up(self._process.pid, self._folder)
         self._control.close()
         self._log.close()
 

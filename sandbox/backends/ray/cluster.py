@@ -5,11 +5,12 @@ from __future__ import annotations
 import logging
 import os
 import secrets
+import shutil
 import site
 import socket
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,41 +26,48 @@ _STOP_SECONDS = 10
 _LONGEST_TEMPORARY_FOLDER = 15
 
 
+def new_folder() -> str:
+    """For a private cluster's files."""
+    parent = tempfile.gettempdir()
+    return tempfile.mkdtemp(
+        prefix="codeeval-", dir=parent if len(parent) <= _LONGEST_TEMPORARY_FOLDER else "/tmp"
+    )
+
+
+def clean_up(session: int, folder: str) -> None:
+    """Ray's agents notice its end only after a while, and would write to its folder meanwhile."""
+    stragglers = []
+    for process in psutil.process_iter():
+        with suppress(OSError, psutil.Error):
+            if process.pid != session and os.getsid(process.pid) == session:
+                process.kill()
+                stragglers.append(process)
+    psutil.wait_procs(stragglers, _STOP_SECONDS)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 @contextmanager
-def connected(address: str | None, workers: int | None) -> Iterator[None]:
+def connected(address: str | None, workers: int | None, folder: str) -> Iterator[None]:
     """Ray reads its variables as it is imported, so nothing may import it before this."""
     address = address or os.environ.get("RAY_ADDRESS") or "local"
-    with ExitStack() as stack:
-        if address == "local":
-            options = stack.enter_context(_private_cluster(workers))
-        else:
-            _require_answer(address)
-            options = {}
-        import ray
-
-        stack.callback(ray.shutdown)
-        try:
-            ray.init(address, log_to_driver=False, logging_level=logging.ERROR, **options)
-        except Exception as error:
-            raise HarnessError(f"cannot use Ray at {address}: {error}") from None
-        yield
-
-
-@contextmanager
-def _private_cluster(workers: int | None) -> Iterator[dict[str, Any]]:
-    """On loopback, behind a token, silent to the outside, and gone without a trace afterwards."""
-    parent = tempfile.gettempdir() if len(tempfile.gettempdir()) <= _LONGEST_TEMPORARY_FOLDER else "/tmp"
-    with tempfile.TemporaryDirectory(prefix="codeeval-", dir=parent, ignore_cleanup_errors=True) as folder:
+    options: dict[str, Any] = {}
+    if address == "local":
         os.environ.update(private_environment(Path(folder)))
-        try:
-            yield {
-                "num_cpus": workers or usable_cores(),
-                "num_gpus": 0,
-                "include_dashboard": False,
-                "_temp_dir": folder,
-            }
-        finally:
-            _stop_stragglers()
+        options.update(
+            num_cpus=workers or usable_cores(), num_gpus=0, include_dashboard=False, _temp_dir=folder
+        )
+    else:
+        _require_answer(address)
+    import ray
+
+    try:
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR, **options)
+    except Exception as error:
+        raise HarnessError(f"cannot use Ray at {address}: {error}") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
 
 
 def private_environment(home: Path) -> dict[str, str]:
@@ -74,17 +82,6 @@ def private_environment(home: Path) -> dict[str, str]:
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this is what keeps it on loopback
     }
-
-
-def _stop_stragglers() -> None:
-    """Ray's agents notice its end only after a while, and would write to its folder meanwhile."""
-    stragglers = []
-    for process in psutil.process_iter():
-        with suppress(OSError, psutil.Error):
-            if process.pid != os.getpid() and os.getsid(process.pid) == os.getpid():
-                process.kill()
-                stragglers.append(process)
-    psutil.wait_procs(stragglers, _STOP_SECONDS)
 
 
 def _require_answer(address: str) -> None:

@@ -9,7 +9,7 @@ import threading
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
-from sandbox.backends.ray.cluster import connected
+from sandbox.backends.ray.cluster import clean_up, connected
 from sandbox.errors import HarnessError, SettingError
 from sandbox.guest import wire
 from sandbox.pool import WorkerLost
@@ -18,7 +18,14 @@ if TYPE_CHECKING:
     from sandbox.backends.ray.placement import PlacedActor
 
 
-def main() -> None:
+def main(folder: str) -> None:
+    try:
+        _serve_caller(folder)
+    finally:
+        clean_up(os.getpid(), folder)
+
+
+def _serve_caller(folder: str) -> None:
     # Ray's own processes must not inherit it, or the caller would not notice our death.
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -26,7 +33,7 @@ def main() -> None:
     with suppress(EOFError):
         choices = channel.receive()
         try:
-            with connected(choices["address"], choices["workers"]):
+            with connected(choices["address"], choices["workers"], folder):
                 _Relay(control, choices).serve()
         except (HarnessError, SettingError, WorkerLost) as error:
             channel.send({"error": str(error), "is_setting": isinstance(error, SettingError)})
