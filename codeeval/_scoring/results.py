@@ -14,6 +14,7 @@ from problems.code_files import ID_FIELDS
 from problems.errors import InputError
 from problems.jsonl import Record, read_records
 from problems.sample_layouts import UNNAMED_LIST
+from problems.tables import is_table
 from sandbox.guest.status import Status
 
 EXTRACTED = "extracted_program"
@@ -86,7 +87,9 @@ def open_results(source: str | os.PathLike[str]) -> Results:
 
 
 def _first_result(path: Path) -> ResultRow | None:
-    record = None if path.is_dir() else next(read_records(path, lists_as=UNNAMED_LIST), None)
+    record = (
+        None if path.is_dir() or is_table(path) else next(read_records(path, lists_as=UNNAMED_LIST), None)
+    )
     if record and isinstance(record.get("eval"), dict):
         raise InputError(
             "is EvalPlus's results file, which is not read. Score its samples with "

@@ -187,3 +187,10 @@ def test_evalplus_results_are_named_for_what_they_are(tmp_path):
     theirs = write_rows(tmp_path / "eval_results.json", [{"hash": "", "eval": {"HumanEval/0": []}}])
     with pytest.raises(InputError, match="is EvalPlus's results file"):
         compare(theirs, theirs)
+
+
+def test_samples_in_a_sheet_name_their_results(results, tmp_path):
+    sheet = tmp_path / "a.csv"
+    sheet.write_text("task_id,completion\nt0,pass\n")
+    scored = results("a.csv_results.jsonl", "1")
+    assert open_results(sheet).path == scored
