@@ -17,7 +17,7 @@ def unframed(records: Iterable[Record], id_fields: Sequence[str]) -> Iterator[Re
         if name is None:
             rows = _rows_within(record, id_fields)
         else:
-            rows = _by_column(record) if isinstance(record.get(name), (dict, list)) else None
+            rows = _by_column(record) if isinstance(record.get(name), (dict, list)) else []
         if rows:
             yield from (Record(record.path, record.line, row) for row in rows)
         else:

@@ -69,6 +69,7 @@ class Journal:
         with self._turn:
             data = line if self._ends_whole or self._last_byte() in b"\n" else b"\n" + line
             self._ends_whole, written = False, 0
+            self._file.seek(0, os.SEEK_END)  # a temporary file ignores the mode for appending
             try:
                 while written < len(data):
                     written += self._file.write(data[written:])

@@ -49,6 +49,16 @@ def test_lines_say_which_are_damaged_and_where_to_cut(tmp_path):
         assert [journal.read(line.offset) for line in list(journal.lines())] == [{"n": 1}, {"n": 2}]
 
 
+@pytest.mark.parametrize("name", [None, "journal"])
+def test_a_line_goes_at_the_end_whatever_was_read_last(tmp_path, name):
+    sent = [{"text": letter * 5000} for letter in "abc"]
+    with Journal(name and tmp_path / name) as journal:
+        offsets = [journal.append(sent[0]), journal.append(sent[1])]
+        journal.read(offsets[0])
+        offsets.append(journal.append(sent[2]))
+        assert list(map(journal.read, offsets)) == sent
+
+
 def test_threads_read_back_what_they_append():
     with Journal(None) as journal, ThreadPoolExecutor(4) as pool:
         sent = [{"text": "x" * size} for size in range(0, 9000, 23)]
