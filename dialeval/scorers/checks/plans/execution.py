@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from codeeval import Limits, Sandbox
 from dialeval.scorers.sandboxing import sound
 from dialeval.worlds.simulator import Step
 
 MAX_STEPS = 1000
+MAX_ARGUMENT_CHARS = 500
 _LIMITS = Limits(cpu_seconds=1, wall_seconds=3, memory_bytes=256 * 2**20, output_bytes=2**20)
 
 
@@ -30,7 +32,11 @@ def steps_of(
         raise PlanFailed("not a list of actions")
     if len(returned) > MAX_STEPS:
         raise PlanFailed(f"more than {MAX_STEPS:,} actions")
-    return [Step(*step) for step in returned]
+    return [Step(*map(_cut, step)) for step in returned]
+
+
+def _cut(argument: Any) -> Any:
+    return argument[:MAX_ARGUMENT_CHARS] if isinstance(argument, str) else argument
 
 
 def _is_step(step: object) -> bool:
