@@ -121,8 +121,9 @@ class Job:
             with folder.locked():
                 folder.amend(**self._presentation())
                 if progress:
+                    verb = "Testing" if folder.manifest.source == "live" else "Scoring the stored replies of"
                     notify(
-                        f"Testing {folder.manifest.system} on {len(folder.cases)} cases; run: {shown(folder.path)}"
+                        f"{verb} {folder.manifest.system} on {len(folder.cases)} cases; run: {shown(folder.path)}"
                     )
                     for mismatch, _ in self.calibration.mismatches() if self.calibration else ():
                         notify(f"warning: {mismatch}")

@@ -54,18 +54,14 @@ def _gaps(report: Report) -> Iterator[str]:
         )
     if unscored := sum(causes.values()):
         bounds = span(report.overall.bounds)
-        advice = report.say(
-            " Configure a judge to score open answers.", "配置裁判模型后即可为开放式回答评分。"
-        )
-        advice *= "no_judge" in causes
         why = report.say("; ", "；").join(
             f"{report.label(cause, CAUSES)} × {count}" for cause, count in causes.most_common()
         )
         yield report.say(
             f"{unscored} of {total} dialogs are unscored, and left out of the score ({why}). "
-            f"With them it could be anywhere in {bounds}.{advice}",
+            f"With them it could be anywhere in {bounds}.",
             f"{total} 段对话中有 {unscored} 段未评分，未计入得分（{why}）；"
-            f"若计入，总分可能落在 {bounds} 之间。{advice}",
+            f"若计入，总分可能落在 {bounds} 之间。",
         )
     if stranded := causes["no_sandbox"]:
         yield report.say(

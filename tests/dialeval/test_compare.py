@@ -5,9 +5,10 @@ from typer.testing import CliRunner
 
 import dialeval
 from dialeval._cli import app
-from dialeval.calibration.record import CalibrationInUse
+from dialeval.calibration.record import CalibrationInUse, Standing
 from dialeval.comparison.comparing import compare
 from dialeval.runs.folder import RunFolder
+from dialeval.scorers.judge.adjustment import Adjustment
 from tests.dialeval.workbench import case
 
 
@@ -76,7 +77,7 @@ def test_only_like_cases_that_both_scored_are_compared(scored):
         "case_changed": 1,
     }
     assert "case sets differ in 3" in found.warnings[0]
-    assert "too little to judge" in run("compare", old, new, "--max-drop", "1").stderr
+    assert "too little to judge" in run("compare", old, new, "--max-drop", "100%").stderr
 
 
 @pytest.mark.parametrize(("shared", "code"), [(30, 0), (8, 1)])
@@ -96,17 +97,29 @@ def test_a_reviewers_score_counts(scored):
     assert len(compare(old, new)[0].broke) == 1
     assert run("review", new, "r0", "--score", "1").exit_code == 0
     (found,) = compare(old, new)
-    assert (found.broke, found.warnings) == ((), ("The candidate has 1 scores that a reviewer gave.",))
+    assert (found.broke, found.warnings) == ((), ("The candidate has scores that a reviewer gave: 1.",))
 
 
 def test_differences_in_scoring_draw_warnings(scored, bench):
     judge = bench.bot("def reply(messages): return '{}'", "judge")
     old, new = scored(cases(2)), scored(cases(2), judge=judge, weights="customer_service")
     RunFolder(new).amend(calibration=CalibrationInUse(file="c.json", threshold=0.7))
+    assert len(compare(old, new)[0].warnings) == 2
+    fit = Standing(
+        status="reliable",
+        rows=20,
+        spearman=0.8,
+        adjustment=Adjustment(weights={}, mapping=(0.1, 0.3, 0.5, 0.7, 0.9)),
+    )
+    RunFolder(new).amend(
+        calibration=CalibrationInUse(file="c.json", threshold=0.7, dimensions={"context": fit})
+    )
     judges, calibration, weights = compare(old, new)[0].warnings
     assert "settings differ: judge" in judges
     assert "calibration differs" in calibration
     assert "weights differ" in weights
+    bench.bot("def reply(messages): return '[]'", "judge")
+    assert "judges' code" in compare(new, scored(cases(2), judge=judge))[0].warnings[0]
 
 
 def test_a_run_is_found_by_any_of_its_names(scored, bench):

@@ -132,7 +132,7 @@ def test_a_workbook_with_a_sheet_for_each_dimension_and_a_legend(tmp_path):
     assert "sheets read: 知识密度, 鲁棒性" in audit_cases(path, CHECKS).lines()
     sheet["B2"] = "L9"
     book.save(path)
-    with pytest.raises(InputError, match="sheet '鲁棒性', line 2: '难度' must be"):
+    with pytest.raises(InputError, match="sheet '鲁棒性', row 2: '难度' must be"):
         read_cases(path, CHECKS)
 
 
