@@ -18,6 +18,8 @@ from sandbox.job import Job, Tests
 from sandbox.limits import Limits
 from sandbox.probes import Probe, probes
 
+DOCTOR_FORMAT = 1
+
 _ALWAYS_EQUAL = Job(
     "from unittest.mock import ANY\ndef inc(x):\n    return ANY",
     Limits(),
@@ -45,6 +47,7 @@ class Diagnosis:
         return {
             **asdict(self),
             "findings": {name: found.name.lower() for name, found in self.findings.items()},
+            "doctor_format": DOCTOR_FORMAT,
         }
 
     def __str__(self) -> str:

@@ -17,6 +17,8 @@ from codeeval._exits import reporting_errors
 from sandbox.errors import missing_extra
 from sandbox.facade import Sandbox
 
+SERVE_FORMAT = 1
+
 
 @with_sandbox_flags
 def serve(
@@ -91,6 +93,9 @@ def serve(
 
 def _announce(about: dict[str, object], as_json: bool) -> None:
     words = "Serving on {url} (workers: {workers}, isolation: {isolation}). Ctrl-C stops it."
-    print(json.dumps(about) if as_json else words.format_map(about), flush=True)
+    print(
+        json.dumps({**about, "serve_format": SERVE_FORMAT}) if as_json else words.format_map(about),
+        flush=True,
+    )
     if about["isolation"] == "none":
         print("Note: without isolation, whoever can send a request can change this machine.", file=sys.stderr)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -31,7 +33,7 @@ _PUBLISHED = {
 }
 TEST_COLUMNS = (*_PUBLISHED, "inputs", *_HOLDERS)
 COLUMNS = frozenset({
-    *TEST_COLUMNS, "outputs", "fn_name", "task_id", "prompt", "entry_point", "canonical_solution", "code",
+    *TEST_COLUMNS, "outputs", "fn_name", "func_name", "task_id", "prompt", "entry_point", "canonical_solution", "code",
     "plus_input", "atol", "test_imports", "test_setup_code", "solutions", "private_test_cases", "metadata",
     "private_tests", "generated_tests", "tolerance", "checker", "language",
 })  # fmt: skip
@@ -82,6 +84,8 @@ def problem_in(fields: Mapping[str, Any]) -> Found:
 def _found(fields: Mapping[str, Any]) -> Found:
     # A table that joins several sets fills the columns of the others with nulls.
     given = {name: value for name, value in fields.items() if value is not None}
+    if "fn_name" not in given and "func_name" in given:
+        given["fn_name"] = given["func_name"]
     record = Record(TASK_ID, 1, {**dict.fromkeys(("task_id", "question_id", "name"), TASK_ID), **given})
     if str(given.get("language", "")).lower() in _OTHER_LANGUAGES:
         raise record.error(f"is a problem in {given['language']}; only Python can be scored")
@@ -100,8 +104,13 @@ def _found(fields: Mapping[str, Any]) -> Found:
     if isinstance(value, dict):
         return _found({**beside, **value})
     if isinstance(value, list) and value and all(isinstance(case, dict) for case in value):
-        cases = {f"{side}s": [case.get(side) for case in value] for side in ("input", "output")}
-        return _found({**beside, "fn_name": given.get("fn_name") or value[0].get("fn_name"), **cases})
+        if odd := [case for case in value if not {"input", "output"} <= case.keys()]:
+            raise record.error(
+                f"each of {name!r} needs 'input' and 'output', and one has {list(odd[0])!r:.100}"
+            )
+        function = given.get("fn_name") or value[0].get("fn_name") or value[0].get("func_name")
+        cases = {f"{side}s": [case[side] for case in value] for side in ("input", "output")}
+        return _found({**beside, "fn_name": function, **cases})
     if name == "assert_case" and (_any_of(given.get("inputs")) or _any_of(given.get("outputs"))):
         raise record.error("has 'assert_case' together with inputs or outputs, which cannot be judged sealed")
     source = value if isinstance(value, str) else "\n".join(texts(record, repr(name), value))
@@ -132,12 +141,15 @@ def _examples(record: Record) -> Found:
 
 
 def _readings(record: Record, printed: Any) -> tuple[Any, ...]:
-    """The values that print so: `12` may be a number or a text."""
+    """The values that print so: `12` may be a number or a text. JSON's spelling serves, or Python's."""
     if not isinstance(printed, str):
         return (printed,)
     printed = printed.rstrip("\n")
     with suppress(InputError):
         return printed, record.parse(printed, "an output")
+    if printed in ("True", "False", "None") or printed.startswith(("[", "(", "{")):
+        with suppress(SyntaxError, TypeError, ValueError, RecursionError, MemoryError):
+            return printed, json.loads(json.dumps(ast.literal_eval(printed)))
     return (printed,)
 
 

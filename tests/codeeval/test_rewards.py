@@ -218,3 +218,16 @@ def test_two_ids_that_name_different_problems_are_refused():
     assert compute_score("humaneval", answer, "HumanEval/2", {"task_id": "humaneval/2"}) == 1.0
     with pytest.raises(InputError, match="ground_truth names HumanEval/2"):
         compute_score("humaneval", answer, "HumanEval/2", {"task_id": "HumanEval/3"})
+
+
+@pytest.mark.parametrize("key", ["fn_name", "func_name"])
+@pytest.mark.parametrize(("value", "printed"), [("x > 0", "True"), ("(x, 'a')", "(1, 'a')")])
+def test_a_result_may_be_spelt_as_python_prints_it(key, value, printed):
+    tests = [{"input": "1", "output": printed, key: "f"}]
+    answers = [f"def f(x): return {value}", "def f(x): return False"]
+    assert [compute_score("mine", answer, tests) for answer in answers] == [1.0, 0.0]
+
+
+def test_cases_without_an_output_are_not_a_reward_of_nothing():
+    with pytest.raises(InputError, match="needs 'input' and 'output'"):
+        compute_score("mine", RIGHT, [{"input": "1", "expected": "2", "fn_name": "inc"}])
