@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tempfile
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def write_report(report: Report, output: Path) -> Summary:
 
 def foreign_files(output: Path) -> list[Path]:
     """The files that a report would replace, and that hold something other than an earlier report."""
-    tests = {
+    tests: dict[Path, Callable[[bytes], object]] = {
         output: _VERSION_ROW.search,
         output.with_suffix(".html"): _GENERATOR.search,
         output.with_suffix(".csv"): spreadsheet.is_ours,

@@ -53,7 +53,7 @@ def _facets(report: Report, row: Row) -> dict[str, dict[str, str]]:
     case, result = row
     outcome = "unscored" if result.score is None else "low" if result.is_low else "passed"
     cause, kind, count = report.cause(result), kind_of(case), constraint_count(case)
-    facets = {
+    facets: dict[str, dict[str, str]] = {
         "outcome": {outcome: report.label(outcome, _OUTCOMES)},
         "dimension": {case.dimension: report.dimension(case.dimension)},
         "level": {str(case.level): f"L{case.level}"},
