@@ -9,15 +9,14 @@ FROM ${BASE_IMAGE}
 
 # Such as [serve].
 ARG EXTRAS=""
+ENV PATH=/opt/codeeval/bin:$PATH HOME=/tmp
+WORKDIR /work
+CMD ["codeeval", "--help"]
 
 COPY . /source
 RUN python3 -m venv /opt/codeeval \
-    && /opt/codeeval/bin/pip install --no-cache-dir "/source${EXTRAS}" \
+    && pip install --no-cache-dir "/source${EXTRAS}" \
     && rm -rf /source \
     && useradd --uid 10001 --no-create-home --home-dir /tmp codeeval \
-    && install --directory --owner codeeval /work
-
-ENV PATH=/opt/codeeval/bin:$PATH HOME=/tmp
+    && chown codeeval /work
 USER 10001
-WORKDIR /work
-CMD ["codeeval", "--help"]

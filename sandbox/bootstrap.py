@@ -34,7 +34,7 @@ from _guest.start import main
 main(config)
 """
 # Every supported Python reads text, numbers and containers in this version.
-_MARSHAL_VERSION = 4
+MARSHAL_VERSION = 4
 ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "TZ": "UTC",
@@ -58,7 +58,7 @@ INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
 def first_message(config: dict[str, Any], *, is_this_interpreter: bool) -> bytes:
     """Bytecode saves a worker's start a tenth of a second, but only this interpreter can be sure to read it."""
-    body = marshal.dumps((_modules(is_this_interpreter and not sys.flags.optimize), config), _MARSHAL_VERSION)
+    body = marshal.dumps((_modules(is_this_interpreter and not sys.flags.optimize), config), MARSHAL_VERSION)
     return len(body).to_bytes(4, "big") + body
 
 

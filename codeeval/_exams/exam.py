@@ -13,13 +13,12 @@ from typing import Any
 
 from codeeval._verdict import Verdict
 from problems.problem import Problem
+from sandbox.bootstrap import MARSHAL_VERSION
 from sandbox.job import ENTRY_POINT_ALIAS, Tests
 from sandbox.limits import Limits
 
 # What a reference decides must not depend on the user's time limit.
 _REFERENCE_SECONDS = 20.0
-# Every supported Python reads this version.
-_MARSHAL_VERSION = 4
 _NUMPY_NAME = re.compile(r"\b(?:np|numpy)\b")
 
 
@@ -48,7 +47,7 @@ def with_preamble(problem: Problem, program: str) -> str:
 
 
 def packed(values: list[Any]) -> str:
-    return base64.b64encode(marshal.dumps(values, _MARSHAL_VERSION)).decode()
+    return base64.b64encode(marshal.dumps(values, MARSHAL_VERSION)).decode()
 
 
 def driven(driver: str, function: str, entry_point: str | None, data: dict[str, Any]) -> Tests:
