@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 # Anything shorter may be a name, or the confirmation of what the user asked for.
 _SHORTEST_OPENING = 10
@@ -23,5 +24,5 @@ def without_quotations(reply: str, turn: str) -> str:
     start = reply.find(turn[:_SHORTEST_OPENING]) if len(turn) >= _SHORTEST_OPENING else -1
     if start < 0:
         return reply
-    copied = len(commonprefix([reply[start:], turn]))  # noqa: RUF071 - these are texts, not paths
+    copied = sum(takewhile(bool, map(eq, reply[start:], turn)))
     return reply[:start] + reply[start + copied :]
