@@ -82,7 +82,7 @@ class _Builder(yaml.BaseLoader):
         self._document.value = root and self._value(root, (), 0)
         return self._document
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         self._depth, self._nodes = self._depth + 1, self._nodes + 1
         self._check_limits(self._depth, self._nodes // 2, self.line)  # half of the nodes may be keys
         node = super().compose_node(parent, index)
@@ -92,7 +92,7 @@ class _Builder(yaml.BaseLoader):
     def fetch_flow_collection_start(self, token_class: type) -> None:
         # The scanner runs ahead of the nodes, and each open bracket slows it.
         self._check_limits(self.flow_level, 0, self.line)
-        super().fetch_flow_collection_start(token_class)  # type: ignore[no-untyped-call]
+        super().fetch_flow_collection_start(token_class)
 
     def _value(self, node: yaml.Node, at: Location, depth: int) -> Any:
         line = node.start_mark.line

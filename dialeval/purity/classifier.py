@@ -23,7 +23,8 @@ FOLDS = 5
 # Short requests in everyday words. Without them, all that no generator wrote would look like ambiguity.
 _EXAMPLES = Path(__file__).with_name("examples.jsonl")
 _FORM_WEIGHT = 0.6
-_INVERSE_PENALTY = 3
+# What a case weighs against the penalty. Set through the weights, since the penalty's argument varies by release.
+_MEAN_WEIGHT = 3
 
 
 class Suggestion(NamedTuple):
@@ -115,10 +116,11 @@ def _fit_and_predict(train: Any, labels: Sequence[tuple[str, int]], test: Any) -
         raise InputError("too few cases are left to learn from; give unrelated cases different groups")
     # Each dimension weighs the same, and so does each family in it, or the generators would drown all else.
     weights = [
-        len(labels) / (len(family_counts) * family_counts[label[0]] * sizes[label]) for label in labels
+        _MEAN_WEIGHT * len(labels) / (len(family_counts) * family_counts[label[0]] * sizes[label])
+        for label in labels
     ]
     shared = train.getnnz(axis=0) > 1
-    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000)
+    model = LogisticRegression(max_iter=1000)
     # At this size, more threads only wait for each other.
     with threadpool_limits(1):
         model.fit(train[:, shared], [dimension for dimension, _ in labels], weights)
