@@ -7,13 +7,16 @@ from tests.ray_cluster import ray_cluster
 
 __all__ = ["backend", "image", "ollama", "ray_cluster"]
 
-_SHARING_A_CLUSTER = ("tests/sandbox/", "tests/codeeval/test_backends.py", "tests/codeeval/test_faults.py")
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """In a parallel run a file's tests stay together, and so do all that need the Ray cluster."""
+    """In a parallel run, tests that share a costly fixture stay together: by backend, or else by file."""
     for item in items:
         file = item.nodeid.partition("::")[0]
-        is_on_cluster = file.startswith(_SHARING_A_CLUSTER) and "test_docker" not in file
-        item.add_marker(pytest.mark.xdist_group("cluster" if is_on_cluster else file))
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        backend = parameters.get("sandbox") or parameters.get("backend")
+        needs_cluster = (
+            backend == "ray" or "ray_cluster" in item.fixturenames or file.endswith("test_backends.py")
+        )
+        group = "cluster" if needs_cluster else parameters.get("sandbox") or file
+        item.add_marker(pytest.mark.xdist_group(str(group)))

@@ -13,7 +13,7 @@ import types
 from contextlib import suppress
 from typing import Any, Iterable, NoReturn
 
-from . import child, descriptors, kernel, landlock, program, script, seccomp, tester
+from . import child, code_pages, descriptors, kernel, landlock, program, script, seccomp, tester
 from .preloaded import PRELOADED
 from .wire import Channel
 
@@ -31,6 +31,8 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
     """Become the first fork server. Tell the supervisor how confinement went, then serve."""
     try:
         _prepare_interpreter(config)
+        if config["isolation"] == "landlock":  # and so a real, recent Linux
+            code_pages.move_into_memory()
         program.rehearse()
         listener = None if config["isolation"] == "none" else _confine(config)
         descriptors.send(connection, b"+", [] if listener is None else [listener])
