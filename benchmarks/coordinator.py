@@ -69,6 +69,7 @@ def _ceiling(samples: Path, workers: int) -> float:
         score = codeeval.evaluate(samples, output=samples.with_name("results.jsonl"))
         seconds = time.perf_counter() - started
     answerer.kill()
+    answerer.join()
     return score.distinct_programs / seconds
 
 
