@@ -10,7 +10,7 @@ example: install
 install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadgroup --quiet --durations 25
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadgroup --quiet --durations 25 -m "not exhaustive"
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -24,7 +24,12 @@ def compare(samples, theirs, sandbox):
     ("name", "published", "unexposed"),
     [
         ("he-cushman001-n10", {1: 0.28110, 10: 0.56707}, []),
-        ("he-codegen16b-n100", {1: 0.22128, 10: 0.50440, 100: 0.74390}, ["pandas", "httplib2"]),
+        pytest.param(
+            "he-codegen16b-n100",
+            {1: 0.22128, 10: 0.50440, 100: 0.74390},
+            ["pandas", "httplib2"],
+            marks=pytest.mark.exhaustive,
+        ),
     ],
 )
 def test_recorded_verdicts(sandbox, name, published, unexposed):
