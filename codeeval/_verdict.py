@@ -31,6 +31,8 @@ class Verdict:
     failing_call: str | None = None
     returned: str | None = None
     failing_test: str | None = None
+    endless_loop: str | None = None
+    """The first line of a loop that was proved never to end, if that is why it timed out before its limit."""
     base_status: Status | None = None
     """This and the rest are for EvalPlus's sets, where `status` is that of the first suite that failed."""
     plus_status: Status | None = None

@@ -77,6 +77,11 @@ def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str
     return request
 
 
+def imports_only_preloaded(source: str) -> bool:
+    """As far as the starts of its lines show."""
+    return PRELOADED.issuperset(name.partition(".")[0] for name in _imports(source))
+
+
 def _is_held(tests: Tests, held: Tests | None) -> bool:
     # Values may be equal and yet differ, as 1 and True do.
     return tests is held or (tests.calls is None and tests.data is None and tests == held)
@@ -84,11 +89,10 @@ def _is_held(tests: Tests, held: Tests | None) -> bool:
 
 def _describe(tests: Tests) -> dict[str, Any]:
     text = f"{tests.setup}\n{tests.source}"
-    imports = _imports(text)
     # This is hygiene, not defence: tests are not adversaries.
-    looks_harmless = PRELOADED.issuperset(name.partition(".")[0] for name in imports)
+    is_harmless = tests.is_harmless or (imports_only_preloaded(text) and not _LASTING_CHANGE.search(text))
     return {
-        "is_harmless": tests.is_harmless or (looks_harmless and not _LASTING_CHANGE.search(text)),
+        "is_harmless": is_harmless,
         "data": tests.data,
         "source": tests.source,
         "setup": tests.setup,
@@ -97,7 +101,7 @@ def _describe(tests: Tests) -> dict[str, Any]:
         "wanted": tests.wanted,
         "sealed": tests.sealed,
         "calls": tests.calls,
-        "imports": imports,
+        "imports": _imports(text),
     }
 
 

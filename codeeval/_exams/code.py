@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import functools
+import math
 import re
 from dataclasses import replace
 
 from codeeval._exams.budget import Budget
+from codeeval._exams.endless import judge_sparingly
 from codeeval._exams.exam import Exam, generous, with_preamble
-from codeeval._verdict import Verdict, verdict_from
+from codeeval._verdict import Verdict
 from problems.anatomy import dissect, shares_objects
 from problems.problem import CodeTests, Problem
-from sandbox.facade import Sandbox, run_job
+from sandbox.facade import Sandbox
 from sandbox.guest.status import Status
-from sandbox.job import ENTRY_POINT_ALIAS, Job, Tests
+from sandbox.job import ENTRY_POINT_ALIAS, Tests
 from sandbox.limits import Limits
 
 
@@ -35,7 +37,7 @@ def prepare_code_exam(sandbox: Sandbox, problem: Problem, code: CodeTests, budge
             sealed=sealed,
         )
 
-    def judge(sealed: bool, limits: Limits, program: str) -> Verdict:
+    def judge(sealed: bool, limits: Limits, program: str, usual: float = math.inf) -> Verdict:
         # Under human-eval a sample shares the tests' imports, and some samples pass only thanks to them.
         shared = (
             line
@@ -43,7 +45,7 @@ def prepare_code_exam(sandbox: Sandbox, problem: Problem, code: CodeTests, budge
             if re.search(rf"\b{re.escape(name)}\b", program)
         )
         source = "\n".join([with_preamble(problem, program), "", *shared])
-        return verdict_from(run_job(sandbox, Job(source, limits, tests(sealed))), sealed=sealed)
+        return judge_sparingly(sandbox, source, limits, tests(sealed), usual)
 
     def try_reference(sealed: bool) -> Verdict | None:
         return judge(sealed, generous(budget.fixed), problem.reference) if problem.reference else None
@@ -61,7 +63,7 @@ def prepare_code_exam(sandbox: Sandbox, problem: Problem, code: CodeTests, budge
     is_too_tight = (seconds or 0) > limits.cpu_seconds
 
     def judge_sample(program: str) -> Verdict:
-        verdict = judge(sealed, limits, program)
+        verdict = judge(sealed, limits, program, usual=seconds or 0)
         # A sample can spoil the tests' folder, and must not escape its failure so. The reference runs again,
         # since it may be the host that has broken meanwhile.
         is_suspect = verdict.passed is None and seconds is not None and not verdict.missing_module

@@ -13,6 +13,7 @@ from typing import Any
 from codeeval._scoring.results import EXTRACTED, ResultRow
 from codeeval._scoring.tally import Tally, could_be_forged, failure_cause
 from codeeval._stats import Estimate
+from codeeval._verdict import Verdict
 from codeeval._web.charts import ticks
 from codeeval._web.text import clipped
 from problems.problem import Problem, ProblemSet
@@ -100,9 +101,7 @@ class Content:
         self._fails_only_plus[row.task_id] += verdict.base_status is Status.PASSED and verdict.passed is False
         shown = {
             "status": status,
-            "message": clipped(re.sub("^(failed|harness error): ", "", verdict.result))
-            if not verdict.passed
-            else "",
+            "message": "" if verdict.passed else clipped(_message(verdict)),
             "exception": verdict.exception,
             "cause": verdict.passed is False and failure_cause(verdict),
             "call": verdict.failing_call,
@@ -201,3 +200,9 @@ class Content:
 def _natural(task_id: str) -> str:
     """Sorts HumanEval/2 before HumanEval/10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), task_id)
+
+
+def _message(verdict: Verdict) -> str:
+    if verdict.endless_loop:
+        return f"this loop never ends: {verdict.endless_loop}"
+    return re.sub("^(failed|harness error): ", "", verdict.result)
