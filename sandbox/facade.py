@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import threading
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
@@ -15,12 +14,13 @@ from sandbox.backends.backend import Backend
 from sandbox.choices import choose
 from sandbox.job import Job, Tests, encode_calls
 from sandbox.limits import Limits
+from sandbox.locks import ForkSafeLock
 from sandbox.outcome import Outcome
 from sandbox.pool import Pool
 from sandbox.script_files import script_files
 
 _DEFAULT_LIMITS = Limits()
-_reopening: dict[int, threading.Lock] = {}
+_reopening = ForkSafeLock()
 
 
 class Sandbox:
@@ -124,8 +124,8 @@ class Sandbox:
 def run_job(sandbox: Sandbox, job: Job) -> Outcome:
     """Wait for a worker and run a job on it. Not a method, because jobs are not public."""
     if sandbox._pool.owner != os.getpid():
-        # The caller has forked, and the workers are its parent's. So is any lock but one made since.
-        with _reopening.setdefault(os.getpid(), threading.Lock()):
+        # The caller has forked, and the workers are its parent's.
+        with _reopening:
             if sandbox._pool.owner != os.getpid():
                 sandbox._open()
     return sandbox._pool.run(job)

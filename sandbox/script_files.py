@@ -8,14 +8,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from sandbox.guest.folder import ENTRY_BYTES
 from sandbox.limits import MAX_OUTPUT_BYTES, Limits
 
 MAX_FILES = 1000
 
 _MAX_PATH_BYTES = 1024
 _MAX_NAME_BYTES = 255
-# What the worker counts for a folder, and at least for a file.
-_ENTRY_BYTES = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +54,7 @@ def script_files(
     folders = {path[:end] for path in given for end, letter in enumerate(path) if letter == "/"}
     if len(given) < len(files) or not folders.isdisjoint(given):
         raise ValueError("two of the files have the same path, or one has the path of another's folder")
-    size = sum(max(len(content), _ENTRY_BYTES) for content in given.values()) + len(folders) * _ENTRY_BYTES
+    size = sum(max(len(content), ENTRY_BYTES) for content in given.values()) + len(folders) * ENTRY_BYTES
     if size > _room(limits):
         raise ValueError(f"the files take {size:,} bytes, and the limit is {_room(limits):,}")
     wanted = {path: _plain(path) for path in fetch}

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import threading
 from dataclasses import asdict, replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,6 +16,7 @@ from problems.errors import InputError
 from problems.problem import InputSuites, ProblemSet
 from sandbox.facade import Sandbox, run_job
 from sandbox.limits import Limits, limits_as_dict
+from sandbox.locks import ForkSafeLock
 from sandbox.pool import KNOWN_GOOD
 
 _proven_limits: WeakKeyDictionary[Sandbox, set[Limits]] = WeakKeyDictionary()
@@ -39,7 +38,7 @@ class Examiner:
         self.exams: dict[str, Exam] = {}
         self._budget = make_budget(timeout, memory, problems)
         self._rules = rules or SuiteRules()
-        self._locks: dict[tuple[int, str], threading.Lock] = {}
+        self._locks: dict[str, ForkSafeLock] = {}
         self._has_suites = any(
             isinstance(problem.tests, InputSuites) for problem in problems.problems.values()
         )
@@ -61,8 +60,7 @@ class Examiner:
         return sorted(task_ids, key=lambda task_id: -self.exams[task_id].expected_seconds)
 
     def exam(self, task_id: str) -> Exam:
-        # By process too, since a lock that is held during a fork stays held in the child.
-        with self._locks.setdefault((os.getpid(), task_id), threading.Lock()):
+        with self._locks.setdefault(task_id, ForkSafeLock()):
             if task_id not in self.exams:
                 self.check_limits()
                 problem = self.problems.problems[task_id]

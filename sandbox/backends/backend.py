@@ -1,4 +1,4 @@
-"""What the facade needs of a backend."""
+"""What the facade needs of a backend, and how a backend speaks to the user."""
 
 from __future__ import annotations
 
@@ -24,3 +24,8 @@ class Backend:
     """The cores that workers may be pinned to, if they all share one machine."""
     close: Callable[[], object] = lambda: None
     """Called once every worker is closed."""
+
+
+def last_line(output: bytes) -> str:
+    """Where a process that has died says why."""
+    return output.decode(errors="replace").strip().rpartition("\n")[2]

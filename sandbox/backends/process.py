@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -13,10 +12,10 @@ from contextlib import suppress
 from typing import Any
 
 from sandbox import bootstrap, bubblewrap
-from sandbox.backends.backend import Backend
+from sandbox.backends.backend import Backend, last_line
+from sandbox.backends.link import Link
 from sandbox.choices import Choices, Isolation
 from sandbox.guest import folder
-from sandbox.guest.wire import Channel
 from sandbox.host import usable_cores
 from sandbox.interpreter import Interpreter, find_interpreter
 from sandbox.pool import WorkerLost
@@ -42,10 +41,8 @@ class LocalWorker:
         self._root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"codeeval-{uuid.uuid4().hex}")
         config = {**interpreter.worker_config(isolation, self._root), "as_grandchild": as_grandchild}
         wrapper = bubblewrap.command(config) if isolation is Isolation.BUBBLEWRAP else []
-        self._connection, theirs = socket.socketpair()
-        self._connection.settimeout(None)  # the caller may have set a default
-        theirs.settimeout(None)
-        with theirs:
+        self._link = Link()
+        with self._link.far_end as theirs:
             self._process = subprocess.Popen(
                 [*wrapper, interpreter.executable, "-S", "-c", bootstrap.PROGRAM],
                 stdin=theirs.fileno(),
@@ -58,39 +55,30 @@ class LocalWorker:
                 },
                 start_new_session=True,
             )
-        self._channel = Channel(self._connection.fileno())
         with suppress(ConnectionError):  # the first job finds out why
             is_ours = interpreter.executable == sys.executable
-            self._connection.sendall(bootstrap.first_message(config, is_this_interpreter=is_ours))
+            self._link.near_end.sendall(bootstrap.first_message(config, is_this_interpreter=is_ours))
 
     def exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         try:
-            with suppress(EOFError):  # it may have said why before it left
-                self._channel.send(request)
-            return dict(self._channel.receive())
+            return self._link.exchange(request)
         except EOFError:
             raise WorkerLost(self.close() or "the worker died") from None
 
     def hang_up(self) -> None:
-        with suppress(OSError):
-            self._connection.shutdown(socket.SHUT_WR)
+        self._link.hang_up()
 
     def close(self) -> str:
         """Returns the worker's last words."""
         errors = self._process.stderr
         if errors is None or errors.closed:
             return ""
-        self.hang_up()
-        self._connection.settimeout(_GRACE_SECONDS)
-        with suppress(OSError):
-            while self._connection.recv(2**16):
-                pass
+        self._link.close(_GRACE_SECONDS)
         # Before the wait, while the pid is still ours.
         with suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        self._connection.close()
         folder.remove(self._root)
         with errors:
             os.set_blocking(errors.fileno(), False)
-            return (errors.read() or b"").decode(errors="replace").strip().rpartition("\n")[2]
+            return last_line(errors.read() or b"")

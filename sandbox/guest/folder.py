@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Iterable
 
 # What the file system spends on an entry, so that a flood of empty files counts too.
-_ENTRY_BYTES = 4096
+ENTRY_BYTES = 4096
 _NEARLY_FULL_BYTES = 2**20
 
 
@@ -21,7 +21,7 @@ def exceeds(folder: str, limit: int, writers: Iterable[int] = ()) -> bool:
             with os.scandir(pending.pop()) as entries:
                 for entry in entries:
                     with suppress(FileNotFoundError):
-                        used += max(entry.stat(follow_symlinks=False).st_size, _ENTRY_BYTES)
+                        used += max(entry.stat(follow_symlinks=False).st_size, ENTRY_BYTES)
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):

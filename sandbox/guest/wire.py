@@ -65,16 +65,14 @@ class Channel:
         return parse(self.receive_text())
 
     def receive_text(self) -> str:
-        while (end := self._message_end()) > len(self._unread):
-            self._read()
+        end = self._read_message()
         text = self._unread[4:end].decode("utf-8", "surrogatepass")
         del self._unread[:end]
         return text
 
     def receive_frame(self) -> bytes:
         """A message as `pack` made it, for passing on."""
-        while (end := self._message_end()) > len(self._unread):
-            self._read()
+        end = self._read_message()
         frame = bytes(self._unread[:end])
         del self._unread[:end]
         return frame
@@ -89,6 +87,12 @@ class Channel:
                 return False
             self._read()
         return True
+
+    def _read_message(self) -> int:
+        """Returns where it ends."""
+        while (end := self._message_end()) > len(self._unread):
+            self._read()
+        return end
 
     def _message_end(self) -> int:
         # Part of a length reads as a smaller one, which still lies beyond what has come.

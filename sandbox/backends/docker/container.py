@@ -13,6 +13,7 @@ import docker
 from docker.errors import APIError, DockerException
 from docker.types import LogConfig
 
+from sandbox.backends.backend import last_line
 from sandbox.backends.docker.janitor import LABEL
 
 NOBODY = 65534
@@ -87,7 +88,7 @@ class Container:
 
     @property
     def last_words(self) -> str:
-        return self._stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        return last_line(self._stderr)
 
     def write(self, data: bytes) -> None:
         with suppress(OSError):  # the next read finds out why

@@ -13,16 +13,15 @@ import socket
 import subprocess
 import tempfile
 import threading
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from sandbox.backends.backend import Backend
+from sandbox.backends.backend import Backend, last_line
+from sandbox.backends.link import Link
 from sandbox.backends.ray.cluster import clean_up, new_folder
 from sandbox.backends.spawning import python_calling
 from sandbox.choices import Choices
 from sandbox.errors import HarnessError, SettingError, missing_extra
-from sandbox.guest.wire import Channel
 from sandbox.pool import WorkerLost
 
 _GRACE_SECONDS = 60
@@ -47,11 +46,11 @@ def open_ray(choices: Choices) -> Backend:
 
 class _Relay:
     def __init__(self) -> None:
-        self._control, theirs = _socket_pair()
+        self._control = Link()
         self._folder = new_folder()
         self._lock = threading.Lock()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        with theirs:
+        with self._control.far_end as theirs:
             self._process = subprocess.Popen(
                 python_calling(f"{__name__}.relay", "main", self._folder),
                 stdin=theirs.fileno(),
@@ -62,31 +61,27 @@ class _Relay:
             )
 
     def open(self, choices: Choices) -> dict[str, Any]:
-        channel = Channel(self._control.fileno())
         try:
-            channel.send(asdict(choices))
-            cluster = dict(channel.receive())
+            cluster = self._control.exchange(asdict(choices))
         except EOFError:
             self._log.seek(0)
-            last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise HarnessError(f"Ray did not start: {last_words}") from None
+            raise HarnessError(f"Ray did not start: {last_line(self._log.read())}") from None
         if "error" in cluster:
             raise (SettingError if cluster["is_setting"] else HarnessError)(cluster["error"])
         return cluster
 
     def start_worker(self) -> _RayWorker:
-        ours, theirs = _socket_pair()
-        with theirs, self._lock:
+        link = Link()
+        with link.far_end as theirs, self._lock:
             try:
-                socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+                socket.send_fds(self._control.near_end, [b"+"], [theirs.fileno()])
             except OSError:
-                ours.close()
+                link.near_end.close()
                 raise HarnessError("the Ray cluster is gone") from None
-        return _RayWorker(ours)
+        return _RayWorker(link)
 
     def close(self) -> None:
-        with suppress(OSError):
-            self._control.shutdown(socket.SHUT_WR)
+        self._control.hang_up()
         try:
             self._process.wait(_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
@@ -94,20 +89,17 @@ class _Relay:
             self._process.wait()
         if self._process.returncode:  # it could not do this itself
             clean_up(self._process.pid, self._folder)
-        self._control.close()
+        self._control.near_end.close()
         self._log.close()
 
 
 class _RayWorker:
-    def __init__(self, connection: socket.socket) -> None:
-        self._connection = connection
-        self._channel = Channel(connection.fileno())
+    def __init__(self, link: Link) -> None:
+        self._link = link
 
     def exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         try:
-            with suppress(EOFError):  # it may have said why before it left
-                self._channel.send(request)
-            reply = dict(self._channel.receive())
+            reply = self._link.exchange(request)
         except EOFError:
             raise WorkerLost("the Ray cluster is gone") from None
         if "lost" in reply:
@@ -115,19 +107,7 @@ class _RayWorker:
         return reply
 
     def hang_up(self) -> None:
-        with suppress(OSError):
-            self._connection.shutdown(socket.SHUT_WR)
+        self._link.hang_up()
 
     def close(self) -> None:
-        self.hang_up()
-        with suppress(OSError), self._connection:
-            self._connection.settimeout(_GRACE_SECONDS)
-            while self._connection.recv(2**16):
-                pass
-
-
-def _socket_pair() -> tuple[socket.socket, socket.socket]:
-    pair = socket.socketpair()
-    for end in pair:
-        end.settimeout(None)  # the caller may have set a default
-    return pair
+        self._link.close(_GRACE_SECONDS)
