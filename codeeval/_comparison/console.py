@@ -88,6 +88,8 @@ def _lines(comparison: Comparison, reasons: Mapping[str, str], rule: str | None)
     )
     yield ""
     yield _conclusion(comparison)
+    if any(found.difference == 0 for _, found in differences):
+        yield "Equal scores still have an interval: other tests like these might differ, and the fewer are shared, the wider it is."
     if any(
         found.verdict == "within_noise" and not found.interval[0] <= 0 <= found.interval[1]
         for _, found in differences
@@ -111,7 +113,8 @@ def _conclusion(comparison: Comparison) -> str:
         for verdict in ("worse", "better")
         if (names := [name for name, found in comparison.differences.items() if found.verdict == verdict])
     ]
-    return f"Beyond noise, the candidate is {', and '.join(parts)}."
+    reservation = ", but on other problems: see the warning" if comparison.changed_problems else ""
+    return f"Beyond noise, the candidate is {', and '.join(parts)}{reservation}."
 
 
 def _listed(heading: str, changes: Sequence[Change]) -> str:

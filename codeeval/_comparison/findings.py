@@ -60,6 +60,8 @@ class Comparison:
     left_out: Mapping[str, int]
     """Tasks or cases, by the reason."""
     warnings: tuple[str, ...]
+    changed_problems: tuple[str, ...] = ()
+    """Tasks that were compared although each side had its own tests, prompt or reference. No gate accepts any."""
 
     @property
     def verdict(self) -> Finding:
@@ -77,6 +79,7 @@ class Comparison:
             "fixed": [change._asdict() for change in self.fixed],
             "broke": [change._asdict() for change in self.broke],
             "left_out": dict(self.left_out),
+            "changed_problems": list(self.changed_problems),
             "warnings": list(self.warnings),
         }
 

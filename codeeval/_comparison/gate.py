@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from codeeval._comparison.findings import Comparison
+from codeeval._scoring.caveats import listed
 from problems.errors import InputError
 
 MIN_COVERAGE = 0.9
@@ -50,7 +51,18 @@ class RegressionGate:
         return self.on_regression or bool(self.max_drops) or self.min_coverage is not None
 
     def failures(self, comparison: Comparison) -> list[str]:
-        return [*self._doubts(comparison), *self._losses(comparison)] if self.is_set else []
+        """Raises InputError where passing and failing would both say nothing of the candidate."""
+        if not self.is_set:
+            return []
+        if changed := comparison.changed_problems:
+            raise InputError(
+                f"was not scored on the same problems as {comparison.baseline}: the tests, prompt or "
+                f"reference differ for {listed(changed)}. "
+                "For a gate, run `codeeval evaluate` on both with one --problems; "
+                "only to look, leave out the gate's flags",
+                comparison.candidate,
+            )
+        return [*self._doubts(comparison), *self._losses(comparison)]
 
     def _doubts(self, comparison: Comparison) -> Iterator[str]:
         """A gate that saw too little has not been passed."""

@@ -34,7 +34,7 @@ FIXED_RULE = "(These count a problem whose pass rate moved by 50 points or more,
 
 # A task whose share of passing samples moves this far is fixed or broken, even if some pass on both sides.
 _LARGE_MOVE = 0.5
-# Of the problems, the content counts and not the name.
+# Problems are held against each other one by one, so a set may be moved or may grow.
 _DESCRIBE_PROBLEMS = ("problems", "problems_sha256", "problems_total")
 
 
@@ -44,6 +44,8 @@ class _Side:
     tally: Tally
     settings: Mapping[str, Any] | None
     is_mixed: bool
+    fingerprints: Mapping[str, set[str]]
+    """Those that a task's rows state. A file that was joined from several may have more than one."""
 
     def score(self, task: str, k: int, *, base: bool = False) -> float:
         passes = self.tally.base_passes if base else self.tally.passes
@@ -74,10 +76,13 @@ def parse_measure(typed: str) -> str:
 
 def _read(source: str | os.PathLike[str]) -> _Side:
     results, tally, is_mixed = open_results(source), Tally(), False
+    fingerprints: dict[str, set[str]] = {}
     for row in results:
         tally.add(row.task_id, row.verdict)
         is_mixed |= row.settings != results.settings
-    return _Side(results.path, tally, results.settings, is_mixed)
+        if row.fingerprint:
+            fingerprints.setdefault(row.task_id, set()).add(row.fingerprint)
+    return _Side(results.path, tally, results.settings, is_mixed, fingerprints)
 
 
 def _compare(old: _Side, new: _Side, asked: list[int] | None, candidates: int) -> Comparison:
@@ -108,6 +113,7 @@ def _compare(old: _Side, new: _Side, asked: list[int] | None, candidates: int) -
         for k in ks
     }
     changes = [Change(task, old.score(task, 1), new.score(task, 1)) for task in shared]
+    changed = tuple(task for task in shared if _is_another_problem(task, old, new))
     return Comparison(
         baseline=str(old.path),
         candidate=str(new.path),
@@ -115,7 +121,8 @@ def _compare(old: _Side, new: _Side, asked: list[int] | None, candidates: int) -
         fixed=largest_first(change for change in changes if _is_fixed(change.id, old, new)),
         broke=largest_first(change for change in changes if _is_fixed(change.id, new, old)),
         left_out=dict(Counter(filter(None, reasons.values()))),
-        warnings=(*_warnings(old, new, len(shared)), *notes),
+        warnings=(*_warnings(old, new, len(shared), len(changed)), *notes),
+        changed_problems=changed,
     )
 
 
@@ -126,6 +133,12 @@ def _reason_to_leave_out(task: str, old: Tally, new: Tally) -> str | None:
         return "only_in_candidate"
     # The whole task goes: dropping only those samples could raise its score.
     return "harness_error" if task in old.harness_errors or task in new.harness_errors else None
+
+
+def _is_another_problem(task: str, old: _Side, new: _Side) -> bool:
+    stated = {fingerprint for side in (old, new) for fingerprint in side.fingerprints.get(task, ())}
+    # human-eval's rows state none, but it cannot have run EvalPlus's suites.
+    return len(stated) > 1 or (task in old.tally.base_passes) != (task in new.tally.base_passes)
 
 
 def _usable_ks(
@@ -155,7 +168,13 @@ def _is_fixed(task: str, old: _Side, new: _Side) -> bool:
     return is_first_pass or round(after - before, 10) >= _LARGE_MOVE
 
 
-def _warnings(old: _Side, new: _Side, shared: int) -> Iterator[str]:
+def _warnings(old: _Side, new: _Side, shared: int, changed: int) -> Iterator[str]:
+    if changed:
+        names = " and ".join(str((side.settings or {}).get("problems", "unknown")) for side in (old, new))
+        yield (
+            f"{changed} of the {shared} problems have other tests, prompts or references on the two sides "
+            f"({names}), so a difference may come from the problems and not from the samples"
+        )
     if old.path.samefile(new.path):
         yield "the baseline and the candidate are the same file"
     for side in (old, new):
@@ -170,9 +189,6 @@ def _warnings(old: _Side, new: _Side, shared: int) -> Iterator[str]:
         yield f"this compares {shared} of the set's {total} problems"
     if old.settings is None or new.settings is None:
         return
-    if old.settings.get("problems_sha256") != new.settings.get("problems_sha256"):
-        names = " and ".join(str(settings.get("problems")) for settings in (old.settings, new.settings))
-        yield f"the problem sets differ in content ({names}), so a task's tests may differ too"
     for name, before, after in differing_settings(old.settings, new.settings):
         if name not in _DESCRIBE_PROBLEMS:
             yield f"the settings differ: {name} is {before} in the baseline and {after} in the candidate"

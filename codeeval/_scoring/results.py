@@ -18,6 +18,7 @@ from problems.tables import is_table
 from sandbox.guest.status import Status
 
 EXTRACTED = "extracted_program"
+FINGERPRINT = "problem_fingerprint"
 SCORED_AS = "scored_as"
 SCORED_WITH = "scored_with"
 
@@ -34,6 +35,8 @@ class ResultRow:
     settings: Mapping[str, Any] | None
     """What decided the verdict. None for another tool's row, whose verdict tells only passed from failed
     and timed out: every other failure reads as a wrong answer, and the CPU time as 0."""
+    fingerprint: str | None
+    """Tells this problem from another with its id. None for another tool's row."""
     fields: Mapping[str, Any]
     """The whole row."""
 
@@ -109,7 +112,10 @@ def _row(record: Record) -> ResultRow:
     # Where a row has both, the one that ran is the one that its set's own evaluator takes.
     order = ("completion", "solution") if verdict.base_status is None else ("solution", "completion")
     name = record.first_of(EXTRACTED, *order, "generation")
-    return ResultRow(task_id, verdict, record.text(name) if name else "", settings, record.fields)
+    fingerprint = record.optional_text(FINGERPRINT) if is_ours else None
+    return ResultRow(
+        task_id, verdict, record.text(name) if name else "", settings, fingerprint, record.fields
+    )
 
 
 def _own_verdict(record: Record) -> Verdict:

@@ -13,7 +13,14 @@ from codeeval._exams.examiner import Examiner
 from codeeval._extracting import Mode, extracted, parse_mode
 from codeeval._scoring.batch import Batch, Part
 from codeeval._scoring.ks import Ks, parse_ks
-from codeeval._scoring.results import EXTRACTED, SCORED_AS, SCORED_WITH, names_folder, results_path
+from codeeval._scoring.results import (
+    EXTRACTED,
+    FINGERPRINT,
+    SCORED_AS,
+    SCORED_WITH,
+    names_folder,
+    results_path,
+)
 from codeeval._scoring.score import Score, score_of, settings_of
 from codeeval._scoring.tally import Tally
 from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
@@ -27,6 +34,7 @@ RowCallback = Callable[[dict[str, Any]], object]
 
 # A file that was scored before may hold these, and a new verdict does not always replace them.
 _STALE_FIELDS = frozenset({*SUITE_FIELDS, EXTRACTED, SCORED_AS, SCORED_WITH})
+_FINGERPRINT_BYTES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +138,7 @@ def _score(
             tally.add(task_id, verdict, program if mode == "none" else None)
             row = {name: value for name, value in given.items() if name not in _STALE_FIELDS}
             row.update(verdict_to_fields(verdict))
+            row[FINGERPRINT] = examiner.problems.problems[task_id].fingerprint[:_FINGERPRINT_BYTES].hex()
             if mode != "none":
                 row[EXTRACTED] = program
             if given.get("task_id") != task_id:

@@ -10,6 +10,7 @@ from codeeval._cli import app
 from codeeval._comparison.tasks import compare
 from codeeval._scoring.results import open_results
 from codeeval._verdict import Verdict, verdict_to_fields
+from tests.codeeval.conftest import INC
 from tests.codeeval.in_process import codeeval
 from tests.outside import data_file
 from tests.running import read_rows, write_rows
@@ -22,14 +23,15 @@ STATUSES = {"1": Status.PASSED, "0": Status.WRONG_ANSWER, "h": Status.HARNESS_ER
 def results(tmp_path):
     """Writes a file from a string for each task: 1 passed, 0 failed, h a harness error, b passed base only."""
 
-    def row(task, mark, plus, settings):
+    def row(task, mark, plus, tests, settings):
         base = Status.PASSED if mark == "b" else STATUSES[mark]
         suites = {"base_status": base, "plus_status": STATUSES[mark]} if plus else {}
         verdict = Verdict(status=STATUSES[mark], result="", sealed=True, cpu_seconds=0, **suites)
-        return {"task_id": f"t{task}", **verdict_to_fields(verdict), "scored_with": SETTINGS | settings}
+        about = {"problem_fingerprint": f"{task}{tests}", "scored_with": SETTINGS | settings}
+        return {"task_id": f"t{task}", **verdict_to_fields(verdict), **about}
 
-    def write(name, tasks, plus=False, **settings):
-        rows = [row(task, mark, plus, settings) for task, marks in enumerate(tasks) for mark in marks]
+    def write(name, tasks, plus=False, tests="a", **settings):
+        rows = [row(task, mark, plus, tests, settings) for task, marks in enumerate(tasks) for mark in marks]
         return write_rows(tmp_path / name, rows)
 
     return write
@@ -131,11 +133,42 @@ def test_only_settings_that_matter_draw_a_warning(results):
     old = results("a", "10")
     assert compare(old, results("b", "10", problems="moved"))[0].warnings == ()
     other = results("c", "10", problems_sha256="bb", limits={"cpu_seconds": 1})
-    sets, limit = compare(old, other)[0].warnings
-    assert "problem sets differ" in sets
+    (limit,) = compare(old, other)[0].warnings
     assert "limits.cpu_seconds is 3 in the baseline and 1" in limit
     joined = write_rows(old.with_name("joined"), read_rows(old) + read_rows(other))
     assert "not all scored with the same" in compare(old, joined)[0].warnings[0]
+
+
+def test_a_set_may_grow_under_a_gate_but_a_shared_problem_may_not_change(sandbox, tmp_path):
+    stricter = {**INC, "test": INC["test"] + "    assert candidate(2) == 3\n"}
+    for name, problems in {"old": [INC], "grown": [INC, {**INC, "task_id": "b"}], "new": [stricter]}.items():
+        evaluator = Evaluator(write_rows(tmp_path / f"{name}.jsonl", problems), sandbox=sandbox)
+        evaluator.evaluate([{"task_id": "inc", "completion": "    return 2"}], output=tmp_path / name)
+    assert run(tmp_path / "old", tmp_path / "grown", "--max-drop", "0").exit_code == 0
+    look = run(tmp_path / "old", tmp_path / "new", "--json")
+    assert (look.exit_code, json.loads(look.stdout)["comparisons"][0]["changed_problems"]) == (0, ["inc"])
+    assert "1 of the 1 problems have other tests" in look.stderr
+
+
+@pytest.mark.parametrize("gate", ["--fail-on-regression", "--max-drop 5%", "--min-coverage 0"])
+def test_no_gate_judges_scores_on_other_tests(results, gate):
+    old, new = results("a", "0" * 8), results("b", "1" * 8, tests="b")
+    assert "better in pass@1, but on other problems" in run(old, new).stdout
+    done = run(old, new, "--json", *gate.split())
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert "reference differ for t0, t1" in done.stderr
+
+
+def test_human_evals_results_are_not_on_evalplus_suites(results, tmp_path):
+    theirs = write_rows(tmp_path / "theirs", [{"task_id": "t0", "passed": True}])
+    assert compare(theirs, results("a", "1"))[0].changed_problems == ()
+    assert compare(theirs, results("b", "1", plus=True))[0].changed_problems == ("t0",)
+
+
+@pytest.mark.parametrize(("new", "is_explained"), [("10", True), ("01", True), ("11", False)])
+def test_the_interval_of_equal_scores_is_explained(results, new, is_explained):
+    printed = run(results("a", "10"), results("b", new)).stdout
+    assert ("Equal scores still have an interval" in printed) == is_explained
 
 
 @pytest.mark.parametrize(
