@@ -5,10 +5,10 @@ from codeeval._shadowing import claim_names
 
 claim_names()
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from codeeval._evaluator import Evaluator, evaluate
+from codeeval._lazy import lazy_names
 from codeeval._scoring.score import Score
 from codeeval._stats import Estimate, pass_at_k
 from codeeval._verdict import Verdict
@@ -55,8 +55,5 @@ _HOMES = {
     "report": "codeeval._report.page",
 }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+if not TYPE_CHECKING:  # which would then accept any name
+    __getattr__, __dir__ = lazy_names(__name__, _HOMES)

@@ -6,11 +6,11 @@ summary.overall.score, summary.weakest
 
 from __future__ import annotations
 
-import codeeval  # noqa: F401 (first, since it makes sure that `problems` and `sandbox` are ours)
+# First, since codeeval makes sure that `problems` and `sandbox` are ours.
+from codeeval._lazy import lazy_names
 
 # isort: split
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dialeval._evaluation import report, run, score
@@ -34,8 +34,5 @@ _HOMES = {
     **dict.fromkeys(("report", "run", "score"), "dialeval._evaluation"),
 }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+if not TYPE_CHECKING:  # which would then accept any name
+    __getattr__, __dir__ = lazy_names(__name__, _HOMES)

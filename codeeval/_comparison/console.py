@@ -89,7 +89,7 @@ def _lines(comparison: Comparison, reasons: Mapping[str, str], rule: str | None)
     yield ""
     yield _conclusion(comparison)
     if any(found.difference == 0 for _, found in differences):
-        yield "Equal scores still have an interval: other tests like these might differ, and the fewer are shared, the wider it is."
+        yield "Equal scores still have an interval: other tests like these might differ. More shared ones narrow it."
     if any(
         found.verdict == "within_noise" and not found.interval[0] <= 0 <= found.interval[1]
         for _, found in differences

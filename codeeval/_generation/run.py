@@ -16,6 +16,7 @@ from codeeval._generation.recipe import Recipe
 from codeeval._generation.store import SampleStore
 from codeeval._progress import progress_bar
 from codeeval._terminal import printable
+from codeeval._together import run_together
 from problems.errors import InputError
 from sandbox.errors import HarnessError
 
@@ -102,13 +103,9 @@ class _Run:
         self._has_given_up = False
 
     async def ask_all(self, concurrency: int) -> None:
-        lanes = [asyncio.ensure_future(self._lane()) for _ in range(concurrency)]
         try:
-            await asyncio.gather(*lanes)
+            await run_together(self._lane() for _ in range(concurrency))
         finally:
-            for lane in lanes:
-                lane.cancel()
-            await asyncio.gather(*lanes, return_exceptions=True)
             await self._model.aclose()
 
     def describe_failures(self, missing: int, total: int) -> str:
