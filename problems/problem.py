@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 # The last version without back-references, which would make equal values differ in their bytes.
 _CANONICAL_MARSHAL = 2
+_CONTAINERS = frozenset({list, tuple, dict, set})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,10 +78,22 @@ class Problem:
 
     @cached_property
     def fingerprint(self) -> bytes:
-        """Of all that decides a verdict."""
+        """Of all that decides a verdict. Results files keep it, so a later release must compute the same."""
         tests = [type(self.tests).__name__, *(getattr(self.tests, item.name) for item in fields(self.tests))]
         parts = (self.task_id, self.prefix, self.entry_point, self.preamble, self.reference, tests)
-        return hashlib.sha256(marshal.dumps(parts, _CANONICAL_MARSHAL)).digest()
+        return hashlib.sha256(marshal.dumps(_with_sorted_sets(parts), _CANONICAL_MARSHAL)).digest()
+
+
+def _with_sorted_sets(value: Any) -> Any:
+    """Python 3.10 marshals a set in hash order, which differs from one process to the next."""
+    kind = type(value)
+    if kind is set:
+        return (..., sorted(marshal.dumps(item, _CANONICAL_MARSHAL) for item in value))
+    if kind is dict:
+        return {key: _with_sorted_sets(item) for key, item in value.items()}
+    if kind in _CONTAINERS and not _CONTAINERS.isdisjoint(map(type, value)):
+        return kind(map(_with_sorted_sets, value))
+    return value
 
 
 def _folded(task_id: str) -> str:

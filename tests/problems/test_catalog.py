@@ -2,6 +2,7 @@ import pytest
 
 from problems.catalog import load_problems
 from problems.errors import InputError
+from problems.problem import InputSuites, Problem
 from tests.codeeval.conftest import INC
 from tests.outside import data_file
 from tests.running import write_rows
@@ -32,3 +33,25 @@ def test_the_bundled_set_is_the_published_one():
 def test_a_bad_set_is_refused(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
         load_problems(write_rows(tmp_path / "p.jsonl", rows))
+
+
+def test_the_order_in_which_a_set_is_built_is_no_part_of_the_hash():
+    def fingerprint(*members):
+        tests = InputSuites(base=[[[{"key": set(members)}]]], plus=[], tolerance=0)
+        return Problem(task_id="a", prompt="", tests=tests).fingerprint
+
+    # 0 and 8 share a slot, so whichever is added first comes first.
+    assert fingerprint(0, 8) == fingerprint(8, 0) != fingerprint(0, 9)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("humaneval", "d7849356359f4361"),
+        ("mbppplus-v0.2.0", "f36cc8ee24da2cfd"),
+        ("apps-150", "f21974c7041d22d1"),
+    ],
+)
+def test_the_hash_is_the_one_that_stored_results_have(name, start):
+    """If it changed, no baseline from an earlier release could be used under a gate."""
+    assert load_problems(data_file(f"code/problems/{name}.jsonl.gz")).sha256().startswith(start)
