@@ -6,6 +6,8 @@ import difflib
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 _IN_A_WORKBOOK = re.compile(r"\.xls[xm]($|, sheet )", re.IGNORECASE)
 
@@ -27,3 +29,23 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(word.casefold(), by_folded, n=1)
     return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""
+
+
+def unreadable(path: str | os.PathLike[str], error: OSError) -> InputError:
+    hint = _for_missing(Path(path).expanduser()) if isinstance(error, FileNotFoundError) else ""
+    return InputError(f"cannot be read: {error.strerror}{hint}", path)
+
+
+def _for_missing(path: Path) -> str:
+    if re.fullmatch(r"[0-9,]+", str(path)):
+        return " (if it is one of a flag's values, join them with commas and no spaces: 1,10)"
+    # Only another ending or letter case: a name that is merely close is often another model's file.
+    with suppress(OSError):
+        for name in sorted(os.listdir(path.parent)):
+            if name != path.name and _without_endings(name) == _without_endings(path.name):
+                return f" (did you mean {name!r}?)"
+    return ""
+
+
+def _without_endings(name: str) -> str:
+    return re.sub(r"(\.(jsonl?|csv|tsv|xlsx|ya?ml))?(\.gz)?$", "", name.casefold())

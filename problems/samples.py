@@ -18,6 +18,7 @@ from problems.problem import InputSuites, Problem, ProblemSet
 MAX_SAMPLE_CHARS = 16 * 2**20
 IN_MEMORY = "<samples>"
 _CODE_FIELDS = ("completion", "solution", "generation")
+_SETS_BY_FAMILY = {"humaneval": "humaneval or humaneval+", "mbpp": "mbpp+"}
 
 SampleSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
@@ -54,10 +55,7 @@ def parse_sample(record: Record, problems: ProblemSet) -> Sample:
     task_id = record.identifier(record.first_of(*ID_FIELDS) or "task_id")
     problem = problems.find(task_id)
     if problem is None:
-        raise record.error(
-            f"task_id {task_id!r} is not in {problems.name}, whose ids look like {next(iter(problems.problems))!r}; "
-            "choose the set with --problems"
-        )
+        raise record.error(_not_in_set(task_id, problems))
     # Where a row has both, each set's own evaluator decides.
     order = (
         ("solution", "completion") if isinstance(problem.tests, InputSuites) else ("completion", "solution")
@@ -69,6 +67,16 @@ def parse_sample(record: Record, problems: ProblemSet) -> Sample:
     if name == "generation" and task_id.startswith("Python/"):
         text = body_of(text)
     return Sample(problem, text, name == "solution", record.fields)
+
+
+def _not_in_set(task_id: str, problems: ProblemSet) -> str:
+    example = next(iter(problems.problems))
+    family, own = (name.rpartition("/")[0].casefold() for name in (task_id, example))
+    hint = f", such as {_SETS_BY_FAMILY[family]}" if family != own and family in _SETS_BY_FAMILY else ""
+    return (
+        f"task_id {task_id!r} is not in {problems.name}, whose ids look like {example!r}; "
+        f"choose the set with --problems{hint}"
+    )
 
 
 def _records(source: SampleSource) -> Iterator[Record]:

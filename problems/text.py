@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from problems.errors import InputError
+from problems.errors import InputError, unreadable
 
 MAX_DOCUMENT_CHARS = 256 * 2**20
 TOO_LONG = f"is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters"
@@ -46,7 +46,7 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         try:
             stream: BinaryIO = stack.enter_context(Path(path).expanduser().open("rb"))
         except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", path) from None
+            raise unreadable(path, error) from None
         if not stream.seekable():
             # Telling the encoding takes a pass of its own, and a pipe gives only one.
             copy = stack.enter_context(tempfile.TemporaryFile())

@@ -89,8 +89,11 @@ class SampleStore:
             raise InputError(cause, self.path)
         record = next((item.fields for item in read_records(self.settings_path)), {})
         recorded, addresses = record.get("settings"), record.get("addresses")
-        is_known = record.get("generation_format") == GENERATION_FORMAT
-        if not (is_known and isinstance(recorded, dict) and isinstance(addresses, list)):
+        version = record.get("generation_format")
+        if isinstance(version, int) and version > GENERATION_FORMAT:
+            cause = f"has generation format {version}, and this version reads format {GENERATION_FORMAT}"
+            raise InputError(f"{cause}; upgrade codeeval", self.settings_path)
+        if not (version == GENERATION_FORMAT and isinstance(recorded, dict) and isinstance(addresses, list)):
             raise InputError(f"is not in generation format {GENERATION_FORMAT}", self.settings_path)
         changes = [
             f"{name} was {_shown(recorded.get(name))} and is now {_shown(value)}"

@@ -14,7 +14,7 @@ from problems.code_files import ID_FIELDS
 from problems.errors import InputError
 from problems.jsonl import Record, read_records
 from problems.sample_layouts import UNNAMED_LIST
-from problems.tables import is_table
+from problems.tables import has_table_name, is_table
 from sandbox.guest.status import Status
 
 EXTRACTED = "extracted_program"
@@ -67,6 +67,34 @@ def names_folder(output: str | os.PathLike[str]) -> bool:
     return Path(output).expanduser().is_dir() or os.fspath(output).endswith(("/", os.sep))
 
 
+def check_destination(path: Path) -> None:
+    """Refuses a name that promises another format, and a file of samples or problems, which would be lost."""
+    if _is_page(path):
+        raise InputError("results are JSON Lines; `codeeval report` then makes a page of them", path)
+    if has_table_name(path) or path.suffix.lower() == ".gz":
+        raise InputError("results are plain JSON Lines; give --output a name that ends in .jsonl", path)
+    if path.is_file() and _holds_input(path):
+        raise InputError(
+            "holds samples or other data, not results; remove it, or choose another --output", path
+        )
+
+
+def _is_page(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
+
+
+def _holds_input(path: Path) -> bool:
+    try:
+        first = next(read_records(path, lists_as=UNNAMED_LIST), None)
+    except InputError:
+        return False
+    return first is not None and not _has_verdict(first)
+
+
+def _has_verdict(record: Record) -> bool:
+    return record.first_of("passed", "results_format") is not None
+
+
 def open_results(source: str | os.PathLike[str]) -> Results:
     """From a results file, or from the samples whose results lie beside them.
 
@@ -75,6 +103,8 @@ def open_results(source: str | os.PathLike[str]) -> Results:
     path = Path(source).expanduser()
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise InputError("is a pipe or a device; save the results to a file first", path)
+    if _is_page(path):
+        raise InputError("is a page; name the results file that it was made from", path)
     beside = results_path(path)
     first = _first_result(path) if path.exists() or not beside.is_file() else None
     if first is None and beside.is_file():
@@ -99,7 +129,7 @@ def _first_result(path: Path) -> ResultRow | None:
             "`codeeval evaluate SAMPLES --problems humaneval+` (or mbpp+), and name those",
             path,
         )
-    return _row(record) if record and record.first_of("passed", "results_format") else None
+    return _row(record) if record and _has_verdict(record) else None
 
 
 def _row(record: Record) -> ResultRow:

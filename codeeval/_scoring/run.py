@@ -18,6 +18,7 @@ from codeeval._scoring.results import (
     FINGERPRINT,
     SCORED_AS,
     SCORED_WITH,
+    check_destination,
     names_folder,
     results_path,
 )
@@ -109,6 +110,7 @@ def _checked_outputs(submissions: Sequence[Submission], problems: ProblemSet) ->
             raise InputError(
                 "is a folder, an input or another file's output; choose another --output", output
             )
+        check_destination(output)
         taken.add(output.resolve())
         _require_writable(output.parent)
     return outputs

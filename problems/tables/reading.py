@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from problems.errors import InputError
+from problems.errors import InputError, unreadable
 from problems.jsonl import Record, read_records
 from problems.tables import delimited
 from problems.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
@@ -119,7 +119,7 @@ def _bytes(path: str | os.PathLike[str], most: int) -> bytes:
         with Path(path).expanduser().open("rb") as stream:
             return stream.read(most)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
+        raise unreadable(path, error) from None
 
 
 def _sheets(

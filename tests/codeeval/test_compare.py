@@ -222,6 +222,11 @@ def test_evalplus_results_are_named_for_what_they_are(tmp_path):
         compare(theirs, theirs)
 
 
+def test_a_page_is_not_taken_for_samples_to_score(tmp_path):
+    with pytest.raises(InputError, match="is a page; name the results file"):
+        open_results(write_rows(tmp_path / "a.html", []))
+
+
 def test_samples_in_a_sheet_name_their_results(results, tmp_path):
     sheet = tmp_path / "a.csv"
     sheet.write_text("task_id,completion\nt0,pass\n")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from codeeval import InputError, evaluate
 from codeeval._cli import app
 from tests import running
 from tests.codeeval.conftest import INC
@@ -149,7 +150,12 @@ def test_a_bad_row_stops_the_run_before_it_starts_and_nothing_is_lost(tmp_path, 
         (["--isolation", "some"], "--isolation must be"),
         (["--output", "s.jsonl"], "choose another --output"),
         (["--output", "s.jsonl/below"], "cannot be written here"),
+        (["--output", "r.html"], "`codeeval report` then makes a page"),
+        (["--output", "r.csv"], "ends in .jsonl"),
+        (["--output", "r.jsonl.gz"], "ends in .jsonl"),
         (["absent.jsonl"], "absent.jsonl: cannot be read"),
+        (["S.json"], "did you mean 's.jsonl'"),
+        (["--k", "1", "10"], "join them with commas"),
     ],
 )
 def test_a_bad_setting_is_one_line_and_exit_code_2(tmp_path, flags, cause):
@@ -157,6 +163,22 @@ def test_a_bad_setting_is_one_line_and_exit_code_2(tmp_path, flags, cause):
     run = codeeval("evaluate", "s.jsonl", *flags, cwd=tmp_path)
     assert (run.returncode, run.stderr.count("\n")) == (2, 1)
     assert cause in run.stderr
+
+
+def test_results_replace_results_but_never_another_models_samples(tmp_path, sandbox):
+    other = write_rows(tmp_path / "other.jsonl", [WRONG])
+    with pytest.raises(InputError, match="holds samples or other data"):
+        evaluate([RIGHT], output=other, sandbox=sandbox)
+    assert read_rows(other) == [WRONG]
+    evaluate([RIGHT], output=write_rows(other, [{**WRONG, "passed": False}]), sandbox=sandbox)
+    assert read_rows(other)[0]["passed"]
+
+
+def test_an_id_of_a_named_set_names_that_set(sandbox):
+    with pytest.raises(InputError, match=r"--problems, such as mbpp\+$"):
+        evaluate([{"task_id": "Mbpp/2", "completion": ""}], sandbox=sandbox)
+    with pytest.raises(InputError, match=r"--problems$"):
+        evaluate([{"task_id": "HumanEval/164", "completion": ""}], sandbox=sandbox)
 
 
 def test_settings_come_from_the_environment(tmp_path):
