@@ -25,7 +25,7 @@ from dialeval.generators.bundled import bundled_set
 from dialeval.reports.files import check_output, write_report
 from dialeval.reports.report import Report
 from dialeval.reports.summary import Summary
-from dialeval.runs.execution import complete, connected, display_name, judge_digest, notify
+from dialeval.runs.execution import Bench, complete, connected, display_name, judge_digest, notify
 from dialeval.runs.finding import File, runs_folder, shown
 from dialeval.runs.folder import Key, Manifest, RunFolder
 from dialeval.scorers.checks import CHECKS
@@ -118,24 +118,30 @@ class Job:
             self.config, _folder_of(self.config_path), self.rubrics, runs, self.adjustments
         ) as bench:
             folder = target if isinstance(target, RunFolder) else self._create(target, runs)
-            with folder.locked():
-                folder.amend(**self._presentation())
-                if progress:
-                    verb = "Testing" if folder.manifest.source == "live" else "Scoring the stored replies of"
-                    notify(
-                        f"{verb} {folder.manifest.system} on {len(folder.cases)} cases; run: {shown(folder.path)}"
-                    )
-                    for mismatch, _ in self.calibration.mismatches() if self.calibration else ():
-                        notify(f"warning: {mismatch}")
-                try:
-                    await complete(folder, bench, progress=progress)
-                except OutageError as error:
-                    # Half a run gets no report.
+            try:
+                with folder.locked():
+                    summary = await self._finish(folder, bench, progress)
+            except OutageError as error:
+                # Half a run gets no report.
+                if folder is target or _has_answers(folder):
                     raise _resumable(folder, str(error)) from None
-                summary = self._report(folder)
-                if outages := bench.scorer.outages():
-                    raise _resumable(folder, *outages, f"The rest is scored in {summary.report}")
-                return summary
+                folder.discard()
+                advice = "Start the system, or mend `system` in the config, and run again."
+                raise OutageError(f"{error}\nNo case was answered, so no run is kept. {advice}") from None
+            if outages := bench.scorer.outages():
+                raise _resumable(folder, *outages, f"The rest is scored in {summary.report}")
+            return summary
+
+    async def _finish(self, folder: RunFolder, bench: Bench, progress: bool) -> Summary:
+        folder.amend(**self._presentation())
+        if progress:
+            is_live = folder.manifest.source == "live"
+            work = f"Testing {folder.manifest.system} on" if is_live else "Scoring stored replies to"
+            notify(f"{work} {len(folder.cases)} cases; run: {shown(folder.path)}")
+            for mismatch, _ in self.calibration.mismatches() if self.calibration else ():
+                notify(f"warning: {mismatch}")
+        await complete(folder, bench, progress=progress)
+        return self._report(folder)
 
     def _create(self, new: NewRun, runs: Path) -> RunFolder:
         manifest = Manifest(
@@ -170,15 +176,13 @@ class Job:
         return write_report(view, self.output or folder.path / "report.md")
 
 
+def _has_answers(folder: RunFolder) -> bool:
+    return any(dialog.ending != "unavailable" for dialog in folder.dialogs().values())
+
+
 def _resumable(folder: RunFolder, *lines: str) -> OutageError:
     again = f"dialeval run --resume {shlex.quote(shown(folder.path))}"
-    if any(dialog.ending != "unavailable" for dialog in folder.dialogs().values()):
-        advice = f"Finished work is kept. Continue with: {again}"
-    else:
-        advice = (
-            f"Nothing was answered. If `system` in the config is wrong, mend it and run again; else: {again}"
-        )
-    return OutageError("\n".join([*lines, advice]))
+    return OutageError("\n".join([*lines, f"Finished work is kept. Continue with: {again}"]))
 
 
 def _absolute(path: File | None) -> Path | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import hashlib
 import json
 import os
@@ -16,6 +15,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from codeeval._progress import progress_bar
+from codeeval._together import run_together
 from dialeval._config import Config
 from dialeval._secrets import ConfigSecrets
 from dialeval.cases.case import Case
@@ -83,7 +83,6 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
     dialogs, earlier = run.dialogs(), run.results()
     results = {key: result for key, result in earlier.items() if not result.provisional}
     work = [(case, repeat) for case, repeat in run.work() if (case.case_id, repeat) not in results]
-    run.rewrite_results(results)
 
     async def dialog_for(case: Case, repeat: int) -> Dialog | None:
         dialog = dialogs.get((case.case_id, repeat))
@@ -91,14 +90,13 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
         if system and (dialog is None or dialog.ending in ("stopped", "unavailable")):
             script = script_for(case, ask_for_plan=config.reply_format == "plan")
             dialog = await system.converse(script, partial(bench.scorer.may_go_on, case))
-            run.add_dialog((case.case_id, repeat), dialog)
+            recorder.add_dialog((case.case_id, repeat), dialog)
         return dialog
 
     async def worker(queue: Iterator[tuple[Case, int]]) -> None:
         for case, repeat in queue:
             result = await bench.scorer.result(case, repeat, await dialog_for(case, repeat))
-            run.add_result(result)
-            results[case.case_id, repeat] = result
+            recorder.add_result(result)
             advance()
 
     if system and run.manifest.probe is None:
@@ -107,15 +105,11 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
         )
     # More workers than slots, so that those that wait for a judge or a retry leave no slot idle.
     queue, spare = iter(work), 2 * (config.concurrency + config.judge_concurrency)
-    with progress_bar(len(results) + len(work), len(results), "cases", shown=progress) as advance:
-        workers = [asyncio.ensure_future(worker(queue)) for _ in range(min(spare, len(work)))]
-        try:
-            await asyncio.gather(*workers)
-        finally:
-            for task in workers:
-                task.cancel()
-            await asyncio.gather(*workers, return_exceptions=True)
-            run.rewrite_results(results)
+    with (
+        run.recording(results) as recorder,
+        progress_bar(len(results) + len(work), len(results), "cases", shown=progress) as advance,
+    ):
+        await run_together(worker(queue) for _ in range(min(spare, len(work))))
 
 
 def judge_digest(settings: SystemSettings, folder: Path) -> str:

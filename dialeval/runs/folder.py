@@ -10,8 +10,10 @@ reviews.jsonl  what people have said of the results, if anything
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -68,6 +70,20 @@ class _StoredReply(Stored):
     dialog: Dialog
 
 
+@dataclass(frozen=True)
+class Recorder:
+    _replies: journal.Journal
+    _scores: journal.Journal
+    _results: dict[Key, Result]
+
+    def add_dialog(self, key: Key, dialog: Dialog) -> None:
+        self._replies.append(_reply_row(key, dialog))
+
+    def add_result(self, result: Result) -> None:
+        self._scores.append(_result_row(result))
+        self._results[result.case_id, result.repeat] = result
+
+
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
@@ -117,11 +133,25 @@ class RunFolder:
         results = (parsed(Result, entry) for entry in journal.entries(self.path / "results.jsonl"))
         return {(result.case_id, result.repeat): result for result in results}
 
-    def add_dialog(self, key: Key, dialog: Dialog) -> None:
-        journal.append(self.path / "replies.jsonl", _reply_row(key, dialog))
+    @contextmanager
+    def recording(self, results: dict[Key, Result]) -> Iterator[Recorder]:
+        """Starts from `results`, adds to them, and leaves them in the order of the cases."""
+        self.rewrite_results(results)
+        try:
+            # A rewrite replaces the file, so none may happen while its journal is open.
+            with (
+                journal.Journal(self.path / "replies.jsonl") as replies,
+                journal.Journal(self.path / "results.jsonl") as scores,
+            ):
+                yield Recorder(replies, scores, results)
+        finally:
+            self.rewrite_results(results)
 
-    def add_result(self, result: Result) -> None:
-        journal.append(self.path / "results.jsonl", _result_row(result))
+    def discard(self) -> None:
+        """With the folder of runs, if this was the only one."""
+        shutil.rmtree(self.path, ignore_errors=True)
+        with suppress(OSError):
+            self.path.parent.rmdir()
 
     def rewrite_results(self, results: dict[Key, Result]) -> None:
         keys = ((case.case_id, repeat) for case, repeat in self.work())

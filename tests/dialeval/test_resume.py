@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 import dialeval
+from problems import journal
 from tests.dialeval.workbench import DIALEVAL, case, last_said, numbered, openai, verdict
 from tests.scripted_server import Answer, ScriptedServer, completion, failure
 
@@ -161,3 +162,24 @@ def test_other_cases_are_refused_and_the_run_keeps_its_own(bench):
         dialeval.run(cases=bench.cases, resume=bench.run_dir)
     bench.resume()
     assert "第2题" in bench.report
+
+
+def test_a_system_that_never_answers_leaves_no_run_and_the_earlier_ones_alone(bench):
+    bench.score(numbered(1), [("c1", "1")])
+    earlier = bench.run_dir
+    with ScriptedServer(failure(500)) as server, pytest.raises(dialeval.OutageError, match="no run is kept"):
+        bench.run(numbered(2), openai(server), leak_probe=True)
+    assert list((bench.folder / "runs").iterdir()) == [earlier]
+
+
+def test_a_run_opens_each_journal_once(bench, monkeypatch):
+    opened = []
+
+    class Counted(journal.Journal):
+        def __init__(self, path):
+            opened.append(path.name)
+            super().__init__(path)
+
+    monkeypatch.setattr(journal, "Journal", Counted)
+    assert len(bench.run(numbered(5))) == 5
+    assert sorted(opened) == [".lock", "replies.jsonl", "results.jsonl"]
