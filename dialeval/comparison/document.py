@@ -22,6 +22,10 @@ _FINDINGS = {
     "within_noise": ("Within noise", "在噪声范围内"),
     "too_few": ("Too few cases to tell", "用例太少，无法判断"),
 }
+_EQUAL = (
+    "Equal scores still have an interval: other cases like these might differ. More shared ones narrow it.",
+    "得分相同时仍有置信区间：换一批同类用例，结果可能不同；共同用例越少，区间越宽。",
+)
 _LISTED = 50
 _EXCERPT_CHARS = 90
 
@@ -81,6 +85,8 @@ def _candidate(baseline: Report, candidate: Report, comparison: Comparison) -> I
         say(f"Left out {count}: ", f"未参与对比 {count} 条：") + say(*LEFT_OUT[reason]) + say(".", "。")
         for reason, count in comparison.left_out.items()
     ]
+    if any(found.difference == 0 for found in comparison.differences.values()):
+        notes.insert(0, say(*_EQUAL))
     if notes or comparison.warnings:
         yield Bullets([Paragraph(note) for note in (*notes, *comparison.warnings)])
     yield from _changes(say("Broke", "由对变错"), comparison.broke, baseline, candidate)

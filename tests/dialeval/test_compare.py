@@ -65,6 +65,14 @@ def test_the_cases_of_a_scenario_count_as_one(scored, group, verdict):
     assert compare(scored(chosen), scored(chosen, ids(chosen[:10])))[0].verdict == verdict
 
 
+def test_the_interval_of_equal_scores_is_explained(bench, scored):
+    old, same, worse = scored(cases(8)), scored(cases(8)), scored(cases(8), ["r0"])
+    for new in (same, worse):
+        said = run("compare", old, new, "--output", "both.md", "--language", "zh").stdout
+        assert ("Equal scores still have an interval" in said) == (new == same)
+        assert ("得分相同时仍有置信区间" in (bench.folder / "both.md").read_text("utf-8")) == (new == same)
+
+
 def test_only_like_cases_that_both_scored_are_compared(scored):
     chosen = cases(10)
     edited = [{**chosen[1], "prompt": "另一题"}, {**chosen[2], "level": 3}, *chosen[3:], case("new")]
