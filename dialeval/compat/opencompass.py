@@ -80,7 +80,8 @@ def case_dataset(path: str | os.PathLike[str] | None = None, **settings: Any) ->
 class CaseEvaluator(ReplicaEvaluator):
     """Gives `score` and one for each dimension, from 0 to 100, over the replies that a rule can decide.
 
-    The others are counted as `undecided`, never as 0. A score over no replies is NaN.
+    The others are counted as `undecided`, never as 0. A score over no replies is NaN, since OpenCompass
+    shows only numbers and needs the same names of every model; `DIMENSION_scored` beside it is then 0.
     """
 
     def score(self, predictions: Sequence[Prediction], references: Sequence[str]) -> Result:
@@ -92,18 +93,22 @@ class CaseEvaluator(ReplicaEvaluator):
         with ThreadPoolExecutor(1) as pool:
             details = pool.submit(asyncio.run, _details(answers)).result()
         decided = [detail for detail in details if detail["score"] is not None]
-        present = {case.dimension for case, _ in answers}
-        return {
+        figures: Result = {
             "score": _percent(decided),
-            **{
-                name: _percent([detail for detail in decided if detail["dimension"] == name])
-                for name in DIMENSIONS
-                if name in present
-            },
             "scored": len(decided),
             "undecided": len(details) - len(decided),
-            "details": numbered(details),
         }
+        for name in DIMENSIONS:
+            if asked := sum(detail["dimension"] == name for detail in details):
+                own = [detail for detail in decided if detail["dimension"] == name]
+                figures |= {name: _percent(own), f"{name}_scored": len(own)}
+                if not own:
+                    warnings.warn(
+                        f"{name} has no score (nan): a rule could decide none of its replies ({asked}). "
+                        "Give it more cases, or use `dialeval run` with a judge",
+                        stacklevel=2,
+                    )
+        return {**figures, "details": numbered(details)}
 
 
 class _NoJudges(Panel):

@@ -39,13 +39,21 @@ def test_rows_hold_single_turn_cases_that_have_a_rule(tmp_path):
 def test_an_undecided_reply_is_not_a_zero(price):
     result = call_as_task(CaseEvaluator, [RIGHT, WRONG, UNDECIDED], [price] * 3)
     details = result.pop("details")
-    assert result == {"score": 50, "ambiguity": 50, "scored": 2, "undecided": 1}
+    assert result == {"score": 50, "ambiguity": 50, "ambiguity_scored": 2, "scored": 2, "undecided": 1}
     assert [row["is_correct"] for row in details] == [[True], [False], [None]]
-    assert math.isnan(CaseEvaluator().score([UNDECIDED], [price])["score"])
+
+
+def test_a_dimension_without_a_score_says_why(price):
+    with pytest.warns(UserWarning, match="ambiguity has no score"):
+        result = CaseEvaluator().score([UNDECIDED], [price])
+    assert math.isnan(result["score"])
+    assert math.isnan(result["ambiguity"])
+    assert result["ambiguity_scored"] == 0
 
 
 def test_nor_is_it_among_replicas(price):
-    result = call_as_task(CaseEvaluator, [RIGHT, UNDECIDED, RIGHT], [price], k=2, n=3)
+    with pytest.warns(UserWarning, match="no score"):
+        result = call_as_task(CaseEvaluator, [RIGHT, UNDECIDED, RIGHT], [price], k=2, n=3)
     assert result["score (3 runs average)"] == result["G-Pass@2_1.0"] == 100
 
 
