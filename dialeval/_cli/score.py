@@ -16,7 +16,8 @@ def score(
     replies: Annotated[
         Path,
         Argument(
-            help="A run (its folder, its name, its report or `latest`), or JSON Lines with case_id and reply."
+            help="A run (its folder, its name, its report or `latest`), or a file with case_id and reply: "
+            "JSON Lines, CSV or xlsx."
         ),
     ],
     config: options.ConfigFile = None,

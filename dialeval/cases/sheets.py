@@ -119,6 +119,11 @@ def read_sheets(path: str | os.PathLike[str]) -> list[CaseSheet]:
     return asking
 
 
+def headers_of(field: str) -> list[str]:
+    """The headers that may mean a field of a case, the surest first."""
+    return [field, *" ".join(_HEADERS[field]).split()]
+
+
 def as_row(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The cells that `CaseSheet.fields` reads back as `fields`."""
     return {

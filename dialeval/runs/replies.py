@@ -12,8 +12,10 @@ from dialeval._validation import encodable
 from dialeval.cases.case import Case
 from dialeval.engine.dialog import Dialog, Message, script_for
 from dialeval.runs.folder import Key
+from dialeval.runs.reply_sheets import reply_records
 from problems.errors import InputError, suggestion
 from problems.jsonl import Record, read_records
+from problems.tables import is_table
 
 _REPLY_KEYS = ("reply", "response", "output", "prediction", "completion", "回复")
 _MAY_BE_A_REPLY = re.compile(
@@ -26,7 +28,7 @@ def read_replies(path: str | os.PathLike[str], cases: Sequence[Case]) -> dict[Ke
     by_id = {case.case_id: case for case in cases}
     seen: Counter[str] = Counter()
     dialogs = {}
-    for record in read_records(path):
+    for record in reply_records(path, cases) if is_table(path) else read_records(path):
         case_id = encodable(str(record.require("case_id"))).strip()
         if case_id not in by_id:
             raise record.error(
