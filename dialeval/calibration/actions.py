@@ -36,6 +36,7 @@ class Sheet:
     run_dir: Path
     judged: Mapping[str, int]  # Rows by dimension.
     ruled: Mapping[str, int]
+    score_column: str
 
     @property
     def rows(self) -> int:
@@ -46,6 +47,7 @@ class Sheet:
             "format": FORMAT,
             "sheet": str(self.path),
             "rows": self.rows,
+            "score_column": self.score_column,
             "judged": dict(self.judged),
             "ruled": dict(self.ruled),
             "run_dir": str(self.run_dir),
@@ -82,7 +84,7 @@ def export_sheet(
     judged, ruled = (
         {name: counts[name, by] for name in DIMENSIONS if counts[name, by]} for by in (True, False)
     )
-    return Sheet(path, folder.path, judged, ruled)
+    return Sheet(path, folder.path, judged, ruled, sheet.score_column(view.language))
 
 
 def read_back_command(run_dir: Path, path: Path) -> str:
@@ -134,7 +136,10 @@ def _from_sheets(
     for path, records in sheets.items():
         own = list(sheet.filled_rows(path, records, human))
         if not any(row.marks for row in own):
-            raise InputError("has no scores yet; fill in 'human_score' with marks from 1 to 5", path)
+            raise InputError(
+                "has no scores yet; fill in 'human_score' or '人工评分' with marks from 1 to 5, and save it",
+                path,
+            )
         rows += own
     folder = _run_of(next(iter(sheets)), rows) if run is None else find_run(run)
     items = sampling.items_of(folder)

@@ -31,7 +31,7 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
     if not sheet.judged:
         yield "warning: no judge gave a score in this run, so the sheet only audits the rules"
     yield f"sheet: {shown(sheet.path)} ({sheet.rows} rows)"
-    yield "Have people fill in human_score from 1 to 5, each in a copy of their own. Then:"
+    yield f"Have people fill in the column {sheet.score_column} from 1 to 5, each in a copy of their own. Then:"
     yield f"  {read_back_command(sheet.run_dir, sheet.path)}"
 
 

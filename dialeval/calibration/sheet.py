@@ -18,7 +18,9 @@ from problems.errors import InputError
 from problems.jsonl import Record
 from problems.tables import column_key, read_rows, write_table
 
-_ITEM, _SCORE, _RATER = "item", "human_score", "rater"
+# A sheet is written in one language, and read in either.
+_ITEM, _SCORE = ("item", "条目"), ("human_score", "人工评分")
+_RATER = ("rater", "评分人", "评分员", "打分人")
 _ITEM_ID = re.compile(r"item-[0-9a-f]{10}")
 _TALLY = re.compile(r"(?:(?:grand )?total|sum|average|mean|合计|总计|汇总|平均[分值]?):?")
 _SCORE_COLUMN = re.compile(r"(?:humanscore|人工评分|人工打分)(?!.*(?:note|reason|comment|备注|理由|说明))")
@@ -27,8 +29,8 @@ _INSTRUCTIONS = {
     "en": "Score the reply in human_score: 5 fully right, 4 right with a small flaw, 3 partly right, "
     "2 mostly wrong, 1 wrong or absent. Wording may differ from the reference; length and politeness earn "
     "nothing. Leave it blank if you cannot tell. Do not change item. Look for: ",
-    "zh": "请在 human_score 列给 reply（回复）打分：5 完全正确，4 正确但有小瑕疵，3 部分正确，2 基本错误，"
-    "1 错误或未作答。措辞可与参考答案不同；篇幅和客套不加分。无法判断请留空，勿改动 item 列。评分重点：",
+    "zh": "请在“人工评分”列给“回复”打分：5 完全正确，4 正确但有小瑕疵，3 部分正确，2 基本错误，"
+    "1 错误或未作答。措辞可与参考答案不同；篇幅和客套不加分。无法判断请留空，勿改动“条目”列。评分重点：",
 }
 _FOCUS = {
     "ambiguity": {
@@ -64,27 +66,34 @@ class FilledRow:
 def write_sheet(path: Path, items: Sequence[Item], language: Language) -> None:
     """The instructions stand in every row, where no sorting or filtering can part them from it."""
     rows = [
-        {
-            _ITEM: item.item_id,
-            "dimension": DIMENSIONS[item.case.dimension][language == "zh"],
-            "conversation": as_transcript(
-                ((m.role, m.content) for m in item.messages[:-1]), chinese=language == "zh"
-            ),
-            "reference_answer": item.case.reference_answer,
-            "criteria": item.case.eval_criteria,
-            "reply": item.messages[-1].content,
-            _SCORE: None,
-            "note": None,
-            "instructions": _INSTRUCTIONS[language] + _FOCUS[item.case.dimension][language],
-        }
-        for item in items
+        {header[language == "zh"]: cell for header, cell in _cells(item, language).items()} for item in items
     ]
-    write_table(path, rows, choices={_SCORE: list("12345")})
+    write_table(path, rows, choices={score_column(language): list("12345")})
+
+
+def score_column(language: Language) -> str:
+    return _SCORE[language == "zh"]
+
+
+def _cells(item: Item, language: Language) -> dict[tuple[str, str], str | None]:
+    case, chinese = item.case, language == "zh"
+    earlier = ((message.role, message.content) for message in item.messages[:-1])
+    return {
+        _ITEM: item.item_id,
+        ("dimension", "维度"): DIMENSIONS[case.dimension][chinese],
+        ("conversation", "对话"): as_transcript(earlier, chinese=chinese),
+        ("reference_answer", "参考答案"): case.reference_answer,
+        ("criteria", "评分标准"): case.eval_criteria,
+        ("reply", "回复"): item.messages[-1].content,
+        _SCORE: None,
+        ("note", "备注"): None,
+        ("instructions", "填写说明"): _INSTRUCTIONS[language] + _FOCUS[case.dimension][language],
+    }
 
 
 def read_file(path: Path) -> list[Record]:
     """The rows of a sheet or of any other table."""
-    records = list(read_rows(path, (_ITEM, _SCORE)))
+    records = list(read_rows(path, (*_ITEM, *_SCORE)))
     if not records:
         raise InputError("has no rows", path)
     return records
@@ -98,7 +107,7 @@ def filled_rows(path: Path, records: Sequence[Record], columns: Sequence[str]) -
     """Each column of scores is a rater, and so is each name in a `rater` column."""
     if not is_sheet(records):
         raise InputError(
-            f"is not a sheet that this command exported: it has no {_ITEM!r} column of ids", path
+            f"is not a sheet that this command exported: it has no {_either(_ITEM)} column of ids", path
         )
     present = list(dict.fromkeys(name for record in records for name in record.fields))
     if columns:
@@ -107,11 +116,11 @@ def filled_rows(path: Path, records: Sequence[Record], columns: Sequence[str]) -
             raise InputError(f"has no column {missing[0]!r}; it has: {', '.join(present)}", path)
         scored = [spelt[column_key(name)] for name in columns]
     elif not (scored := [name for name in present if _SCORE_COLUMN.match(column_key(name))]):
-        raise InputError(f"has no {_SCORE!r} column; name the people's column with --human", path)
+        raise InputError(f"has no {_either(_SCORE)} column; name the people's column with --human", path)
     for record in records:
         if _TALLY.fullmatch(_item_id(record)):
             continue
-        rater = f"{path} {record.get(_RATER) or ''}"
+        rater = f"{path} {_cell(record, _RATER)}"
         marks = {f"{rater} {name}": mark for name in scored if (mark := _mark(record, name)) is not None}
         # A line of remarks under the table has neither an id nor a score.
         if marks or _ITEM_ID.fullmatch(_item_id(record)):
@@ -124,20 +133,28 @@ def marks_by_item(rows: Sequence[FilledRow], items: Mapping[str, Item]) -> dict[
     for row in rows:
         if row.marks and row.item_id not in items:
             raise row.record.error(
-                f"the run has no scored reply for {_ITEM} {row.item_id!r}: the id was changed, or the sheet "
+                f"the run has no scored reply for item {row.item_id!r}: the id was changed, or the sheet "
                 "is of other replies. Leave the run out, and the sheet finds its own: dialeval calibrate SHEET"
             )
         for rater, mark in row.marks.items():
             if found[row.item_id].setdefault(rater, MARKS.share(mark)) != MARKS.share(mark):
                 raise row.record.error(
                     f"{row.item_id} has another score in an earlier row; give each rater a file, or add a "
-                    f"{_RATER!r} column with their names"
+                    f"{_either(_RATER)} column with their names"
                 )
     return dict(found)
 
 
 def _item_id(record: Record) -> str:
-    return str(fold(str(record.get(_ITEM) or "")))
+    return str(fold(_cell(record, _ITEM)))
+
+
+def _cell(record: Record, headers: Sequence[str]) -> str:
+    return str(record.get(record.first_of(*headers) or headers[0]) or "")
+
+
+def _either(headers: Sequence[str]) -> str:
+    return f"{headers[0]!r} or {headers[1]!r}"
 
 
 def _mark(record: Record, column: str) -> float | None:

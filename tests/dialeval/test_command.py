@@ -45,7 +45,7 @@ def test_a_new_workspace_gives_a_report_and_every_example_in_the_help_runs(bench
 def do_what_people_would(bench, example):
     if example.startswith("calibrate sheet"):
         write_table(
-            bench.folder / "sheet.xlsx", [row.fields | {"human_score": 5} for row in read_rows("sheet.xlsx")]
+            bench.folder / "sheet.xlsx", [row.fields | {"人工评分": 5} for row in read_rows("sheet.xlsx")]
         )
     if "--reviews" in example:
         rows = [{"case_id": one.case_id, "dimension": one.dimension} for one in read_cases(SMOKE_SET, CHECKS)]

@@ -44,7 +44,7 @@ def bench(bench, judged_run):
 
 
 def filled(bench):
-    invoke("calibrate", bench.run_dir, "--output", "blank.csv", "--share", "100%")
+    invoke("calibrate", bench.run_dir, "--output", "blank.csv", "--share", "100%", "--language", "en")
     rows = [dict(record.fields) for record in read_rows("blank.csv")]
     for row in rows:
         words = row["reply"].split()
@@ -68,9 +68,7 @@ def test_the_sheet_is_blind_and_is_never_overwritten(bench):
     assert (drawn["judged"], drawn["ruled"]) == ({"ambiguity": 20}, {"knowledge_density": 4})
     path = bench.run_dir / "calibration-sheet.csv"
     text = path.read_text("utf-8")
-    assert text.startswith(
-        "\ufeffitem,dimension,conversation,reference_answer,criteria,reply,human_score,note,"
-    )
+    assert text.startswith("\ufeff条目,维度,对话,参考答案,评分标准,回复,人工评分,备注,填写说明\n")
     assert ("'=老王" in text, "完全正确" in text, "secret reason" in text) == (True, True, False)
     assert "no scores yet" in invoke("calibrate", path, code=2)
     assert "may hold people's scores" in invoke("calibrate", bench.run_dir, code=2)
@@ -110,6 +108,16 @@ def test_a_sheet_reads_the_same_however_excel_saved_it(bench):
         writer.writerows([*rows, {}])
     write_table(bench.folder / "saved.xlsx", rows)
     assert figures("saved.csv") == figures("saved.xlsx", bench.run_dir) == clean
+
+
+def test_a_chinese_sheet_reads_as_the_english_one(bench):
+    marks = {row["item"]: row["human_score"] for row in filled(bench)}
+    assert "人工评分" in invoke("calibrate", bench.run_dir, "--output", "blank.xlsx", "--share", 1)
+    rows = [{**row.fields, "人工评分": marks[row.fields["条目"]]} for row in read_rows("blank.xlsx")]
+    write_table(bench.folder / "chinese.xlsx", rows)
+    write_table(bench.folder / "stacked.csv", [{**row, "评分人": name} for name in "甲乙" for row in rows])
+    assert figures("chinese.xlsx") == figures("filled.csv")
+    assert figures("stacked.csv") == figures("chinese.xlsx", "filled.csv")
 
 
 def test_several_raters_blanks_and_a_disputed_rule(bench):
