@@ -13,7 +13,7 @@ from dialeval.reports.figures import Row, Score, grouped, score_of, weighted_sco
 from dialeval.reviews.log import reviewed, standing_entries, unreviewed
 from dialeval.runs.folder import Key, RunFolder
 from dialeval.scorers.checks import CHECKS
-from dialeval.scorers.labels import CAUSES
+from dialeval.scorers.labels import CAUSES, DETAILS
 from dialeval.scorers.result import Result
 
 
@@ -143,6 +143,12 @@ class Report:
 
     def label(self, code: str, labels: Mapping[str, tuple[str, str]]) -> str:
         return self.say(*labels[code]) if code in labels else code
+
+    def detail(self, stored: str) -> str:
+        for key, words in DETAILS.items():
+            if stored == key or (key.endswith(" ") and stored.startswith(key)):
+                return self.say(*words) + stored.removeprefix(key)
+        return stored
 
     def cause(self, result: Result) -> str:
         source, _, name = result.cause.partition(":")

@@ -102,7 +102,7 @@ def _grade(report: Report, grade: Grade, cause: str) -> dict[str, Any]:
     return {
         "score": _badge(report, grade.score),
         "cause": cause,
-        "detail": "" if grade.detail in given else clipped(grade.detail),
+        "detail": "" if grade.detail in given else clipped(report.detail(grade.detail)),
         "metrics": [
             f"{report.label(name, METRICS)} {percent(value)}" for name, value in grade.metrics.items()
         ],
@@ -110,7 +110,7 @@ def _grade(report: Report, grade: Grade, cause: str) -> dict[str, Any]:
             {
                 "name": finding.kind,
                 "score": _badge(report, finding.score, report.say("undecided", "未判定")),
-                "detail": clipped(finding.detail),
+                "detail": clipped(report.detail(finding.detail)),
             }
             for finding in grade.findings
         ],

@@ -1,4 +1,4 @@
-"""The causes, flags and metrics of a result, each with its wording in English and in Chinese."""
+"""The causes, details, flags and metrics of a result, each with its wording in English and in Chinese."""
 
 from dialeval.scorers.checks import CHECKS
 
@@ -34,6 +34,41 @@ CHANNELS = {
     "judge": ("Judge", "裁判"),
     "rule+judge": ("Rule and judge", "规则 + 裁判"),
     "review": ("Review", "人工复核"),
+}
+
+# What the checks store as a finding's detail. A key that ends in a space is a lead, which the case's or the
+# reply's own words follow. Other details are symbols, or the words of a judge or of a case's checker.
+DETAILS = {
+    "quotes the user": ("The answer stands only in a quotation of the user", "答案只出现在复述用户的话里"),
+    "no_number": (
+        "States no number, but may give the amount in words",
+        "没有给出数字，但可能用文字表达了数量",
+    ),
+    "ambiguous": ("No single final answer stands out", "看不出哪个是最终答案"),
+    "unclear_unit": ("The unit is unclear", "单位不明确"),
+    "unclear_sign": ("The sign or direction is unclear", "正负或增减方向不明确"),
+    "imprecise": ("Close to the answer, or only a bound", "只给出了近似值或上下限"),
+    "gives no answer": ("Gives no answer", "没有给出答案"),
+    "names no candidate": ("Names none of the candidate answers", "没有提到任何候选答案"),
+    "unclear stance": ("Unclear which answer it commits to", "看不出它认定的是哪个答案"),
+    "commits to another candidate; expected ": ("Gives another answer; expected ", "答成了别的，应为："),
+    "rejects the right answer; expected ": ("Rejects the right answer; expected ", "否定了正确答案，应为："),
+    "hedges between candidates; expected ": (
+        "Hedges between answers; expected ",
+        "在几个答案之间含糊其辞，应为：",
+    ),
+    "the code prints no answer": ("The reply's code prints no answer", "回复中的代码没有输出答案"),
+    "the code prints ": ("The reply's code prints ", "回复中的代码输出："),
+    "not a list of actions": ("The plan is not a list of actions", "计划不是一组动作"),
+    "too many actions; the limit is ": ("Too many actions; the limit is ", "动作太多，上限为："),
+    "the case's checker failed: ": ("The case's checker failed: ", "用例的检查程序出错："),
+    "the case's reference program failed: ": (
+        "The case's reference program failed: ",
+        "用例的参考程序出错：",
+    ),
+    "timeout": ("Ran out of time", "运行超时"),
+    "memory_limit": ("Ran out of memory", "内存超限"),
+    "output_limit": ("Printed too much", "输出超限"),
 }
 
 FLAGS = {

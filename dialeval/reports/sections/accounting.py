@@ -19,7 +19,11 @@ def accounting(report: Report) -> Iterator[Block]:
     yield Table(
         say("Outcome|Dialogs|For example", "结果|对话数|示例").split("|"),
         [
-            [outcome, len(rows), "" if rows[0].result.status == "scored" else _example(rows[0].result)]
+            [
+                outcome,
+                len(rows),
+                "" if rows[0].result.status == "scored" else _example(report, rows[0].result),
+            ]
             for outcome, rows in sorted(
                 outcomes.items(), key=lambda item: item[1][0].result.status != "scored"
             )
@@ -43,5 +47,7 @@ def _outcome(report: Report, result: Result) -> str:
     return lead + report.cause(result)
 
 
-def _example(result: Result) -> str:
-    return f"{result.case_id}: {excerpt(result.detail, 160)}" if result.detail else result.case_id
+def _example(report: Report, result: Result) -> str:
+    return (
+        f"{result.case_id}: {excerpt(report.detail(result.detail), 160)}" if result.detail else result.case_id
+    )

@@ -98,4 +98,4 @@ def _transcript(report: Report, row: Row) -> Iterator[Paragraph]:
     if case.reference_answer:
         yield Paragraph(excerpt(case.reference_answer, 300), lead=say("Expected:", "参考答案："))
     if result.detail:
-        yield Paragraph(excerpt(result.detail, 300), lead=say("Why:", "判分依据："))
+        yield Paragraph(excerpt(report.detail(result.detail), 300), lead=say("Why:", "判分依据："))

@@ -31,7 +31,7 @@ def steps_of(
     if not isinstance(returned, list) or not all(map(_is_step, returned)):
         raise PlanFailed("not a list of actions")
     if len(returned) > MAX_STEPS:
-        raise PlanFailed(f"more than {MAX_STEPS:,} actions")
+        raise PlanFailed(f"too many actions; the limit is {MAX_STEPS:,}")
     return [Step(*map(_cut, step)) for step in returned]
 
 
