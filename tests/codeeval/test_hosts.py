@@ -40,7 +40,9 @@ def example_score(tmp_path, *flags, **options):
 def findings(*flags, **options):
     run = codeeval("doctor", "--json", *flags, **options)
     assert run.stdout, run.stderr
-    return run.returncode, json.loads(run.stdout)["findings"]
+    printed = json.loads(run.stdout)
+    assert printed["doctor_format"] == 1
+    return run.returncode, printed["findings"]
 
 
 def assert_all_stopped(*flags, **options):

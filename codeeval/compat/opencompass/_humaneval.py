@@ -93,7 +93,7 @@ class HumanEvalPlusEvaluator(_TaskEvaluator):
 
     _figure_prefix = "humaneval_plus_"
 
-    def __init__(self, k: Ks = DEFAULT_KS, version: str = "v0.1.9") -> None:
+    def __init__(self, k: Ks = DEFAULT_KS, *, version: str = "v0.1.9") -> None:
         super().__init__(k)
         self.version = version
 

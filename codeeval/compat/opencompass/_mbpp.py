@@ -38,7 +38,7 @@ class MBPPEvaluator(ReplicaEvaluator):
         version: Of MBPP+. The default is the one that OpenCompass uses.
     """
 
-    def __init__(self, metric: str = "MBPP", strict_types: bool = True, version: str = "v0.1.0") -> None:
+    def __init__(self, metric: str = "MBPP", *, strict_types: bool = True, version: str = "v0.1.0") -> None:
         if metric not in ("MBPP", "MBPPPlus"):
             raise InputError(f"metric must be 'MBPP' or 'MBPPPlus', not {metric!r}")
         self.metric = metric
@@ -99,7 +99,7 @@ class MBPPEvaluator(ReplicaEvaluator):
 class MBPPPassKEvaluator(MBPPEvaluator):
     """Gives `pass@k`. A reference holds `test_list_2` and the `task_id` by which samples are pooled."""
 
-    def __init__(self, k: Ks = DEFAULT_KS, strict_types: bool = True) -> None:
+    def __init__(self, k: Ks = DEFAULT_KS, *, strict_types: bool = True) -> None:
         super().__init__(strict_types=strict_types)
         self.k = parse_ks(k)
 

@@ -19,7 +19,8 @@ class Service:
         self.log = log
         line = process.stdout.readline()
         assert line, log.read_text()
-        self.url = json.loads(line)["url"]
+        self.about = json.loads(line)
+        self.url = self.about["url"]
         self.port = int(self.url.rpartition(":")[2])
         self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)
 

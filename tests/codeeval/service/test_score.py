@@ -117,3 +117,19 @@ def test_an_odd_value_in_any_field_is_served_or_briefly_refused(service, route):
             if not (reply.status_code == 200 or is_brief_refusal) or "a bug" in reply.text:
                 wrong.append((shape, value[:20], reply.status_code, reply.text[:200]))
     assert wrong == []
+
+
+def test_the_service_describes_itself_at_the_start_and_on_both_health_routes(service):
+    assert service.about["serve_format"] == 1
+    assert {
+        "url",
+        "workers",
+        "problems",
+        "python",
+        "packages",
+        "isolation",
+        "backend",
+    } <= service.about.keys()
+    for route in ("/health", "/v1/health"):
+        health = service.http.get(route).json()
+        assert {"status", "error", "workers", "busy", "waiting", "requests", "version"} <= health.keys()
