@@ -20,7 +20,7 @@ IN_MEMORY = "<samples>"
 _CODE_FIELDS = ("completion", "solution", "generation")
 _SETS_BY_FAMILY = {"humaneval": "humaneval or humaneval+", "mbpp": "mbpp+"}
 
-SampleSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+SampleSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,8 @@ def _not_in_set(task_id: str, problems: ProblemSet) -> str:
 
 def _records(source: SampleSource) -> Iterator[Record]:
     if not isinstance(source, (str, os.PathLike)):
-        return _in_memory(source)
+        # One row, or one object that maps task ids to lists, as a file may hold.
+        return _in_memory([source] if isinstance(source, Mapping) else source)
     if Path(source).expanduser().is_dir():
         return sample_layouts.read_folder(Path(source).expanduser())
     return read_code_file(source, code_columns=_CODE_FIELDS, lists_as=sample_layouts.UNNAMED_LIST)
@@ -90,5 +91,6 @@ def _records(source: SampleSource) -> Iterator[Record]:
 def _in_memory(rows: Iterable[Mapping[str, Any]]) -> Iterator[Record]:
     for number, row in enumerate(rows, 1):
         if not isinstance(row, Mapping):
-            raise InputError(f"must be a mapping, not {type(row).__name__}", IN_MEMORY, number)
+            cause = f"must be a mapping, not {type(row).__name__}; pass rows with task_id and completion, or one path"
+            raise InputError(cause, IN_MEMORY, number)
         yield Record(IN_MEMORY, number, dict(row))

@@ -100,6 +100,11 @@ def open_results(source: str | os.PathLike[str]) -> Results:
 
     A file that holds verdicts is read as it is, even if it was scored again.
     """
+    if not isinstance(source, (str, os.PathLike)):
+        raise InputError(
+            f"results are named by a path, not by a {type(source).__name__}; "
+            "give evaluate() an output=, and pass that, one path for each argument"
+        )
     path = Path(source).expanduser()
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise InputError("is a pipe or a device; save the results to a file first", path)

@@ -18,6 +18,8 @@ from problems.problem import CodeTests, Problem, ProblemSet
 from problems.samples import MAX_SAMPLE_CHARS, Sample
 from sandbox.errors import HarnessError
 
+_FOR_CHAT = "take the code out of them first, or use `codeeval evaluate --extract chat`"
+
 
 class IncompleteSamples(InputError, AssertionError):
     """Also an AssertionError, which is what callers of the peers catch."""
@@ -36,18 +38,20 @@ def judge_all(examiner: Examiner, samples: Iterable[Sample], output: Path | None
         if not part.rows:
             raise InputError("there are no samples to score")
         batch.judge_all(output, resume=output is not None, progress=output is not None)
-        judged = [
-            Judged(task_id, fields, _sound(task_id, verdict))
-            for task_id, _, fields, verdict in batch.results(part)
-        ]
-    _warn(examiner, judged)
+        judged, tally = [], Tally()
+        for task_id, program, fields, verdict in batch.results(part):
+            judged.append(Judged(task_id, fields, _sound(task_id, verdict)))
+            tally.add(task_id, verdict, program)
+    _warn(examiner, tally)
     return judged
 
 
 def judge_one(examiner: Examiner, sample: Sample) -> Verdict:
     task_id = sample.problem.task_id
     verdict = _sound(task_id, examiner.judge(task_id, sample.program))
-    _warn(examiner, [Judged(task_id, sample.fields, verdict)])
+    tally = Tally()
+    tally.add(task_id, verdict, sample.program)
+    _warn(examiner, tally)
     return verdict
 
 
@@ -76,18 +80,13 @@ def covering(problems: ProblemSet, samples: Iterable[Sample], complaint: str) ->
 
 def pass_rates(judged: Iterable[Judged], k: Ks, *, base: bool = False) -> dict[str, float]:
     """`base` goes by EvalPlus's base inputs alone. As in every peer, a k that some task cannot fill is left out."""
-    tally = _tally(judged)
+    tally = Tally()
+    for task_id, _, verdict in judged:
+        tally.add(task_id, verdict)
     estimates, _ = tally.estimates(parse_ks(k))
     if base:
         estimates = tally.base_estimates(list(estimates))
     return {f"pass@{size}": estimate.value for size, estimate in estimates.items()}
-
-
-def _tally(judged: Iterable[Judged]) -> Tally:
-    tally = Tally()
-    for task_id, _, verdict in judged:
-        tally.add(task_id, verdict)
-    return tally
 
 
 def _sound(task_id: str, verdict: Verdict) -> Verdict:
@@ -96,7 +95,8 @@ def _sound(task_id: str, verdict: Verdict) -> Verdict:
     return verdict
 
 
-def _warn(examiner: Examiner, judged: list[Judged]) -> None:
+def _warn(examiner: Examiner, tally: Tally) -> None:
     """The peers' results have no place for these."""
-    for text in caveats(examiner, _tally(judged)):
-        warnings.warn(text.replace("--packages ", "CODEEVAL_PACKAGES="), stacklevel=4)
+    for text in caveats(examiner, tally):
+        advice = text.replace("--packages ", "CODEEVAL_PACKAGES=").replace("try --extract chat", _FOR_CHAT)
+        warnings.warn(advice, stacklevel=4)

@@ -92,3 +92,12 @@ def test_ids_and_field_names_may_differ_in_case(sandbox):
 def test_no_samples_is_an_error(sandbox):
     with pytest.raises(codeeval.InputError, match="holds no samples"):
         codeeval.evaluate([], sandbox=sandbox)
+
+
+def test_one_row_or_a_mapping_of_ids_is_read_as_from_a_file(problem_file, sandbox):
+    evaluator = codeeval.Evaluator(problem_file(), sandbox=sandbox)
+    assert evaluator.evaluate(RIGHT).pass_at_k[1].value == 1
+    score = evaluator.evaluate({"inc": [RIGHT["completion"], WRONG["completion"]]})
+    assert score.pass_at_k[1].value == 0.5
+    with pytest.raises(codeeval.InputError, match=r"not by a Score; give evaluate\(\) an output="):
+        codeeval.report(score)

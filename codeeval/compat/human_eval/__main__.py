@@ -1,5 +1,7 @@
 """Stands in for the `evaluate_functional_correctness` command."""
 
+from typing import Any
+
 import fire
 
 from codeeval._exits import reporting_errors
@@ -14,9 +16,12 @@ def _command(
     n_workers: int | None = None,
     timeout: float | str | None = None,
     problem_file: str = HUMAN_EVAL,
-    **unknown: object,
+    **unknown: Any,
 ) -> None:
     """Score HumanEval samples, and write SAMPLE_FILE_results.jsonl."""
+    # Fire's help offers these short forms, and then hands them over as they are.
+    n_workers, timeout = unknown.pop("n", n_workers), unknown.pop("t", timeout)
+    problem_file = unknown.pop("p", problem_file)
     # Fire would complain of these only after the run.
     if unknown:
         raise InputError(f"there is no flag --{next(iter(unknown))}")

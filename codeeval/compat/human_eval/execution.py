@@ -31,6 +31,8 @@ def check_correctness(
     problem: Mapping[str, Any], completion: str, timeout: float | str, completion_id: int | None = None
 ) -> dict[str, Any]:
     """Judge one completion. Safe to call from many threads; a problem is prepared only once."""
+    if isinstance(problem, str):
+        raise InputError(f"pass the problem itself, read_problems()[{problem!r:.60}], and not its id")
     fields = tuple((name, problem[name]) for name in PROBLEM_FIELDS if problem.get(name) is not None)
     for name, value in fields:
         if not isinstance(value, (str, int)):

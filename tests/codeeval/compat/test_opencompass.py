@@ -193,3 +193,9 @@ def test_no_peer_is_imported():
         "print({'opencompass', 'evalplus', 'human_eval', 'numpy'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_chat_answers_without_a_postprocessor_draw_a_warning():
+    answer = "Sure:\n```python\ndef strlen(string):\n    return len(string)\n```"
+    with pytest.warns(UserWarning, match="look like chat answers; take the code out"):
+        assert HumanEvalEvaluator().score([answer], ["HumanEval/23"])["humaneval_pass@1"] == 0
