@@ -9,7 +9,7 @@ from typing import Any
 from dialeval._job import CaseFiles, Job, NewRun, cases_in
 from dialeval._resuming import resume_run
 from dialeval.cases.case import Case
-from dialeval.cases.selection import Selection
+from dialeval.cases.selection import Selection, select
 from dialeval.reports.files import check_output, write_report
 from dialeval.reports.report import Report
 from dialeval.reports.summary import Summary
@@ -43,7 +43,7 @@ def run(
     job = Job.load(config, output, overrides or {})
     if job.config.system is None:
         raise InputError("'system' is missing", config)
-    chosen = (selection or Selection()).apply(cases_in(cases))
+    chosen = select(cases_in(cases), selection)
     return job.execute(NewRun(chosen, "live", display_name(job.config.system), job.config.repeats), progress)
 
 
@@ -62,7 +62,7 @@ def score(
     source = Path(replies).expanduser()
     earlier = find_run(source, output) if names_a_run(source) else None
     known = earlier.cases if earlier and cases is None else cases_in(cases)
-    chosen = (selection or Selection()).apply(known)
+    chosen = select(known, selection)
     if earlier is None:
         dialogs = read_replies(source, known)
         repeats = 1 + max(repeat for _, repeat in dialogs)

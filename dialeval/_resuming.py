@@ -8,8 +8,9 @@ from typing import Any
 from codeeval._comparison.findings import differing_settings
 from dialeval._job import CaseFiles, Job, cases_in
 from dialeval.cases.files import case_fields
-from dialeval.cases.selection import Selection
+from dialeval.cases.selection import Selection, select
 from dialeval.reports.summary import Summary
+from dialeval.runs.execution import notify
 from dialeval.runs.finding import File
 from dialeval.runs.folder import RunFolder
 from problems.errors import InputError
@@ -41,11 +42,19 @@ def resume_run(
         )
     if cases is not None or selection not in (None, Selection()):
         known = folder.cases if cases is None else cases_in(cases)
-        chosen = (selection or Selection()).apply(known)
+        chosen = select(known, selection)
         now, then = ({case.case_id: case_fields(case) for case in some} for some in (chosen, folder.cases))
         if differing := [name for name in (*then, *now) if now.get(name) != then.get(name)]:
             advice = "leave out --cases and the filters to finish it on its own cases, or start a new run"
             raise InputError(
                 f"cannot be resumed on other cases ({differing[0]!r} differs); {advice}", folder.path
             )
+    # `latest` may be an older run than the one that the user has in mind, which kept nothing.
+    if progress and _is_finished(folder):
+        notify(f"warning: this run, started at {old.started}, was already finished; nothing is asked again")
     return job.execute(folder, progress)
+
+
+def _is_finished(folder: RunFolder) -> bool:
+    final = {key for key, result in folder.results().items() if not result.provisional}
+    return all((case.case_id, repeat) in final for case, repeat in folder.work())

@@ -23,7 +23,7 @@ def analyze(
         int | None, Option(help="About N cases in the smaller set. Default: from a quarter up.", metavar="N")
     ] = None,
     output: Annotated[
-        Path | None, Option(help="A new case file for the smaller set.", metavar="FILE")
+        Path | None, Option("--output", "-o", help="A new case file for the smaller set.", metavar="FILE")
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -43,5 +43,5 @@ def analyze(
             runs or (), systems=system or (), each_run=each_run, weights=weights, size=size, output=output
         )
         print(
-            json.dumps(found.to_json()) if as_json else terminal.render(analysis_text.analysis_blocks(found))
+            json.dumps(found.to_dict()) if as_json else terminal.render(analysis_text.analysis_blocks(found))
         )

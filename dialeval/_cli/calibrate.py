@@ -29,6 +29,8 @@ def calibrate(
     output: Annotated[
         Path | None,
         Option(
+            "--output",
+            "-o",
             help="The sheet (.csv, .xlsx), or the calibration (.json). Default: in the run's folder.",
             metavar="FILE",
         ),
@@ -40,7 +42,9 @@ def calibrate(
         Option("--share", help="Of the replies, to put on the sheet. Default: 10%.", metavar="SHARE"),
     ] = None,
     seed: Annotated[int | None, Option(min=0, help="Draws another sheet. Default: 0.", metavar="N")] = None,
-    language: Annotated[str | None, Option(help="Of the sheet. Default: the run's.", metavar="zh|en")] = None,
+    language: Annotated[
+        str | None, Option("--language", "--lang", help="Of the sheet. Default: the run's.", metavar="zh|en")
+    ] = None,
     threshold: Annotated[
         float, Option(help="Under this Spearman correlation, try a refit.", metavar="NUMBER")
     ] = 0.7,
@@ -99,7 +103,7 @@ def calibrate(
             found = actions.calibrate(
                 *files, run=run, columns=columns, threshold=threshold, config=config, output=output
             )
-            print(json.dumps(found.to_json()) if as_json else "\n".join(console.assessment_lines(found)))
+            print(json.dumps(found.to_dict()) if as_json else "\n".join(console.assessment_lines(found)))
             return
         if config or columns != Columns():
             raise InputError("--config and the flags for columns need a file: dialeval calibrate [RUN] FILE")
@@ -107,7 +111,7 @@ def calibrate(
         drawn = actions.export_sheet(
             run, output or export, language=language, **options.given(share=fraction, seed=seed)
         )
-        print(json.dumps(drawn.to_json()) if as_json else "\n".join(console.sheet_lines(drawn)))
+        print(json.dumps(drawn.to_dict()) if as_json else "\n".join(console.sheet_lines(drawn)))
 
 
 def _run_and_files(sources: Sequence[str]) -> tuple[str | None, list[str]]:

@@ -82,7 +82,7 @@ def check(
         if as_json:
             parts = {"purity": mismatches, "reviews": agreement}
             print(
-                json.dumps(audit.to_json() | {name: part and part.to_json() for name, part in parts.items()})
+                json.dumps(audit.to_dict() | {name: part and part.to_dict() for name, part in parts.items()})
             )
         elif audit.cases:
             print(

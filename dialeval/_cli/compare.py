@@ -17,7 +17,7 @@ def compare(
     baseline: Annotated[str, Argument(help=options.RUN_HELP)],
     candidates: Annotated[list[str], Argument(help="One or more runs to hold against the baseline.")],
     output: Annotated[
-        Path | None, Option(help="Also write the comparison as Markdown.", metavar="FILE")
+        Path | None, Option("--output", "-o", help="Also write the comparison as Markdown.", metavar="FILE")
     ] = None,
     weights: options.Weights = None,
     language: options.Language = None,

@@ -28,7 +28,7 @@ def parse_gate(fail_under: list[str] | None, min_coverage: str | None) -> Gate:
 def finish(summary: Summary, gate: Gate, as_json: bool) -> None:
     from dialeval.reports.console import summary_lines
 
-    print(json.dumps(summary.to_json()) if as_json else "\n".join(summary_lines(summary)))
+    print(json.dumps(summary.to_dict()) if as_json else "\n".join(summary_lines(summary)))
     exit_on("gate failed", list(gate.score_failures(summary)), Exit.GATE_FAILED)
 
 

@@ -17,7 +17,7 @@ def generate(
     ] = None,
     seed: options.Seed = 1,
     count: Annotated[int, Option(help="Cases for each dimension.", metavar="N")] = 150,
-    language: Annotated[str, Option(help="Of the cases.", metavar="zh|en")] = "zh",
+    language: Annotated[str, Option("--language", "--lang", help="Of the cases.", metavar="zh|en")] = "zh",
     scenarios: Annotated[
         list[Path] | None, Option(help="Add your own scenario scripts to context.", metavar="FILE")
     ] = None,

@@ -16,7 +16,10 @@ from dialeval._cli import endings, options
 def import_logs(
     logs: Annotated[list[Path], Argument(help="JSON Lines, JSON, CSV or xlsx; gzip too.", metavar="LOGS...")],
     output: Annotated[
-        Path | None, Option(help="A new case file for the drafts. Default: standard output.", metavar="FILE")
+        Path | None,
+        Option(
+            "--output", "-o", help="A new case file for the drafts. Default: standard output.", metavar="FILE"
+        ),
     ] = None,
     turns: Annotated[str, Option(help="The user turns to draft.", metavar="all|first|last")] = "all",
     limit: Annotated[int | None, Option(help="At most N drafts, spread over the logs.", metavar="N")] = None,
@@ -59,7 +62,7 @@ def import_logs(
         if as_json:
             print(
                 json.dumps(
-                    found.to_json() | ({} if output else {"cases": list(map(case_fields, found.cases))})
+                    found.to_dict() | ({} if output else {"cases": list(map(case_fields, found.cases))})
                 )
             )
             return

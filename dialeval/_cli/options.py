@@ -29,6 +29,8 @@ CaseFiles = Annotated[
 Output = Annotated[
     Path | None,
     Option(
+        "--output",
+        "-o",
         help="The Markdown report; the HTML page and the CSV go beside it. Default: in the run's folder.",
         metavar="FILE",
     ),
@@ -40,7 +42,7 @@ Limit = Annotated[int | None, Option(help="At most N cases, spread over dimensio
 Weights = Annotated[
     str | None, Option(help="A preset, or weights such as context=2,robustness=1.", metavar="WEIGHTS")
 ]
-Language = Annotated[str | None, Option(help="Of the report.", metavar="zh|en")]
+Language = Annotated[str | None, Option("--language", "--lang", help="Of the report.", metavar="zh|en")]
 FailUnder = Annotated[
     list[str] | None,
     Option(help="Exit with 1 below this score, such as 0.8 or 80%.", metavar="[DIMENSION=]SCORE"),
@@ -53,7 +55,12 @@ Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same bytes.", metavar="N")]
 CaseOutput = Annotated[
     Path | None,
-    Option(help="JSON Lines, JSON, CSV or xlsx, by its name. Default: standard output.", metavar="FILE"),
+    Option(
+        "--output",
+        "-o",
+        help="JSON Lines, JSON, CSV or xlsx, by its name. Default: standard output.",
+        metavar="FILE",
+    ),
 ]
 
 

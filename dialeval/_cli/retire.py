@@ -51,4 +51,4 @@ def retire(
             threshold=parse_share("--threshold", threshold),
             refill=refill,
         )
-        print(json.dumps(found.to_json()) if as_json else terminal.render(found.blocks()))
+        print(json.dumps(found.to_dict()) if as_json else terminal.render(found.blocks()))

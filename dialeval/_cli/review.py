@@ -58,4 +58,4 @@ def review(
             reviewer=reviewer,
             repeat=repeat,
         )
-        print(json.dumps(reviews.to_json()) if as_json else "\n".join(actions.review_lines(reviews)))
+        print(json.dumps(reviews.to_dict()) if as_json else "\n".join(actions.review_lines(reviews)))

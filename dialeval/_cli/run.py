@@ -46,7 +46,7 @@ def run(
             output=output,
             resume=resume,
             selection=dialeval.Selection(
-                tuple(dimension or ()), tuple(level or ()), tuple(domain or ()), limit
+                dimensions=dimension or (), levels=level or (), domains=domain or (), limit=limit
             ),
             overrides=options.given(
                 repeats=repeats, concurrency=concurrency, timeout=timeout, weights=weights, language=language

@@ -51,7 +51,9 @@ def score(
             config or options.config_here(),
             cases or None,
             output=output,
-            selection=dialeval.Selection(dimension or (), level or (), domain or (), limit),
+            selection=dialeval.Selection(
+                dimensions=dimension or (), levels=level or (), domains=domain or (), limit=limit
+            ),
             overrides=options.given(weights=weights, language=language),
             progress=not quiet,
         )

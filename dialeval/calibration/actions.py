@@ -42,7 +42,7 @@ class Sheet:
     def rows(self) -> int:
         return sum(self.judged.values()) + sum(self.ruled.values())
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
             "sheet": str(self.path),

@@ -54,7 +54,7 @@ class DimensionAssessment:
         adjustment = fit.adjustment if fit else None
         return Standing(status=self.status, rows=self.agreement.rows, spearman=figure, adjustment=adjustment)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         fields = asdict(self)
         for pair in (*fields["judges"], *fields["between_judges"]):
             pair.update(pair.pop("agreement"))
@@ -83,13 +83,13 @@ class Assessment:
     warnings: Sequence[str]
     file: Path | None = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         audit = self.rule_audit
         return {
             "format": FORMAT,
             "threshold": self.threshold,
             **asdict(self.pooled),
-            "dimensions": {name: found.to_json() for name, found in self.dimensions.items()},
+            "dimensions": {name: found.to_dict() for name, found in self.dimensions.items()},
             "unreliable": [name for name, found in self.dimensions.items() if found.status == "unreliable"],
             "rule_audit": audit
             and {**asdict(audit), "disagreements": [row._asdict() for row in audit.disagreements]},

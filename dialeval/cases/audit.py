@@ -65,7 +65,7 @@ class Audit:
         if self.extra_columns:
             yield f"columns kept as metadata, and not scored: {', '.join(self.extra_columns)}"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         counts = Counter((case.dimension, case.level) for case in self.cases)
         findings = {"errors": self.faults, "duplicates": self.duplicates, "overused": self.overused}
         return {

@@ -14,7 +14,7 @@ from dialeval.cases.dimensions import parse_dimension, parse_level
 from problems.errors import InputError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Selection:
     """Which cases to run. An empty filter keeps everything."""
 
@@ -23,30 +23,32 @@ class Selection:
     domains: Sequence[str] = ()
     limit: int | None = None
 
-    def apply(self, cases: Sequence[Case]) -> list[Case]:
-        known_domains = sorted({case.domain.casefold() for case in cases} - {""})
 
-        def parse_domain(typed: str) -> str:
-            if typed.strip().casefold() not in known_domains:
-                choices = hint(typed, known_domains) if known_domains else ": no case has a domain"
-                raise ValueError(f"cannot be {typed!r}{choices}")
-            return typed.strip().casefold()
+def select(cases: Sequence[Case], selection: Selection | None) -> list[Case]:
+    selection = selection or Selection()
+    known_domains = sorted({case.domain.casefold() for case in cases} - {""})
 
-        dimensions = parse_flag("--dimension", parse_dimension, self.dimensions)
-        levels = parse_flag("--level", parse_level, self.levels)
-        domains = parse_flag("--domain", parse_domain, self.domains)
-        kept = [
-            case
-            for case in cases
-            if (not dimensions or case.dimension in dimensions)
-            and (not levels or case.level in levels)
-            and (not domains or case.domain.casefold() in domains)
-        ]
-        if not kept:
-            raise InputError(f"the filters leave none of the {len(cases)} cases")
-        if self.limit is not None and self.limit < 1:
-            raise InputError("--limit must be at least 1")
-        return kept if self.limit is None else _spread(kept, self.limit)
+    def parse_domain(typed: str) -> str:
+        if typed.strip().casefold() not in known_domains:
+            choices = hint(typed, known_domains) if known_domains else ": no case has a domain"
+            raise ValueError(f"cannot be {typed!r}{choices}")
+        return typed.strip().casefold()
+
+    dimensions = parse_flag("--dimension", parse_dimension, selection.dimensions)
+    levels = parse_flag("--level", parse_level, selection.levels)
+    domains = parse_flag("--domain", parse_domain, selection.domains)
+    kept = [
+        case
+        for case in cases
+        if (not dimensions or case.dimension in dimensions)
+        and (not levels or case.level in levels)
+        and (not domains or case.domain.casefold() in domains)
+    ]
+    if not kept:
+        raise InputError(f"the filters leave none of the {len(cases)} cases")
+    if selection.limit is not None and selection.limit < 1:
+        raise InputError("--limit must be at least 1")
+    return kept if selection.limit is None else _spread(kept, selection.limit)
 
 
 def parse_flag(flag: str, parse: Callable[[str], object], typed: Sequence[int | str]) -> set[object]:

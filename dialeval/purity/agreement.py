@@ -94,7 +94,7 @@ class Agreement:
             yield f"unreviewed: {', '.join(missing[:_UNREVIEWED_SHOWN])}{more}"
         yield from (f"stale: {answer}" for answer in self.stale)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return self._figures() | {
             "target": TARGET,
             "meets_target": self.meets_target,

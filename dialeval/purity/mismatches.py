@@ -28,7 +28,7 @@ class Mismatches:
         for case_id, label, predicted, confidence in self.found:
             yield f"mismatch: {case_id!r} is labelled {label}, and reads as {predicted} ({confidence:.2f})"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {"checked": self.checked, "mismatches": [each._asdict() for each in self.found]}
 
 

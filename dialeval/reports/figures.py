@@ -20,7 +20,7 @@ class Row(NamedTuple):
     result: Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Score:
     """All figures run from 0 to 1. A case's repeats are averaged first, so each case counts once."""
 
@@ -66,7 +66,7 @@ def weighted_score(parts: Mapping[str, list[Row]], weights: Mapping[str, float])
             strata.append(stratum)
             strata_weights.append(weights[name])
     if not strata:
-        return Score(None, None, (0, 1), 0, 0, cases)
+        return Score(score=None, interval=None, bounds=(0, 1), coverage=0, scored=0, unscored=cases)
     # Rounded, so that a score that equals a gate does not miss it by the last bit.
     value, low, high, floor, ceiling, coverage = (
         round(figure, 10)
@@ -75,4 +75,11 @@ def weighted_score(parts: Mapping[str, list[Row]], weights: Mapping[str, float])
             *(part / total for part in (earned, earned + total - covered, covered)),
         )
     )
-    return Score(value, (low, high), (floor, ceiling), coverage, scored, cases - scored)
+    return Score(
+        score=value,
+        interval=(low, high),
+        bounds=(floor, ceiling),
+        coverage=coverage,
+        scored=scored,
+        unscored=cases - scored,
+    )

@@ -16,7 +16,7 @@ from dialeval.scorers.result import Status
 FORMAT = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Summary:
     overall: Score
     dimensions: Mapping[str, Score]
@@ -29,7 +29,7 @@ class Summary:
     calibration: Mapping[str, Any]
     reviews: Mapping[str, Any]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         overall = asdict(self.overall)
         return {
             "format": FORMAT,

@@ -34,7 +34,7 @@ class Reviews:
     run_dir: Path
     report: Path | None  # If it was written again.
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         shown = {"case_id", "repeat", "dimension", "status", "score", "channel", "reply", "detail", "review"}
         return {
             "format": FORMAT,

@@ -32,7 +32,8 @@ def read_replies(path: str | os.PathLike[str], cases: Sequence[Case]) -> dict[Ke
         case_id = encodable(str(record.require("case_id"))).strip()
         if case_id not in by_id:
             raise record.error(
-                f"the case file has no case {case_id!r}{suggestion(case_id, by_id)}; see --cases"
+                f"the case file has no case {case_id!r}{suggestion(case_id, by_id)}; "
+                "give --cases the file that these replies answer"
             )
         reply = record.require(_reply_key(record))
         if reply is not None:

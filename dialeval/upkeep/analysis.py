@@ -83,7 +83,7 @@ class Analysis:
             for row in np.argsort(-table.overall, kind="stable").tolist()
         }
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         small = self.smaller_set
         return {
             "format": FORMAT,

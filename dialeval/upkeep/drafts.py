@@ -48,7 +48,7 @@ class Drafts:
     masked: Counter[str] = field(default_factory=Counter)  # Different values in a dialog, by kind.
     output: Path | None = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
             "dialogs": self.dialogs,
@@ -61,7 +61,7 @@ class Drafts:
         }
 
     def blocks(self) -> Iterator[Block]:
-        facts = self.to_json()
+        facts = self.to_dict()
         where = f", in {self.output}" if self.output else ""
         yield Paragraph(f"{len(self.cases)} drafts from {self.dialogs} dialogs{where}.")
         for lead, key in (("Suggested:", "dimensions"), ("Skipped turns:", "skipped"), ("Masked:", "masked")):

@@ -67,7 +67,7 @@ class Retirement:
     def replacement(self, case: Case) -> str | None:
         return self.refills[case.case_id].case_id if case.case_id in self.refills else None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
             "applied": self.applied,

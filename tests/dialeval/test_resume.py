@@ -183,3 +183,11 @@ def test_a_run_opens_each_journal_once(bench, monkeypatch):
     monkeypatch.setattr(journal, "Journal", Counted)
     assert len(bench.run(numbered(5))) == 5
     assert sorted(opened) == [".lock", "replies.jsonl", "results.jsonl"]
+
+
+def test_resuming_a_finished_run_says_so(bench):
+    bench.score(numbered(2), [("c1", "1"), ("c2", "2")])
+    assert "already finished" in bench.command("run", "--resume", "latest").stderr
+    (bench.run_dir / "results.jsonl").write_bytes(b"")
+    done = bench.command("run", "--resume", "latest", "-o", "r.md", "--lang", "zh")
+    assert (done.returncode, "already finished" in done.stderr) == (0, False)

@@ -8,6 +8,7 @@ from dialeval import InputError, Selection
 from dialeval.cases.audit import audit_cases
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.cases.files import SMOKE_SET, read_cases, write_cases
+from dialeval.cases.selection import select
 from dialeval.scorers.checks import CHECKS
 from tests.dialeval.workbench import case
 
@@ -84,7 +85,7 @@ def test_the_audit_finds_duplicates_thin_cells_and_every_fault(bench):
     assert [duplicate.cause for duplicate in audit.duplicates] == ["'c1' asks the same as 'c0' on line 1"]
     assert [fault.line for fault in audit.faults] == [55, 56]
     assert any(line.startswith("thin: 14 of these 15") for line in audit.lines())
-    assert {"dimension": "knowledge_density", "level": 2} not in audit.to_json()["thin"]
+    assert {"dimension": "knowledge_density", "level": 2} not in audit.to_dict()["thin"]
 
 
 def overused(bench, requests, **fields):
@@ -133,12 +134,14 @@ def test_the_smoke_set_reaches_every_dimension_and_level():
 
 def test_filters_combine_and_a_limit_spreads_over_the_dimensions():
     cases = read_cases(SMOKE_SET, CHECKS)
-    chosen = Selection(["context,ambiguity"], [1], ["Customer_Service"]).apply(cases)
+    chosen = select(
+        cases, Selection(dimensions=["context,ambiguity"], levels=[1], domains=["Customer_Service"])
+    )
     assert {(found.dimension, found.level, found.domain) for found in chosen} == {
         ("context", 1, "customer_service"),
         ("ambiguity", 1, "customer_service"),
     }
-    assert Counter(found.dimension for found in Selection(limit=10).apply(cases)) == dict.fromkeys(
+    assert Counter(found.dimension for found in select(cases, Selection(limit=10))) == dict.fromkeys(
         DIMENSIONS, 2
     )
 
@@ -149,9 +152,9 @@ def test_filters_combine_and_a_limit_spreads_over_the_dimensions():
         (Selection(domains=["trave"]), "did you mean 'travel'"),
         (Selection(levels=[7]), "--level must be"),
         (Selection(limit=0), "--limit"),
-        (Selection(["instruction"], domains=["finance"]), "leave none"),
+        (Selection(dimensions=["instruction"], domains=["finance"]), "leave none"),
     ],
 )
 def test_a_filter_that_matches_nothing_is_an_error(selection, message):
     with pytest.raises(InputError, match=message):
-        selection.apply(read_cases(SMOKE_SET, CHECKS))
+        select(read_cases(SMOKE_SET, CHECKS), selection)

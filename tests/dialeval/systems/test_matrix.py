@@ -2,15 +2,15 @@
 
 import pytest
 
-from dialeval import Selection
 from dialeval.cases.dimensions import DIMENSIONS
+from dialeval.cases.selection import Selection, select
 from dialeval.generators.bundled import bundled_set
 from tests.dialeval.systems.matrix import EMPTY_HANDED, FLAWS, score
 
 
 @pytest.fixture(scope="module")
 def cases():
-    return Selection(limit=180).apply([case for case in bundled_set() if case.checks])
+    return select([case for case in bundled_set() if case.checks], Selection(limit=180))
 
 
 def test_right_answers_in_varied_wording_pass(cases, tmp_path):

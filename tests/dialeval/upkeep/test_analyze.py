@@ -58,7 +58,7 @@ def test_it_finds_what_was_planted(bench):
 def test_too_few_systems_give_no_figures(tmp_path, count, withheld):
     add_systems(tmp_path / "runs", count)
     found = analyze([tmp_path])
-    assert {part for part, value in found.to_json().items() if value is None} == set(withheld.split())
+    assert {part for part, value in found.to_dict().items() if value is None} == set(withheld.split())
     assert "Too few systems" in terminal.render(analysis_blocks(found))
     with pytest.raises(InputError, match="Too few systems"):
         analyze([tmp_path], output=tmp_path / "small.jsonl")
