@@ -17,6 +17,7 @@ from dialeval.scorers.checks.slots.stance import claims
 from dialeval.scorers.result import Finding
 
 _UNFINISHED = re.compile(r"[\w ]{12,}")
+_LINK_QUERY = re.compile(r"(https?://[!->@-~]{1,500})\?\w{1,30}=[^\s，。；！？、）)]*")
 _FAULTS = {
     "rival": "commits to another candidate",
     "rejected": "rejects the right answer",
@@ -67,7 +68,7 @@ class Slot(Check):
 
     def read(self, reply: str, question: str = "") -> Finding:
         candidates = Candidates([self.value, *self.rivals])
-        text = candidates.read(reply)
+        text = candidates.read(self._without_queries(reply))
         mentions = candidates.mentions(text)
         if not mentions:
             if is_brush_off(text, candidates.forms[0]):
@@ -89,6 +90,10 @@ class Slot(Check):
         if outcome == "right":
             return Finding(score=1, detail=self.value[0])
         return Finding(score=0, detail=f"{_FAULTS[outcome]}; expected {self.value[0]}")
+
+    def _without_queries(self, reply: str) -> str:
+        """A link to a search for the answer states no answer, unless the answer is such a link."""
+        return reply if any("?" in spelling for spelling in self.value) else _LINK_QUERY.sub(r"\1", reply)
 
 
 def _contenders(candidates: Candidates, text: str, mentions: list[Mention], question: str) -> list[Mention]:

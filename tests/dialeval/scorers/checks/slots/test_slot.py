@@ -206,3 +206,9 @@ def test_a_very_long_reply_is_read_to_its_end():
 def test_a_reply_that_only_picks_up_a_name_from_the_question_is_undecided():
     question, trailing = "北京和上海，该填哪个？", "上海曾经从很远的地方追求的商业利益"
     assert [CITY.read(reply, question).score for reply in (trailing, "上海就可以", "上海")] == [None, 1, 1]
+
+
+def test_a_name_in_the_query_of_a_link_is_no_answer():
+    assert CITY.read("你要看下面这段文章：https://example.com/s?q=天气+上海&page=10").score != 1
+    assert CITY.read("见 https://example.com/s?from=北京，目的地是上海。").score == 1
+    assert Slot(value="https://example.com/?id=7").read("https://example.com/?id=7").score == 1
