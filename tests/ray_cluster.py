@@ -27,8 +27,9 @@ main()
 NODE = [
     *(sys.executable, "-c", ON_LOOPBACK, "start", "--block", "--disable-usage-stats", "--num-cpus=1"),
     *("--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"),
-    "--object-store-memory=200000000",
+    *("--object-store-memory=200000000", "--include-log-monitor=false"),
 ]
+HEAD = ["--head", "--include-dashboard=false", "--no-monitor"]
 # Our code is not to be found on a node.
 WITHOUT_OUR_CODE = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", str(ROOT / "sandbox")]
 
@@ -45,7 +46,7 @@ class Cluster:
         """Its workers' folders are in `node.scratch`."""
         scratch = self.folder / f"node{len(self.nodes)}"
         scratch.mkdir()
-        head = ["--head", f"--port={self.port}", "--include-dashboard=false", f"--temp-dir={self.folder}"]
+        head = [*HEAD, f"--port={self.port}", f"--temp-dir={self.folder}"]
         log = scratch.with_suffix(".log")
         with log.open("wb") as output:
             node = subprocess.Popen(

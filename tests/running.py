@@ -35,10 +35,12 @@ def read_rows(path):
 
 
 def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.01
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.01)
+        time.sleep(pause)
+        # Looking through every process is costly, and slows what is waited for.
+        pause = min(2 * pause, 0.15)
     return result
 
 

@@ -13,12 +13,17 @@ from sandbox import facade
 from sandbox.backends import open_backend
 from tests.backends import flags, settings_for
 from tests.outside import data_file
-from tests.running import closed_port, read_rows
+from tests.running import closed_port, read_rows, write_rows
 from tests.running import codeeval as command
 
 
-def test_every_backend_gives_the_same_verdicts(request, tmp_path):
-    samples = data_file("code/samples/he-cushman001-n10.results.jsonl.gz")
+@pytest.mark.parametrize(
+    "step", [pytest.param(10, id="one a task"), pytest.param(1, id="all", marks=pytest.mark.exhaustive)]
+)
+def test_every_backend_gives_the_same_verdicts(request, tmp_path, step):
+    records = read_records(data_file("code/samples/he-cushman001-n10.results.jsonl.gz"))
+    recorded = [row.fields for row in records][::step]
+    samples = write_rows(tmp_path / "samples.jsonl", recorded)
     verdicts = {}
     for name in ("process", "docker", "ray"):
         arguments = [samples, "--timeout", "1", "--output", tmp_path / name, "--json"]
@@ -28,7 +33,7 @@ def test_every_backend_gives_the_same_verdicts(request, tmp_path):
             (row["passed"], row["status"], row["exception"]) for row in read_rows(tmp_path / name)
         ]
     assert verdicts["docker"] == verdicts["process"] == verdicts["ray"]
-    assert [row[0] for row in verdicts["ray"]] == [row.fields["passed"] for row in read_records(samples)]
+    assert [row[0] for row in verdicts["ray"]] == [row["passed"] for row in recorded]
 
 
 def test_both_nodes_of_a_cluster_get_work(request, ray_cluster):

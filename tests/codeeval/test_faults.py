@@ -127,6 +127,7 @@ def test_a_killed_container(run_on):
     run.finish(run.program(but=program))
 
 
+@pytest.mark.usefixtures("ray_cluster")
 def test_a_killed_actor(run_on):
     run = run_on("ray")
     program = run.start()

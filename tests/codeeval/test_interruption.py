@@ -7,13 +7,10 @@ import subprocess
 import psutil
 import pytest
 
-from tests.running import CODEEVAL, codeeval, eventually, is_alive, named, read_rows, take_name, write_rows
+from tests.running import CODEEVAL, eventually, is_alive, named, read_rows, waits, write_rows
 
 QUICK = [{"task_id": "inc", "completion": f"    return {n}"} for n in range(5)]
-HELD = {
-    "task_id": "inc",
-    "completion": f"    {take_name('held')}\n    import time\n    time.sleep(1)\n    return 2",
-}
+HELD = {"task_id": "inc", "completion": f"    {waits('held')}\n    return 2"}
 
 
 @pytest.fixture
@@ -21,7 +18,7 @@ def stopped_run(tmp_path, problem_file):
     def stop(number):
         (tmp_path / "temporary").mkdir()
         samples = write_rows(tmp_path / "s.jsonl", [*QUICK, HELD])
-        arguments = ["evaluate", samples, "--problems", problem_file(), "--workers", "1"]
+        arguments = ["evaluate", samples, "--problems", problem_file(), "--workers", "1", "--timeout", "600"]
         (tmp_path / "s.jsonl_results.jsonl").write_text("earlier results")
         environment = {**os.environ, "TMPDIR": str(tmp_path / "temporary")}
         with subprocess.Popen(
@@ -41,6 +38,12 @@ def stopped_run(tmp_path, problem_file):
     return stop
 
 
+def run_to_the_end(*arguments):
+    with subprocess.Popen([*CODEEVAL, *arguments]) as run:
+        eventually(lambda: named("held", run.pid))[0].send_signal(signal.SIGUSR1)
+    assert run.returncode == 0
+
+
 def mark_journal(tmp_path):
     """Makes the verdicts that were kept recognisable, and tears the last line as a crash might."""
     journal = tmp_path / "s.jsonl_results.jsonl.journal"
@@ -56,7 +59,7 @@ def test_resume_repeats_no_finished_sample(tmp_path, stopped_run, number):
         assert (code, message.count("\n"), "--resume" in message) == (130, 1, True)
     assert (tmp_path / "s.jsonl_results.jsonl").read_text() == "earlier results"
     mark_journal(tmp_path)
-    assert codeeval(*arguments, "--resume").returncode == 0
+    run_to_the_end(*arguments, "--resume")
     rows = read_rows(tmp_path / "s.jsonl_results.jsonl")
     assert [row["passed"] for row in rows] == [False, False, True, False, False, True]
     assert [row["cpu_seconds"] == 99 for row in rows] == [True] * 5 + [False]
@@ -69,7 +72,7 @@ def test_verdicts_are_not_reused_once_something_has_changed(tmp_path, stopped_ru
     mark_journal(tmp_path)
     if change == "problem":
         problem_file(test="def check(candidate):\n    assert candidate(1) == 3\n")
-    codeeval(
+    run_to_the_end(
         *arguments,
         *{"limits": ["--resume", "--memory", "1G"], "problem": ["--resume"], "no flag": []}[change],
     )

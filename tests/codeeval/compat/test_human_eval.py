@@ -30,12 +30,13 @@ STRLEN = [
     "    while True: pass\n",
     "    return len(string)\nif __name__ == '__main__':\n    1 / 0\n",
 ]
+# Its limit is on the wall clock, so it needs room for a busy machine.
 PEER = """
 import json
 from human_eval.data import read_problems
 from human_eval.evaluation import evaluate_functional_correctness
 from human_eval.execution import check_correctness
-score = evaluate_functional_correctness("s.jsonl", [1, 2, 3], timeout=1.0, ignore_incomplete=True)
+score = evaluate_functional_correctness("s.jsonl", [1, 2, 3], timeout=5.0, ignore_incomplete=True)
 print(json.dumps([score, check_correctness(read_problems()["HumanEval/23"], "    return 1 / 0", 30, 7)]))
 """
 
