@@ -24,7 +24,14 @@ def keys(samples):
 def test_a_stopped_run_goes_on_where_it_was(arguments, generate, samples, number, code):
     with ScriptedServer(GOOD, Answer(delay=600), GOOD) as server:
         command = [*CODEEVAL, *arguments, "--base-url", server.base_url, "--model", "m", "--concurrency", "1"]
-        process = subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            command,
+            cwd=ROOT,
+            stderr=subprocess.PIPE,
+            text=True,
+            # A test run that was started in the background passes on an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         try:
             eventually(lambda: len(server.requests) == 2)
             assert "another run is writing" in generate(server, "--resume").stderr
