@@ -122,12 +122,8 @@ class Job:
                 with folder.locked():
                     summary = await self._finish(folder, bench, progress)
             except OutageError as error:
-                # Half a run gets no report.
-                if folder is target or _has_answers(folder):
-                    raise _resumable(folder, str(error)) from None
-                folder.discard()
-                advice = "Start the system, or mend `system` in the config, and run again."
-                raise OutageError(f"{error}\nNo case was answered, so no run is kept. {advice}") from None
+                # Half a run gets no report. Even an empty one stays, or `latest` would name an older run's score.
+                raise _resumable(folder, str(error)) from None
             if outages := bench.scorer.outages():
                 raise _resumable(folder, *outages, f"The rest is scored in {summary.report}")
             return summary
@@ -176,13 +172,15 @@ class Job:
         return write_report(view, self.output or folder.path / "report.md")
 
 
-def _has_answers(folder: RunFolder) -> bool:
-    return any(dialog.ending != "unavailable" for dialog in folder.dialogs().values())
-
-
 def _resumable(folder: RunFolder, *lines: str) -> OutageError:
     again = f"dialeval run --resume {shlex.quote(shown(folder.path))}"
-    return OutageError("\n".join([*lines, f"Finished work is kept. Continue with: {again}"]))
+    if any(dialog.ending != "unavailable" for dialog in folder.dialogs().values()):
+        advice = f"Finished work is kept. Continue with: {again}"
+    else:
+        advice = (
+            f"Nothing was answered. If `system` in the config is wrong, mend it and run again; else: {again}"
+        )
+    return OutageError("\n".join([*lines, advice]))
 
 
 def _absolute(path: File | None) -> Path | None:

@@ -49,7 +49,6 @@ def resume_run(
             raise InputError(
                 f"cannot be resumed on other cases ({differing[0]!r} differs); {advice}", folder.path
             )
-    # `latest` may be an older run than the one that the user has in mind, which kept nothing.
     if progress and _is_finished(folder):
         notify(f"warning: this run, started at {old.started}, was already finished; nothing is asked again")
     return job.execute(folder, progress)

@@ -10,9 +10,8 @@ reviews.jsonl  what people have said of the results, if anything
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -146,12 +145,6 @@ class RunFolder:
                 yield Recorder(replies, scores, results)
         finally:
             self.rewrite_results(results)
-
-    def discard(self) -> None:
-        """With the folder of runs, if this was the only one."""
-        shutil.rmtree(self.path, ignore_errors=True)
-        with suppress(OSError):
-            self.path.parent.rmdir()
 
     def rewrite_results(self, results: dict[Key, Result]) -> None:
         keys = ((case.case_id, repeat) for case, repeat in self.work())

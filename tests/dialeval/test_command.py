@@ -77,7 +77,7 @@ def test_bad_input_exits_with_2_and_a_system_that_is_down_with_3(bench):
         bench.prepare([case()], {"type": "http", "url": f"http://127.0.0.1:{closed.getsockname()[1]}"})
         down, bad = bench.command("run", "--fail-under", "0.5"), bench.command("run", "--concurrency", "0")
     assert (down.returncode, bad.returncode) == (3, 2)
-    assert "no run is kept" in down.stderr
+    assert "--resume" in down.stderr
     assert "Traceback" not in down.stderr + bad.stderr
 
 

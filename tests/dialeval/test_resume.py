@@ -164,12 +164,13 @@ def test_other_cases_are_refused_and_the_run_keeps_its_own(bench):
     assert "第2题" in bench.report
 
 
-def test_a_system_that_never_answers_leaves_no_run_and_the_earlier_ones_alone(bench):
+def test_a_run_that_got_no_answer_is_the_latest_so_no_older_score_stands_in_for_it(bench):
     bench.score(numbered(1), [("c1", "1")])
-    earlier = bench.run_dir
-    with ScriptedServer(failure(500)) as server, pytest.raises(dialeval.OutageError, match="no run is kept"):
-        bench.run(numbered(2), openai(server), leak_probe=True)
-    assert list((bench.folder / "runs").iterdir()) == [earlier]
+    with ScriptedServer(failure(500)) as server:
+        with pytest.raises(dialeval.OutageError, match="Nothing was answered"):
+            bench.run(numbered(2), openai(server))
+        with pytest.raises(dialeval.OutageError):
+            dialeval.run(resume="latest", output=bench.folder / "report.md")
 
 
 def test_a_run_opens_each_journal_once(bench, monkeypatch):

@@ -97,7 +97,7 @@ def test_a_wrong_reply_path_stops_the_run_and_shows_the_body(bench):
         pytest.raises(OutageError, match=r'greeting.*text is at: answer.*"answer": "8"'),
     ):
         bench.run(numbered(3), http(server))
-    assert not (bench.folder / "runs").exists()
+    assert bench.rows() == []
 
 
 @pytest.mark.parametrize(("reply_format", "sent"), [("plan", "关灯\n\n请写计划"), ("prose", "关灯")])

@@ -79,7 +79,7 @@ def test_the_same_holds_for_a_function(bench, parameters, reset, leaks):
 def test_a_broken_reset_stops_the_run_and_costs_no_points(bench):
     with ScriptedServer(failure(500)) as server, pytest.raises(OutageError, match="the reset failed"):
         bench.run(numbered(2), system(server, reset=True))
-    assert not (bench.folder / "runs").exists()
+    assert bench.rows() == []
 
 
 def test_headers_do_not_follow_a_reset_to_another_server(bench):
