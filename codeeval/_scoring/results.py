@@ -75,7 +75,7 @@ def check_destination(path: Path) -> None:
         raise InputError("results are plain JSON Lines; give --output a name that ends in .jsonl", path)
     if path.is_file() and _holds_input(path):
         raise InputError(
-            "holds samples or other data, not results; remove it, or choose another --output", path
+            "holds samples or problems, not results; remove it, or choose another --output", path
         )
 
 
@@ -88,7 +88,7 @@ def _holds_input(path: Path) -> bool:
         first = next(read_records(path, lists_as=UNNAMED_LIST), None)
     except InputError:
         return False
-    return first is not None and not _has_verdict(first)
+    return first is not None and first.first_of(*ID_FIELDS) is not None and not _has_verdict(first)
 
 
 def _has_verdict(record: Record) -> bool:

@@ -167,7 +167,7 @@ def test_a_bad_setting_is_one_line_and_exit_code_2(tmp_path, flags, cause):
 
 def test_results_replace_results_but_never_another_models_samples(tmp_path, sandbox):
     other = write_rows(tmp_path / "other.jsonl", [WRONG])
-    with pytest.raises(InputError, match="holds samples or other data"):
+    with pytest.raises(InputError, match="holds samples or problems"):
         evaluate([RIGHT], output=other, sandbox=sandbox)
     assert read_rows(other) == [WRONG]
     evaluate([RIGHT], output=write_rows(other, [{**WRONG, "passed": False}]), sandbox=sandbox)
