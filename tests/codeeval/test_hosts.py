@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from codeeval import Evaluator, Sandbox
 from sandbox import bubblewrap
 from sandbox.host import usable_cores
 from tests.outside import ROOT, unavailable
@@ -102,7 +103,7 @@ def test_limits_above_the_hosts_are_clamped(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["python-3.8", "python-3.14", "system"])
-def test_samples_run_under_another_interpreter(tmp_path, name):
+def test_samples_run_under_another_interpreter(tmp_path, problem_file, name):
     python = Path("/usr/bin/python3") if name == "system" else INSTALLED / name / "bin/python"
     if not python.exists():
         unavailable(f"needs {name}; .ci/install-pythons installs it")
@@ -112,6 +113,9 @@ def test_samples_run_under_another_interpreter(tmp_path, name):
     assert statuses[5] == ("passed" if "numpy" in score["settings"]["packages"] else "missing_module")
     assert name == "system" or name.removeprefix("python-") in score["settings"]["python"]
     assert_all_stopped("--python", python)
+    with Sandbox(python=python) as sandbox:
+        verdict = Evaluator(problem_file(), sandbox=sandbox).check("inc", "    while x:\n        x *= x\n")
+    assert verdict.endless_loop == "while x:"
 
 
 def test_an_ordinary_user_has_every_protection(tmp_path):
