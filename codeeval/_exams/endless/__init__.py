@@ -11,6 +11,7 @@ import functools
 from dataclasses import replace
 from pathlib import Path
 
+from codeeval._exams.endless.states import EndlessLoop
 from codeeval._verdict import Verdict, verdict_from
 from sandbox.facade import Sandbox, run_job
 from sandbox.guest.preloaded import PRELOADED
@@ -37,7 +38,7 @@ def judge_sparingly(sandbox: Sandbox, source: str, limits: Limits, tests: Tests,
     if verdict.status is not Status.TIMEOUT:
         return verdict
     trial = run(_trial_of(source), 2 * glance)
-    if trial.status is not Status.EARLY_EXIT or trial.exception != "EndlessLoop":
+    if trial.status is not Status.EARLY_EXIT or trial.exception != EndlessLoop.__name__:
         return run(source)
     return replace(
         verdict,
