@@ -79,7 +79,11 @@ def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str
 
 def imports_only_preloaded(source: str) -> bool:
     """As far as the starts of its lines show."""
-    return PRELOADED.issuperset(name.partition(".")[0] for name in _imports(source))
+    return _are_preloaded(_imports(source))
+
+
+def _are_preloaded(modules: list[str]) -> bool:
+    return PRELOADED.issuperset(name.partition(".")[0] for name in modules)
 
 
 def _is_held(tests: Tests, held: Tests | None) -> bool:
@@ -89,8 +93,9 @@ def _is_held(tests: Tests, held: Tests | None) -> bool:
 
 def _describe(tests: Tests) -> dict[str, Any]:
     text = f"{tests.setup}\n{tests.source}"
+    imports = _imports(text)
     # This is hygiene, not defence: tests are not adversaries.
-    is_harmless = tests.is_harmless or (imports_only_preloaded(text) and not _LASTING_CHANGE.search(text))
+    is_harmless = tests.is_harmless or (_are_preloaded(imports) and not _LASTING_CHANGE.search(text))
     return {
         "is_harmless": is_harmless,
         "data": tests.data,
@@ -101,7 +106,7 @@ def _describe(tests: Tests) -> dict[str, Any]:
         "wanted": tests.wanted,
         "sealed": tests.sealed,
         "calls": tests.calls,
-        "imports": _imports(text),
+        "imports": imports,
     }
 
 

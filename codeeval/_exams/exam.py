@@ -52,10 +52,11 @@ def packed(values: list[Any]) -> str:
 
 def driven(driver: str, function: str, entry_point: str | None, data: dict[str, Any]) -> Tests:
     """Tests that consist of one function of a module in `drivers`."""
-    source = f"{_driver_source(driver)}\n{function}({ENTRY_POINT_ALIAS}, __data__, __results__)"
+    source = f"{source_of('drivers', driver)}\n{function}({ENTRY_POINT_ALIAS}, __data__, __results__)"
     return Tests(source=source, entry_point=entry_point, data=data, is_harmless=True)
 
 
 @functools.cache
-def _driver_source(name: str) -> str:
-    return (Path(__file__).parent / "drivers" / f"{name}.py").read_text(encoding="utf-8")
+def source_of(package: str, module: str) -> str:
+    """Of a module of ours that is sent to the sandbox as text."""
+    return (Path(__file__).parent / package / f"{module}.py").read_text(encoding="utf-8")

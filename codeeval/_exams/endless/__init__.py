@@ -7,11 +7,10 @@ So every verdict but a proved timeout comes from the program as it was written.
 
 from __future__ import annotations
 
-import functools
 from dataclasses import replace
-from pathlib import Path
 
 from codeeval._exams.endless.states import EndlessLoop
+from codeeval._exams.exam import source_of
 from codeeval._verdict import Verdict, verdict_from
 from sandbox.facade import Sandbox, run_job
 from sandbox.guest.preloaded import PRELOADED
@@ -63,13 +62,8 @@ def _shortened(limits: Limits, seconds: float) -> Limits:
 def _trial_of(source: str) -> str:
     return (
         "__states__, __loops__ = {}, {}\n"
-        f"exec({_text('states')!r}, __states__)\n"
-        f"exec({_text('loops')!r}, __loops__)\n"
+        f"exec({source_of('endless', 'states')!r}, __states__)\n"
+        f"exec({source_of('endless', 'loops')!r}, __loops__)\n"
         "__watch__ = __states__['watch']\n"
         f"exec(__loops__['watched']({source!r}, {sorted(PRELOADED)!r}))\n"
     )
-
-
-@functools.cache
-def _text(module: str) -> str:
-    return Path(__file__).with_name(f"{module}.py").read_text(encoding="utf-8")
