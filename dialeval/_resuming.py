@@ -10,7 +10,6 @@ from dialeval._job import CaseFiles, Job, cases_in
 from dialeval.cases.files import case_fields
 from dialeval.cases.selection import Selection, select
 from dialeval.reports.summary import Summary
-from dialeval.runs.execution import notify
 from dialeval.runs.finding import File
 from dialeval.runs.folder import RunFolder
 from problems.errors import InputError
@@ -49,11 +48,4 @@ def resume_run(
             raise InputError(
                 f"cannot be resumed on other cases ({differing[0]!r} differs); {advice}", folder.path
             )
-    if progress and _is_finished(folder):
-        notify(f"warning: this run, started at {old.started}, was already finished; nothing is asked again")
     return job.execute(folder, progress)
-
-
-def _is_finished(folder: RunFolder) -> bool:
-    final = {key for key, result in folder.results().items() if not result.provisional}
-    return all((case.case_id, repeat) in final for case, repeat in folder.work())

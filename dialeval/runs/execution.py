@@ -83,6 +83,9 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
     dialogs, earlier = run.dialogs(), run.results()
     results = {key: result for key, result in earlier.items() if not result.provisional}
     work = [(case, repeat) for case, repeat in run.work() if (case.case_id, repeat) not in results]
+    if progress and not work:
+        started = run.manifest.started
+        notify(f"warning: this run, started at {started}, was already finished; nothing is asked again")
 
     async def dialog_for(case: Case, repeat: int) -> Dialog | None:
         dialog = dialogs.get((case.case_id, repeat))
