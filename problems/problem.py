@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import marshal
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -59,6 +59,18 @@ class StdioExamples:
     any_exit_code: bool = False
 
 
+# Results files hold fingerprints, so a released line may never change, even if a class or a field is renamed.
+_HASHED_FIELDS: dict[type, tuple[str, tuple[str, ...]]] = {
+    CodeTests: ("CodeTests", ("source", "needs_check_call")),
+    InputSuites: ("InputSuites", ("base", "plus", "tolerance", "oracle")),
+    CallExamples: ("CallExamples", ("arguments", "results", "may_be_wrapped", "tolerance")),
+    StdioExamples: (
+        "StdioExamples",
+        ("inputs", "outputs", "layout", "tolerance", "checker", "any_exit_code"),
+    ),
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     task_id: str
@@ -79,7 +91,8 @@ class Problem:
     @cached_property
     def fingerprint(self) -> bytes:
         """Of all that decides a verdict. Results files keep it, so a later release must compute the same."""
-        tests = [type(self.tests).__name__, *(getattr(self.tests, item.name) for item in fields(self.tests))]
+        kind, hashed = _HASHED_FIELDS[type(self.tests)]
+        tests = [kind, *(getattr(self.tests, name) for name in hashed)]
         parts = (self.task_id, self.prefix, self.entry_point, self.preamble, self.reference, tests)
         return hashlib.sha256(marshal.dumps(_with_sorted_sets(parts), _CANONICAL_MARSHAL)).digest()
 
