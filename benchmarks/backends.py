@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from benchmarks.beside_human_eval import copy_samples
 from benchmarks.timing import CODEEVAL, machine, timed
-from problems.jsonl import read_records
+from evalbase.files.jsonl import read_records
 from sandbox.host import usable_cores
 
 

@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.timing import CODEEVAL, confined, machine, timed
-from problems.jsonl import read_records
-from problems.text import read_text
+from evalbase.files.jsonl import read_records
+from evalbase.files.text import read_text
 
 # For each sample, by its task and its place among that task's: whether it passed base, and plus.
 Verdicts = dict[tuple[str, int], tuple[bool, bool]]

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import CODEEVAL, confined, machine, timed
-from problems.jsonl import read_records, to_line
+from evalbase.files.jsonl import read_records, to_line
 
 # Its own command cannot parse --k, and is no faster than this.
 _PEER = (

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.timing import confined, machine, timed
-from problems.jsonl import read_records, to_line
+from evalbase.files.jsonl import read_records, to_line
 
 _OURS, _THEIRS = "codeeval.compat.human_eval", "human_eval"
 # The time includes our workers' start. human-eval's samples can use numpy only if it is imported beforehand.

@@ -14,9 +14,9 @@ from typing import Any
 
 from codeeval import Evaluator
 from codeeval._extraction import extract
-from codeeval._terminal import table
+from evalbase.cli.terminal import table
+from evalbase.files.jsonl import read_records
 from problems.catalog import load_problems
-from problems.jsonl import read_records
 from problems.problem import Problem
 
 # The sanitizer only parses, so it needs no sandbox.

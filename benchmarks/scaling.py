@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import CODEEVAL, Timing, machine, timed
-from problems.jsonl import read_records, to_line
+from evalbase.files.jsonl import read_records, to_line
 
 _FACTOR = 10
 

@@ -8,12 +8,13 @@ claim_names()
 from typing import TYPE_CHECKING
 
 from codeeval._evaluator import Evaluator, evaluate
-from codeeval._lazy import lazy_names
 from codeeval._scoring.score import Score
-from codeeval._stats import Estimate, pass_at_k
 from codeeval._verdict import Verdict
-from codeeval._version import __version__
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.lazy import lazy_names
+from evalbase.stats.estimates import Estimate
+from evalbase.stats.pass_at_k import pass_at_k
+from evalbase.version import __version__
 from sandbox.errors import HarnessError, SettingError
 from sandbox.facade import Sandbox
 from sandbox.guest.status import Status
@@ -21,10 +22,10 @@ from sandbox.limits import Limits
 from sandbox.outcome import Outcome
 
 if TYPE_CHECKING:
-    from codeeval._comparison.findings import Comparison
-    from codeeval._comparison.tasks import compare
+    from codeeval._comparison import compare
     from codeeval._report.page import report
     from codeeval.compat.opencompass import HumanEvaluator
+    from evalbase.comparison.findings import Comparison
 
 __all__ = [
     "Comparison",
@@ -49,9 +50,9 @@ __all__ = [
 
 # Imported on first use, so that `codeeval evaluate` does not pay for them.
 _HOMES = {
-    "Comparison": "codeeval._comparison.findings",
+    "Comparison": "evalbase.comparison.findings",
     "HumanEvaluator": "codeeval.compat.opencompass",
-    "compare": "codeeval._comparison.tasks",
+    "compare": "codeeval._comparison",
     "report": "codeeval._report.page",
 }
 

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from enum import Enum
 from typing import Any
 
-from codeeval._terminal import table
+from evalbase.cli.terminal import table
 from problems.formats import humaneval
 from sandbox.choices import Choices
 from sandbox.facade import Sandbox, run_job

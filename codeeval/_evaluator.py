@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from codeeval._exams.examiner import Examiner
 from codeeval._extracting import Mode, extracted, parse_mode
-from codeeval._scoring.ks import DEFAULT_KS
 from codeeval._scoring.run import RowCallback, references_of, score_all, submission_from
 from codeeval._scoring.score import Score
 from codeeval._verdict import Verdict
+from evalbase.files.jsonl import Record
+from evalbase.stats.pass_at_k import DEFAULT_KS
 from problems.catalog import load_problems
-from problems.jsonl import Record
 from problems.samples import IN_MEMORY, SampleSource, parse_sample
 from sandbox.facade import Sandbox
 

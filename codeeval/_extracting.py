@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, cast, get_args
 
-from problems.errors import InputError
+from evalbase.errors import InputError
 from problems.samples import Sample
 
 Mode = Literal["none", "stop", "chat"]

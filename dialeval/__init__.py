@@ -7,10 +7,12 @@ summary.overall.score, summary.weakest
 from __future__ import annotations
 
 # First, since codeeval makes sure that `problems` and `sandbox` are ours.
-from codeeval._lazy import lazy_names
+import codeeval  # noqa: F401
 
 # isort: split
 from typing import TYPE_CHECKING
+
+from evalbase.lazy import lazy_names
 
 if TYPE_CHECKING:
     from dialeval._evaluation import report, run, score
@@ -19,13 +21,13 @@ if TYPE_CHECKING:
     from dialeval.engine.driver import OutageError
     from dialeval.reports.figures import Score
     from dialeval.reports.summary import Summary
-    from problems.errors import InputError
+    from evalbase.errors import InputError
 
 __all__ = ["InputError", "OutageError", "Score", "Selection", "Summary", "compare", "report", "run", "score"]
 
 # Imported on first use, so that `dialeval --help` starts at once.
 _HOMES = {
-    "InputError": "problems.errors",
+    "InputError": "evalbase.errors",
     "OutageError": "dialeval.engine.driver",
     "Score": "dialeval.reports.figures",
     "Selection": "dialeval.cases.selection",

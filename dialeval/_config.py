@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from codeeval import SettingError
 from dialeval._validation import (
     Form,
     PathText,
@@ -32,9 +33,8 @@ from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval.engine.adapters import SYSTEM_TYPES
 from dialeval.engine.adapters.base import SystemSettings
 from dialeval.engine.adapters.demo import DemoSettings
-from problems.errors import InputError
+from evalbase.errors import InputError
 from sandbox.choices import BackendName, Isolation, choose
-from sandbox.errors import SettingError
 
 Language = Literal["zh", "en"]
 

@@ -17,7 +17,7 @@ from dialeval.reviews.log import standing_entries
 from dialeval.runs.execution import display_name, notify
 from dialeval.runs.finding import File, find_run, names_a_run
 from dialeval.runs.replies import read_replies
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 
 def run(

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from codeeval._version import __version__
 from dialeval._config import Config, load_config
 from dialeval._secrets import ConfigSecrets
 from dialeval._stamps import digest, now
@@ -31,7 +30,8 @@ from dialeval.runs.folder import Key, Manifest, RunFolder
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.judge.adjustment import Adjustment
 from dialeval.scorers.judge.rubric import Rubrics, load_rubrics
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.version import __version__
 
 CaseFiles = File | Sequence[File]
 

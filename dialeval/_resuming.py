@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from codeeval._comparison.findings import differing_settings
 from dialeval._job import CaseFiles, Job, cases_in
 from dialeval.cases.files import case_fields
 from dialeval.cases.selection import Selection, select
 from dialeval.reports.summary import Summary
 from dialeval.runs.finding import File
 from dialeval.runs.folder import RunFolder
-from problems.errors import InputError
+from evalbase.comparison.findings import differing_settings
+from evalbase.errors import InputError
 
 
 def resume_run(

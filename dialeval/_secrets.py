@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from codeeval._chat.secrets import HIDDEN, Secrets
+from evalbase.chat.secrets import HIDDEN, Secrets
 
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 

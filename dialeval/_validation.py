@@ -22,8 +22,8 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 from dialeval._yaml import document
 from dialeval._yaml.document import Location
 from dialeval._yaml.slips import mended
-from problems.errors import InputError, suggestion
-from problems.text import read_text
+from evalbase.errors import InputError, suggestion
+from evalbase.files.text import read_text
 
 _SECONDS_IN = {
     **dict.fromkeys(("ms", "毫秒"), 0.001),

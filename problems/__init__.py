@@ -1,4 +1,4 @@
-"""Problem sets, samples and their files. Runs nothing. Internal: users import from `codeeval`."""
+"""Problems, samples and one module for each format. Runs nothing. Internal: users import from `codeeval`."""
 
 from pkgutil import extend_path
 

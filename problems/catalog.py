@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from evalbase.errors import InputError, suggestion
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.text import read_text
 from problems.code_files import read_code_file
-from problems.errors import InputError, suggestion
 from problems.formats import FORMATS
 from problems.formats.format import Format
-from problems.jsonl import Record, read_records
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import Problem, ProblemSet
-from problems.text import read_text
 
 _COLUMNS = ("prompt", "canonical_solution", *(mark for layout in FORMATS for mark in layout.marks))
 

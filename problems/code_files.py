@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.tables import is_table, read_table
+from evalbase.files.tables.grid import MAX_WORKBOOK_CELL_CHARS
 from problems.frames import unframed
-from problems.jsonl import Record, read_records
-from problems.tables import is_table, read_table
-from problems.tables.grid import MAX_WORKBOOK_CELL_CHARS
 
 ID_FIELDS = ("task_id", "question_id", "problem_id", "name", "id")
 

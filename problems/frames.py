@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from problems.jsonl import Record
+from evalbase.files.jsonl import Record
 
 _WRAPPERS = ("data", "value", "rows", "samples", "problems")
 

@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from problems.download import Download
+from evalbase.files.download import Download
 from problems.formats import humaneval, mbpp
 
 _MBPP_FOLDER = "https://raw.githubusercontent.com/google-research/google-research/f82046ba5aabbbb427dbfd38a254d26bff08b533/mbpp"

@@ -9,12 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from evalbase.errors import InputError
+from evalbase.files.json_values import dumps
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.text import read_text
 from problems.code_files import ID_FIELDS
-from problems.errors import InputError
-from problems.json_values import dumps
-from problems.jsonl import Record, read_records
 from problems.problem import CodeTests, Problem, ProblemSet
-from problems.text import read_text
 
 UNNAMED_LIST = "generations"
 

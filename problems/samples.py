@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
 from problems import sample_layouts
 from problems.code_files import ID_FIELDS, read_code_file
-from problems.errors import InputError
 from problems.formats.humaneval_x import body_of
-from problems.jsonl import Record
 from problems.problem import InputSuites, Problem, ProblemSet
 
 MAX_SAMPLE_CHARS = 16 * 2**20

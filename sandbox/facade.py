@@ -11,7 +11,7 @@ from typing import Any
 
 from sandbox.backends import open_backend
 from sandbox.backends.backend import Backend
-from sandbox.choices import choose
+from sandbox.choices import Choices, choose
 from sandbox.job import Job, Tests, encode_calls
 from sandbox.limits import Limits
 from sandbox.locks import ForkSafeLock
@@ -20,7 +20,8 @@ from sandbox.pool import Pool
 from sandbox.script_files import script_files
 
 _DEFAULT_LIMITS = Limits()
-_reopening = ForkSafeLock()
+_opening = ForkSafeLock()
+_shared: dict[Choices, Sandbox] = {}
 
 
 class Sandbox:
@@ -64,6 +65,18 @@ class Sandbox:
             address=address,
         )
         self._open()
+
+    @staticmethod
+    def shared(workers: int | None = None) -> Sandbox:
+        """This process's own sandbox, whose workers stay warm between callers.
+
+        The CODEEVAL_* variables set it up, and it closes when the interpreter exits. Do not close it.
+        """
+        choices = choose(workers=workers)
+        with _opening:
+            if choices not in _shared:
+                _shared[choices] = Sandbox(workers=workers)
+            return _shared[choices]
 
     @property
     def workers(self) -> int:
@@ -125,7 +138,7 @@ def run_job(sandbox: Sandbox, job: Job) -> Outcome:
     """Wait for a worker and run a job on it. Not a method, because jobs are not public."""
     if sandbox._pool.owner != os.getpid():
         # The caller has forked, and the workers are its parent's.
-        with _reopening:
+        with _opening:
             if sandbox._pool.owner != os.getpid():
                 sandbox._open()
     return sandbox._pool.run(job)

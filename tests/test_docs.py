@@ -21,13 +21,13 @@ import codeeval._cli
 import dialeval._cli
 from codeeval import InputError
 from codeeval._exams.budget import parse_size
-from codeeval._scoring.ks import parse_ks
 from dialeval._cli.endings import parse_gate
 from dialeval._config import Config
 from dialeval._validation import read_yaml
 from dialeval.generators.context.scenario import Scenario
 from dialeval.generators.robustness.wordings import WordingFile
 from dialeval.scorers.judge.rubric import Rubric
+from evalbase.stats.pass_at_k import parse_ks
 from tests.outside import ROOT
 
 README = ROOT / "README.md"

@@ -13,7 +13,7 @@ from pathlib import Path
 from typer.main import get_command
 
 import codeeval
-from codeeval._comparison.findings import Change, Difference
+from evalbase.comparison.findings import Change, Difference
 
 PINNED = Path(__file__).with_name("public_surface.txt")
 # Not exported, but a `Comparison` hands them out.
@@ -39,7 +39,7 @@ def signature(function):
 
 
 def is_ours(thing):
-    return thing.__module__.partition(".")[0] in ("codeeval", "dialeval", "problems", "sandbox")
+    return thing.__module__.partition(".")[0] in ("codeeval", "dialeval", "evalbase", "problems", "sandbox")
 
 
 def members(kind):

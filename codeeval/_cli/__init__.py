@@ -1,7 +1,7 @@
 """The `codeeval` command: one module for each subcommand, which parses flags and calls the library."""
 
-from codeeval._application import application
 from codeeval._cli import compare, doctor, evaluate, generate, problems, report, serve, verify
+from evalbase.cli.application import application
 
 app = application(
     "Score generated code in a sandbox.\n\n"

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval._comparison import tasks
-from codeeval._comparison.console import AsJson, FailOnRegression, MinCoverage, finish
-from codeeval._comparison.gate import RegressionGate
-from codeeval._exits import reporting_errors
+from codeeval import _comparison
+from evalbase.cli.exits import reporting_errors
+from evalbase.comparison.console import AsJson, FailOnRegression, MinCoverage, finish
+from evalbase.comparison.gate import RegressionGate
 
 
 def compare(
@@ -41,5 +41,13 @@ def compare(
       codeeval compare old.jsonl new.jsonl --fail-on-regression
     """
     with reporting_errors():
-        gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, tasks.parse_measure)
-        finish(tasks.compare(baseline, *candidates, k=k), gate, tasks.LEFT_OUT, as_json, tasks.FIXED_RULE)
+        gate = RegressionGate.parse(
+            fail_on_regression, max_drop or (), min_coverage, _comparison.parse_measure
+        )
+        finish(
+            _comparison.compare(baseline, *candidates, k=k),
+            gate,
+            _comparison.LEFT_OUT,
+            as_json,
+            _comparison.FIXED_RULE,
+        )

@@ -6,7 +6,7 @@ import json
 
 from codeeval._cli import options
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
-from codeeval._exits import Exit, reporting_errors
+from evalbase.cli.exits import Exit, reporting_errors
 from sandbox.choices import choose
 
 

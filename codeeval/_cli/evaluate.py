@@ -13,11 +13,11 @@ from typer import Argument, Option
 from codeeval._cli import options
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._exams.examiner import Examiner
-from codeeval._exits import Exit, reporting_errors
 from codeeval._scoring.run import score_all, submissions_from
 from codeeval._scoring.score import Score
 from codeeval._scoring.summary import summary
-from codeeval._terminal import printable
+from evalbase.cli.exits import Exit, reporting_errors
+from evalbase.cli.terminal import printable
 from problems.catalog import load_problems
 from sandbox.facade import Sandbox
 from sandbox.guest.status import Status

@@ -14,12 +14,12 @@ from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._exams.examiner import Examiner
-from codeeval._exits import reporting_errors
 from codeeval._extracting import parse_mode
-from codeeval._scoring.ks import parse_ks
 from codeeval._scoring.run import score_all, submissions_from
+from evalbase.cli.exits import reporting_errors
+from evalbase.errors import InputError
+from evalbase.stats.pass_at_k import parse_ks
 from problems.catalog import load_problems
-from problems.errors import InputError
 from sandbox.facade import Sandbox
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from codeeval._exits import reporting_errors
-from codeeval._terminal import table
+from evalbase.cli.exits import reporting_errors
+from evalbase.cli.terminal import table
 from problems.formats import FORMATS
 from problems.named_sets import NAMED_SETS
 

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval._exits import reporting_errors
 from codeeval._report import page
+from evalbase.cli.exits import reporting_errors
 
 
 def report(

@@ -13,7 +13,7 @@ from typer import Option
 from codeeval._cli import options
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._exams.examiner import Examiner
-from codeeval._exits import reporting_errors
+from evalbase.cli.exits import reporting_errors
 from sandbox.errors import missing_extra
 from sandbox.facade import Sandbox
 

@@ -9,8 +9,8 @@ from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._evaluator import Evaluator
-from codeeval._exits import Exit, reporting_errors
-from codeeval._terminal import printable
+from evalbase.cli.exits import Exit, reporting_errors
+from evalbase.cli.terminal import printable
 from sandbox.facade import Sandbox
 from sandbox.guest.status import Status
 

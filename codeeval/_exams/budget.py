@@ -6,7 +6,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 
-from problems.errors import InputError
+from evalbase.errors import InputError
 from problems.problem import ProblemSet
 from sandbox import environment
 from sandbox.limits import Limits

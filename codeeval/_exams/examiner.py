@@ -9,10 +9,10 @@ from weakref import WeakKeyDictionary
 from codeeval._exams import Exam, SuiteRules, prepare_exam
 from codeeval._exams.budget import AUTO, make_budget
 from codeeval._lanes import run_in_lanes
-from codeeval._progress import progress_bar
 from codeeval._verdict import Verdict
-from codeeval._version import __version__
-from problems.errors import InputError
+from evalbase.cli.progress import progress_bar
+from evalbase.errors import InputError
+from evalbase.version import __version__
 from problems.problem import InputSuites, ProblemSet
 from sandbox.facade import Sandbox, run_job
 from sandbox.limits import Limits, limits_as_dict

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from codeeval._exams.exam import driven, packed
-from codeeval._version import __version__
-from problems.atomic import replacing
-from problems.download import cache_folder
-from problems.jsonl import from_line, to_line
+from evalbase.files.atomic import replacing
+from evalbase.files.download import cache_folder
+from evalbase.files.jsonl import from_line, to_line
+from evalbase.version import __version__
 from problems.problem import Problem
 from sandbox.facade import Sandbox, run_job
 from sandbox.job import Job

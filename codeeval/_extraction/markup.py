@@ -69,7 +69,7 @@ def before_end_mark(text: str) -> str:
 
 def without_reasoning(text: str) -> str:
     if _REASONING.search(text):
-        from codeeval._chat import split_reasoning  # brings the HTTP client with it
+        from evalbase.chat import split_reasoning  # brings the HTTP client with it
 
         text = split_reasoning(text)[1]
     return text

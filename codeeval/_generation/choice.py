@@ -8,7 +8,7 @@ from codeeval._generation.endpoint import EndpointModel
 from codeeval._generation.function import open_function
 from codeeval._generation.model import Model
 from codeeval._generation.recipe import Api, Recipe
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 # Without a cap, most completions endpoints stop after 16 tokens.
 _DEFAULT_CAPS: dict[Api, int] = {"completions": 1024}

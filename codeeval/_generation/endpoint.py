@@ -7,10 +7,10 @@ import os
 import re
 from dataclasses import replace
 
-from codeeval._chat import ChatClient, Endpoint, EndpointError, ErrorKind, Options, RetryPolicy, public_url
 from codeeval._generation.model import Completion, Request
 from codeeval._generation.recipe import Recipe
-from problems.errors import InputError
+from evalbase.chat import ChatClient, Endpoint, EndpointError, ErrorKind, Options, RetryPolicy, public_url
+from evalbase.errors import InputError
 
 
 class EndpointModel:

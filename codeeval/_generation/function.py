@@ -14,11 +14,11 @@ from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
-from codeeval._chat import Choice, EndpointError, ErrorKind
 from codeeval._generation.model import Completion, Request
 from codeeval._generation.recipe import Recipe
 from codeeval._shadowing import LentNames
-from problems.errors import InputError
+from evalbase.chat import Choice, EndpointError, ErrorKind
+from evalbase.errors import InputError
 
 
 class FunctionModel:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
-from codeeval._chat import Choice
+from evalbase.chat import Choice
 
 
 @dataclass(frozen=True, slots=True)

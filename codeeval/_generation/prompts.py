@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codeeval._generation.recipe import Api
-from problems.errors import InputError
-from problems.jsonl import to_line
+from evalbase.errors import InputError
+from evalbase.files.jsonl import to_line
+from evalbase.files.text import read_text
 from problems.problem import Problem, ProblemSet
-from problems.text import read_text
 
 _FIELD = re.compile(r"\{(prompt|function)\}")
 _COMPLETE_CODE = (

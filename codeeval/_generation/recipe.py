@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 Api = Literal["chat", "completions", "function"]
 

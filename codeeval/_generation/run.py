@@ -9,15 +9,15 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from codeeval._chat import EndpointError, ErrorKind
 from codeeval._generation.model import Model, Request
 from codeeval._generation.prompts import Prompts
 from codeeval._generation.recipe import Recipe
 from codeeval._generation.store import SampleStore
-from codeeval._progress import progress_bar
-from codeeval._terminal import printable
-from codeeval._together import run_together
-from problems.errors import InputError
+from evalbase.chat import EndpointError, ErrorKind
+from evalbase.cli.progress import progress_bar
+from evalbase.cli.terminal import printable
+from evalbase.concurrency import run_together
+from evalbase.errors import InputError
 from sandbox.errors import HarnessError
 
 FAILURES_IN_A_ROW = 10

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._generation.model import Completion, Request
-from codeeval._version import __version__
-from problems.atomic import replacing
-from problems.errors import InputError
-from problems.journal import Journal
-from problems.jsonl import from_line, read_records, to_line
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
+from evalbase.files.journal import Journal
+from evalbase.files.jsonl import from_line, read_records, to_line
+from evalbase.version import __version__
 
 GENERATION_FORMAT = 1
 _ROW_START = b'{"task_id": '

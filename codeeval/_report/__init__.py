@@ -1,1 +1,1 @@
-"""The HTML report on a results file, in the theme of `codeeval._web`."""
+"""The HTML report on a results file, in the theme of `evalbase.web`."""

@@ -12,10 +12,10 @@ from typing import Any
 
 from codeeval._scoring.results import EXTRACTED, ResultRow
 from codeeval._scoring.tally import Tally, could_be_forged, failure_cause
-from codeeval._stats import Estimate
 from codeeval._verdict import Verdict
-from codeeval._web.charts import ticks
-from codeeval._web.text import clipped
+from evalbase.stats.estimates import Estimate
+from evalbase.web.charts import ticks
+from evalbase.web.text import clipped
 from problems.problem import Problem, ProblemSet
 from sandbox.guest.status import Status
 

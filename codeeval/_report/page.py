@@ -9,9 +9,9 @@ from typing import Any
 
 from codeeval._report.content import Content
 from codeeval._scoring.results import names_folder, open_results
-from problems.atomic import replacing
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
 from problems.catalog import load_problems
-from problems.errors import InputError
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import ProblemSet
 
@@ -30,7 +30,7 @@ def report(
     `results` may also name samples whose results lie beside them. `problems` supplies the prompts, and is needed
     only if the set that the results name is not on this machine. `language` is "en" or "zh".
     """
-    from codeeval._web.page import parse_language, render_page
+    from evalbase.web.page import parse_language, render_page
 
     tongue, source = parse_language(language), open_results(results)
     path = _page_path(source.path, output)

@@ -13,9 +13,8 @@ from codeeval._extracting import extracted, parse_mode
 from codeeval._lanes import run_in_lanes
 from codeeval._rewards.options import Options
 from codeeval._rewards.tasks import Task, task_in_row, task_in_set
-from codeeval._shared import shared_sandbox
 from codeeval._verdict import Verdict
-from problems.errors import InputError
+from evalbase.errors import InputError
 from problems.problem import Problem
 from problems.samples import MAX_SAMPLE_CHARS, Sample
 from sandbox.facade import Sandbox
@@ -37,7 +36,7 @@ class Answer:
 
 def rewards_for(answers: Sequence[Answer], options: Options) -> list[float]:
     """Every problem is checked before the first answer runs, and each distinct program runs once."""
-    sandbox = shared_sandbox(options.workers)
+    sandbox = Sandbox.shared(options.workers)
     attempts = [_attempt(answer, sandbox, options) for answer in answers]
     labels = {task: answer.label for (task, _), answer in zip(attempts, answers, strict=True)}
     verdicts: dict[_Attempt, Verdict] = {}

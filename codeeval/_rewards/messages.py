@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 
 def text_of(given: Any, role: str) -> str:

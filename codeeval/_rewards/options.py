@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from codeeval._extracting import parse_mode
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from codeeval._extraction.markup import read_blocks
+from evalbase.errors import InputError
+from evalbase.files.json_values import MAX_NESTING
+from evalbase.files.jsonl import Record
 from problems.anatomy import dissect
-from problems.errors import InputError
 from problems.formats import apps, codecontests, evalplus, humaneval, livecodebench, mbpp
 from problems.formats.format import Format, require_pairs, texts
-from problems.json_values import MAX_NESTING
-from problems.jsonl import Record
 from problems.problem import CallExamples, CodeTests, Problem
 
 TASK_ID = "row"

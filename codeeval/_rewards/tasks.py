@@ -17,8 +17,8 @@ from codeeval._rewards.cases import cases_of
 from codeeval._rewards.options import Options
 from codeeval._rewards.rows import plain, problem_in
 from codeeval._verdict import Verdict
+from evalbase.errors import InputError
 from problems.catalog import load_problems
-from problems.errors import InputError
 from problems.problem import CodeTests, Problem, ProblemSet
 from sandbox.errors import HarnessError
 from sandbox.facade import Sandbox

@@ -12,7 +12,7 @@ from codeeval._rewards.messages import text_of
 from codeeval._rewards.options import Options
 from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, has_tests
 from codeeval._rewards.tasks import problem_set
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 
 class CodeReward:

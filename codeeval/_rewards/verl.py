@@ -13,7 +13,7 @@ from codeeval._rewards.grading import Answer, rewards_for
 from codeeval._rewards.messages import text_of
 from codeeval._rewards.options import Options
 from codeeval._rewards.tasks import problem_set
-from problems.errors import InputError, suggestion
+from evalbase.errors import InputError, suggestion
 from problems.named_sets import canonical_name
 
 _OPTIONS = tuple(field.name for field in fields(Options))

@@ -12,10 +12,10 @@ from typing import Any
 
 from codeeval._exams.examiner import Examiner
 from codeeval._lanes import run_in_lanes
-from codeeval._progress import progress_bar
 from codeeval._scoring.journal import VerdictJournal
 from codeeval._scoring.spool import Spool
 from codeeval._verdict import Verdict
+from evalbase.cli.progress import progress_bar
 from problems.problem import Problem
 from problems.samples import Sample
 

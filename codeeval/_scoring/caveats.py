@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
 from codeeval._exams.examiner import Examiner
 from codeeval._scoring.tally import Tally
+from evalbase.text import listed
 
 _NAMED_AT_MOST = 5
 
@@ -48,8 +49,3 @@ def caveats(examiner: Examiner, tally: Tally) -> Iterator[str]:
             else "install it, and add --packages NAME"
         )
         yield f"Samples see the standard library and numpy. To let them import another package, {advice}"
-
-
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED_AT_MOST
-    return ", ".join(names[:_NAMED_AT_MOST]) + (f" and {more} more" if more > 0 else "")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from codeeval._verdict import RESULTS_FORMAT, Verdict, verdict_from_fields, verdict_to_fields
-from problems.journal import Journal
+from evalbase.files.journal import Journal
 
 
 class VerdictJournal:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._verdict import RESULTS_FORMAT, Verdict, verdict_from_fields
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.tables import has_table_name, is_table
 from problems.code_files import ID_FIELDS
-from problems.errors import InputError
-from problems.jsonl import Record, read_records
 from problems.sample_layouts import UNNAMED_LIST
-from problems.tables import has_table_name, is_table
 from sandbox.guest.status import Status
 
 EXTRACTED = "extracted_program"

@@ -12,7 +12,6 @@ from typing import Any
 from codeeval._exams.examiner import Examiner
 from codeeval._extracting import Mode, extracted, parse_mode
 from codeeval._scoring.batch import Batch, Part
-from codeeval._scoring.ks import Ks, parse_ks
 from codeeval._scoring.results import (
     EXTRACTED,
     FINGERPRINT,
@@ -25,9 +24,10 @@ from codeeval._scoring.results import (
 from codeeval._scoring.score import Score, score_of, settings_of
 from codeeval._scoring.tally import Tally
 from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
-from problems.atomic import is_stream, replacing
-from problems.errors import InputError
-from problems.jsonl import to_line
+from evalbase.errors import InputError
+from evalbase.files.atomic import is_stream, replacing
+from evalbase.files.jsonl import to_line
+from evalbase.stats.pass_at_k import Ks, parse_ks
 from problems.problem import ProblemSet
 from problems.samples import Sample, SampleSource, read_samples, source_name
 

@@ -10,7 +10,7 @@ from typing import Any
 from codeeval._exams.examiner import Examiner
 from codeeval._scoring.caveats import caveats
 from codeeval._scoring.tally import Tally
-from codeeval._stats import Estimate
+from evalbase.stats.estimates import Estimate
 from sandbox.guest.status import Status
 
 SCORE_FORMAT = 1

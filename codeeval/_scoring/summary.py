@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from codeeval._scoring.score import Score, named_estimates
-from codeeval._terminal import printable, table
+from evalbase.cli.terminal import printable, table
 from sandbox.guest.status import Status
 
 _SHOWN = 5

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from codeeval._extracting import looks_like_chat
-from codeeval._stats import Estimate, mean_with_interval, pass_at_k
 from codeeval._verdict import Verdict
+from evalbase.stats.estimates import Estimate, mean_with_interval
+from evalbase.stats.pass_at_k import pass_at_k
 from sandbox.guest.status import Status
 
 _MOST_COMMON = 10

@@ -19,7 +19,7 @@ from codeeval._service.replies import PatientReply, Refusal
 from codeeval._service.run_code import CodeRun, RunCodeRequest
 from codeeval._service.scoring import ScoreRequest, Scoring
 from codeeval._service.settings import Settings
-from codeeval._version import __version__
+from evalbase.version import __version__
 from sandbox.facade import Sandbox
 
 

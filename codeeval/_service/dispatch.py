@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from problems.errors import InputError
+from evalbase.errors import InputError
 from sandbox.errors import HarnessError
 
 Result = TypeVar("Result")

@@ -11,8 +11,8 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect, Request
 
 from codeeval._service.replies import Refusal
-from problems.errors import InputError
-from problems.jsonl import Record
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -9,7 +9,7 @@ from typing import Any
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Send
 
-from problems.jsonl import to_line
+from evalbase.files.jsonl import to_line
 
 HEARTBEAT_SECONDS = 3.0
 

@@ -12,14 +12,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from codeeval._exams.examiner import Examiner
 from codeeval._extracting import extracted, parse_mode
-from codeeval._scoring.ks import DEFAULT_KS, parse_ks
 from codeeval._scoring.score import score_of
 from codeeval._scoring.tally import Tally
 from codeeval._service.dispatch import Dispatcher
 from codeeval._service.replies import Refusal
 from codeeval._verdict import Verdict, unusable, verdict_to_fields
-from problems.errors import InputError
-from problems.jsonl import Record
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
+from evalbase.stats.pass_at_k import DEFAULT_KS, parse_ks
 from problems.named_sets import canonical_name
 from problems.samples import IN_MEMORY, Sample, parse_sample
 from sandbox.errors import HarnessError

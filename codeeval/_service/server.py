@@ -18,7 +18,7 @@ from codeeval._lanes import run_in_lanes
 from codeeval._service.app import make_app
 from codeeval._service.health import probe
 from codeeval._service.settings import MAKE_A_TOKEN, TOKEN_VARIABLE, Settings, is_loopback
-from problems.errors import InputError
+from evalbase.errors import InputError
 from sandbox.facade import Sandbox
 
 GRACE_SECONDS = 5

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from codeeval._exams.budget import parse_size
+from evalbase.errors import InputError
+from evalbase.files.text import read_text
 from problems.catalog import load_problems
-from problems.errors import InputError
 from problems.named_sets import canonical_name
 from problems.problem import ProblemSet
-from problems.text import read_text
 from sandbox import environment
 from sandbox.limits import Limits
 

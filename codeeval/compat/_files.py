@@ -10,8 +10,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from problems.atomic import replacing
-from problems.jsonl import read_records
+from evalbase.files.atomic import replacing
+from evalbase.files.jsonl import read_records
 
 FileName = str | os.PathLike[str]
 

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from codeeval._exams.examiner import Examiner
 from codeeval._scoring.batch import Batch
-from codeeval._scoring.caveats import caveats, listed
-from codeeval._scoring.ks import Ks, parse_ks
+from codeeval._scoring.caveats import caveats
 from codeeval._scoring.tally import Tally
 from codeeval._verdict import Verdict
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.stats.pass_at_k import Ks, parse_ks
+from evalbase.text import listed
 from problems.problem import CodeTests, Problem, ProblemSet
 from problems.samples import MAX_SAMPLE_CHARS, Sample
 from sandbox.errors import HarnessError

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from codeeval._exams.examiner import Examiner
-from codeeval._scoring.caveats import listed
-from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
-from codeeval._shared import shared_sandbox
 from codeeval.compat._judging import judge_all, pass_rates, problem_of_tests, sample_of
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks
+from evalbase.text import listed
 from problems.problem import ProblemSet
+from sandbox.facade import Sandbox
 
 __all__ = ["compute"]
 
@@ -52,7 +52,7 @@ def compute(
             stacklevel=2,
         )
     problem_set = ProblemSet("references", problems, _SECONDS)
-    judged = judge_all(Examiner(problem_set, shared_sandbox(num_workers), timeout, None), samples)
+    judged = judge_all(Examiner(problem_set, Sandbox.shared(num_workers), timeout, None), samples)
     results: dict[int, list[tuple[int, dict[str, Any]]]] = {}
     for name, _, verdict in judged:
         own = results.setdefault(indexes[name], [])

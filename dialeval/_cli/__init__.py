@@ -1,6 +1,5 @@
 """The `dialeval` command: one module for each subcommand, which parses flags and calls the library."""
 
-from codeeval._application import application
 from dialeval._cli import (
     analyze,
     calibrate,
@@ -16,6 +15,7 @@ from dialeval._cli import (
     run,
     score,
 )
+from evalbase.cli.application import application
 
 app = application(
     "Score a dialog system on five dimensions, and find its weakest.\n\n"

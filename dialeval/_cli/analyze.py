@@ -8,8 +8,8 @@ from typing import Annotated
 
 from typer import Option
 
-from codeeval._exits import reporting_errors
 from dialeval._cli import options
+from evalbase.cli.exits import reporting_errors
 
 
 def analyze(

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from codeeval._exits import reporting_errors
 from dialeval._cli import options
-from problems.errors import InputError
+from evalbase.cli.exits import reporting_errors
+from evalbase.errors import InputError
 
 
 def _column(name: str, text: str, *aliases: str) -> Any:
@@ -82,9 +82,9 @@ def calibrate(
       dialeval calibrate scores.jsonl --judge gpt4.overall --human human.overall --group question_id
     """
     with reporting_errors():
-        from codeeval._comparison.gate import parse_share
         from dialeval.calibration import actions, console
         from dialeval.calibration.columns import Columns
+        from evalbase.comparison.gate import parse_share
 
         run, files = _run_and_files([*sources, *(sheet or ())])
         columns = Columns(

@@ -9,9 +9,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval._exits import Exit, reporting_errors
 from dialeval._cli import endings, options
-from problems.errors import InputError
+from evalbase.cli.exits import Exit, reporting_errors
+from evalbase.errors import InputError
 
 
 def check(

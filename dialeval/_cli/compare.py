@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval._comparison.console import AsJson, FailOnRegression, MinCoverage, finish
-from codeeval._comparison.gate import RegressionGate
-from codeeval._exits import reporting_errors
 from dialeval._cli import options
+from evalbase.cli.exits import reporting_errors
+from evalbase.comparison.console import AsJson, FailOnRegression, MinCoverage, finish
+from evalbase.comparison.gate import RegressionGate
 
 
 def compare(

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codeeval._exits import Exit
+from evalbase.cli.exits import Exit
 
 if TYPE_CHECKING:
     from dialeval.cases.case import Case

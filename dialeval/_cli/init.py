@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from codeeval._exits import reporting_errors
+from evalbase.cli.exits import reporting_errors
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR")] = Path()) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 RUN_HELP = "A run: its folder, its name, its report or `latest`."
 

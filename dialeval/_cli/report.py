@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import dialeval
-from codeeval._exits import reporting_errors
 from dialeval._cli import endings, options
+from evalbase.cli.exits import reporting_errors
 
 
 def report(

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from typer import Option
 
-from codeeval._exits import reporting_errors
 from dialeval._cli import options
+from evalbase.cli.exits import reporting_errors
 
 
 def retire(
@@ -37,9 +37,9 @@ def retire(
       dialeval retire reports/runs --cases cases/full_set.jsonl
     """
     with reporting_errors("No case is lost. Run the same command again."):
-        from codeeval._comparison.gate import parse_share
         from dialeval.reports import terminal
         from dialeval.upkeep import retirement
+        from evalbase.comparison.gate import parse_share
 
         found = retirement.retire(
             runs or (),

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codeeval._exits import reporting_errors
 from dialeval._cli import options
-from problems.errors import InputError
+from evalbase.cli.exits import reporting_errors
+from evalbase.errors import InputError
 
 
 def review(

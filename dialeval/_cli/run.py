@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Option
 
 import dialeval
-from codeeval._exits import reporting_errors
 from dialeval._cli import endings, options
+from evalbase.cli.exits import reporting_errors
 
 
 def run(

@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 import dialeval
-from codeeval._exits import reporting_errors
 from dialeval._cli import endings, options
+from evalbase.cli.exits import reporting_errors
 
 
 def score(

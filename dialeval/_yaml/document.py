@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 MAX_CHARS = 2**20
 MAX_VALUES = 20_000

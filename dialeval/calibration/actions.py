@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from codeeval._version import __version__
 from dialeval._job import Job
 from dialeval._stamps import now
 from dialeval.calibration import sampling, sheet
@@ -24,8 +23,9 @@ from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval.reports.report import Report
 from dialeval.runs.finding import File, find_run, runs_folder, runs_in, shown, start_order, usual_places
 from dialeval.runs.folder import RunFolder
-from problems.errors import InputError
-from problems.jsonl import Record
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
+from evalbase.version import __version__
 
 THRESHOLD = 0.7
 

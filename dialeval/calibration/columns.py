@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialeval._validation import fold
-from problems.errors import InputError, suggestion
-from problems.tables import column_key
+from evalbase.errors import InputError, suggestion
+from evalbase.files.tables import column_key
 
 ALL = "all"
 

@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from codeeval._terminal import table
 from dialeval.calibration.actions import Sheet, read_back_command
 from dialeval.calibration.agreement import Agreement
 from dialeval.calibration.assessment import FEWEST_ROWS, Assessment, DimensionAssessment, RuleAudit
 from dialeval.calibration.refit import FEWEST_GROUPS, Refit
 from dialeval.runs.finding import shown
+from evalbase.cli.terminal import table
 
 _OUTCOMES = {
     "kept": "the refit lowers the squared error on unseen groups, and is kept",

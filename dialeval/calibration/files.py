@@ -6,10 +6,10 @@ from pathlib import Path
 
 from dialeval.calibration.record import FORMAT, Calibration
 from dialeval.runs.folder import parsed
-from problems.atomic import replacing
-from problems.errors import InputError
-from problems.jsonl import Record, read_records
-from problems.tables import is_table
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.tables import is_table
 
 
 def read_calibration(path: Path) -> Calibration:

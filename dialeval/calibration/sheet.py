@@ -14,9 +14,9 @@ from dialeval.calibration.ratings import MARKS, parse_score
 from dialeval.calibration.sampling import Item
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.cases.transcript import as_transcript
-from problems.errors import InputError
-from problems.jsonl import Record
-from problems.tables import column_key, read_rows, write_table
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
+from evalbase.files.tables import column_key, read_rows, write_table
 
 # A sheet is written in one language, and read in either.
 _ITEM, _SCORE = ("item", "条目"), ("human_score", "人工评分")

@@ -15,8 +15,8 @@ from dialeval._validation import encodable, fold
 from dialeval.calibration.columns import ALL, Columns, Header, Pairing
 from dialeval.calibration.ratings import MARKS, RatedDimension, Rating, Scale, parse_score
 from dialeval.scorers.result import Verdict
-from problems.errors import InputError
-from problems.jsonl import Record
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
 
 MAX_DIMENSIONS = 200
 

@@ -14,7 +14,7 @@ from dialeval.cases.files import CaseLine, CheckKinds, scan_cases
 from dialeval.cases.identity import wording
 from dialeval.cases.sheets import CaseSheet
 from dialeval.cases.variety import overused_requests
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 FORMAT = 1
 FULL_CELL = 50

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from dialeval._validation import fold, hint
-from problems.tables import column_key
+from evalbase.files.tables import column_key
 
 # Each dimension's name in English and in Chinese.
 DIMENSIONS = {

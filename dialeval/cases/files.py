@@ -13,10 +13,10 @@ from pydantic import ValidationError
 from dialeval._validation import explain
 from dialeval.cases.case import Case, CheckSpec
 from dialeval.cases.sheets import CaseSheet, as_row, read_sheets
-from problems.atomic import is_stream, replacing
-from problems.errors import InputError
-from problems.jsonl import Record, read_records, to_line
-from problems.tables import fits_a_cell, has_table_name, is_table, write_table
+from evalbase.errors import InputError
+from evalbase.files.atomic import is_stream, replacing
+from evalbase.files.jsonl import Record, read_records, to_line
+from evalbase.files.tables import fits_a_cell, has_table_name, is_table, write_table
 
 WRITTEN = Path(__file__).with_name("written")
 SMOKE_SET = WRITTEN / "smoke.jsonl"

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from dialeval._validation import hint
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import parse_dimension, parse_level
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)

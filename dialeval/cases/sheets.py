@@ -13,8 +13,8 @@ from typing import Any
 from dialeval._validation import fold
 from dialeval.cases.dimensions import parse_dimension
 from dialeval.cases.transcript import is_transcript
-from problems.jsonl import Record
-from problems.tables import Table, column_key, read_tables
+from evalbase.files.jsonl import Record
+from evalbase.files.tables import Table, column_key, read_tables
 
 # For each field: the headers that mean it, and those that mean it only where no column has one of the first.
 _HEADERS = {

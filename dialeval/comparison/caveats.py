@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from codeeval._comparison.findings import differing_settings
 from dialeval.comparison.pairing import Pairing
 from dialeval.reports.report import Report
+from evalbase.comparison.findings import differing_settings
 
 _OTHER_CASES = ("only_in_baseline", "only_in_candidate", "case_changed")
 _SCORING_FAILED = ("harness_error", "case_error", "no_sandbox", "judge_failed")

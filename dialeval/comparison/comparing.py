@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from codeeval._comparison.findings import Comparison, differences_of, largest_first
 from dialeval.comparison.caveats import caveats
 from dialeval.comparison.document import check_output, write_document
 from dialeval.comparison.pairing import LEFT_OUT, Pairing
 from dialeval.reports.report import Report
 from dialeval.runs.finding import File, find_run
 from dialeval.scorers.result import PASS_MARK
-from problems.errors import InputError
+from evalbase.comparison.findings import Comparison, differences_of, largest_first
+from evalbase.errors import InputError
 
 
 def compare(

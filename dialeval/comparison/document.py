@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from codeeval._comparison.console import figures
-from codeeval._comparison.findings import Change, Comparison
 from dialeval.comparison.pairing import LEFT_OUT
 from dialeval.reports import markdown
 from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph, Table
 from dialeval.reports.report import Report, excerpt, percent
 from dialeval.runs.finding import MARKDOWN_SUFFIXES
-from problems.atomic import replacing
-from problems.errors import InputError
+from evalbase.comparison.console import figures
+from evalbase.comparison.findings import Change, Comparison
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
 
 _TITLE = ("Comparison of runs", "评测对比")
 _FINDINGS = {

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from codeeval._comparison.findings import Change, Measure
-from codeeval._comparison.paired import Pair, Stratum
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.cases.identity import fingerprint
 from dialeval.reports.figures import Row, grouped
 from dialeval.reports.report import Report
+from evalbase.comparison.findings import Change, Measure
+from evalbase.stats.paired import Pair, Stratum
 
 LEFT_OUT = {
     "only_in_baseline": ("only the baseline has them", "只有基线包含这些用例"),

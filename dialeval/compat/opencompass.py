@@ -11,16 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from codeeval._chat import Secrets, split_reasoning
-from codeeval.compat.opencompass._protocol import (
-    UNEQUAL_LENGTHS,
-    Prediction,
-    ReplicaEvaluator,
-    Result,
-    mean_or_nan,
-    numbered,
-    texts_of,
-)
+from codeeval import HarnessError
 from dialeval._validation import encodable, explain
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
@@ -32,9 +23,18 @@ from dialeval.scorers.checks.base import Attempt
 from dialeval.scorers.judge.panel import Panel
 from dialeval.scorers.result import Grade
 from dialeval.scorers.scorer import Scorer
-from problems.errors import InputError
-from problems.jsonl import from_line, to_line
-from sandbox.errors import HarnessError
+from evalbase.chat import Secrets, split_reasoning
+from evalbase.errors import InputError
+from evalbase.files.jsonl import from_line, to_line
+from evalbase.opencompass import (
+    UNEQUAL_LENGTHS,
+    Prediction,
+    ReplicaEvaluator,
+    Result,
+    mean_or_nan,
+    numbered,
+    texts_of,
+)
 
 __all__ = ["CaseEvaluator", "case_dataset", "case_rows"]
 

@@ -13,12 +13,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from codeeval._chat import Choice, EndpointError, ErrorKind, RetryPolicy, Secrets, within
+from codeeval import HarnessError
 from dialeval._validation import encodable
 from dialeval.engine.adapters.base import Adapter, Answer, Schema
 from dialeval.engine.dialog import MAX_REPLY_CHARS, Dialog, Ending, Finish, Message, shortened, wire_form
 from dialeval.engine.throttle import Throttle
-from sandbox.errors import HarnessError
+from evalbase.chat import Choice, EndpointError, ErrorKind, RetryPolicy, Secrets, within
 
 BUSY_TRIES = 6
 _SUSPICIOUS_STREAK = 3

@@ -17,7 +17,7 @@ from dialeval.cases.dimensions import LEVELS
 from dialeval.cases.files import WRITTEN, CaseLine, case_lines, read_cases
 from dialeval.generators.catalog import GENERATED, LANGUAGES, generate_cases
 from dialeval.scorers.checks import CHECKS
-from problems.atomic import replacing
+from evalbase.files.atomic import replacing
 
 SEED = 1
 FILE_NAMES = {"zh": "full_set.jsonl", "en": "full_set_en.jsonl"}

@@ -10,7 +10,7 @@ from dialeval._validation import fold, hint
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import parse_dimension
 from dialeval.cases.selection import parse_flag
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 GENERATED = ("context", "knowledge_density", "instruction", "robustness")
 LANGUAGES = ("zh", "en")

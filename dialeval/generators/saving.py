@@ -8,7 +8,7 @@ from pathlib import Path
 from dialeval.cases.case import Case
 from dialeval.cases.files import check_new, scan_cases, write_cases
 from dialeval.scorers.checks import CHECKS
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 
 def save_generated(path: Path, cases: Sequence[Case], sources: Iterable[Path]) -> None:

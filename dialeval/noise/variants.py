@@ -8,7 +8,7 @@ from typing import Any
 
 from dialeval.cases.case import Case, Turn
 from dialeval.noise.operators import garble
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 MAX_VARIANTS = 100
 _DRAWS = 1000

@@ -14,7 +14,7 @@ from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.purity.sheet import read_sheet
 from dialeval.reports.gate import Gate
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 TARGET = 0.95
 

@@ -16,7 +16,7 @@ from dialeval.purity import features
 from dialeval.purity.blind import BlindCase
 from dialeval.purity.families import families, origins
 from dialeval.scorers.checks import CHECKS
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 FOLDS = 5
 

@@ -12,9 +12,9 @@ from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval.cases.transcript import as_transcript
 from dialeval.purity.blind import ITEM_PREFIX, BlindCase
-from problems.errors import InputError
-from problems.jsonl import Record
-from problems.tables import column_key, read_rows, write_table
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
+from evalbase.files.tables import column_key, read_rows, write_table
 
 UNCLEAR = "unclear"
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from codeeval._stats import clustered_mean
 from dialeval.cases.case import Case
 from dialeval.scorers.result import Result
+from evalbase.stats.estimates import clustered_mean
 
 K = TypeVar("K", bound=Hashable)
 

@@ -13,8 +13,8 @@ from dialeval.reports.report import Report
 from dialeval.reports.sections import SECTIONS
 from dialeval.reports.summary import Summary, summarise
 from dialeval.runs.finding import MARKDOWN_SUFFIXES
-from problems.atomic import replacing
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
 
 _VERSION_ROW = re.compile(r"^\| (?:Version|版本) \| dialeval ".encode(), re.MULTILINE)
 _GENERATOR = re.compile(b'<meta name="generator" content="dialeval ')

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from codeeval._comparison.gate import MIN_COVERAGE, parse_share
 from dialeval._validation import fold
 from dialeval.cases.dimensions import parse_dimension
 from dialeval.reports.summary import Summary
-from problems.errors import InputError
+from evalbase.comparison.gate import MIN_COVERAGE, parse_share
+from evalbase.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from codeeval._web.charts import SHADE_RANGES, shade
 from dialeval.reports.blocks import (
     Bar,
     Block,
@@ -18,6 +17,7 @@ from dialeval.reports.blocks import (
     Rate,
     Shaded,
 )
+from evalbase.web.charts import SHADE_RANGES, shade
 
 _SHADES = "🟥🟧🟨🟩"
 _BAR_CELLS = 10

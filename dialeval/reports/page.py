@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from codeeval._web.page import render_page
 from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph
 from dialeval.reports.report import Report, percent
 from dialeval.reports.sections.case_list import case_list
 from dialeval.reports.transcripts import transcripts
+from evalbase.web.page import render_page
 
 Section = Callable[[Report], Iterable[Block]]
 

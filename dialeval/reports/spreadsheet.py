@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dialeval.reports.figures import Row
 from dialeval.reviews.log import unreviewed
-from problems.tables import to_csv
+from evalbase.files.tables import to_csv
 
 _COLUMNS = (
     *("case_id", "repeat", "dimension", "level", "domain", "status", "score", "channel", "anomaly", "flags"),

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from codeeval._terminal import printable, table
 from dialeval.reports.blocks import Block, Bullets, Heading, Paragraph
+from evalbase.cli.terminal import printable, table
 
 
 def render(blocks: Iterable[Block]) -> str:

@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from codeeval._web.text import clipped
 from dialeval.reports.figures import Row
 from dialeval.reports.kinds import KINDS_IN_CHINESE, kind_of
 from dialeval.reports.report import Report, excerpt, percent
 from dialeval.reports.sections.heat_map import constraint_count
 from dialeval.scorers.labels import CAUSES, CHANNELS, FLAGS, METRICS
 from dialeval.scorers.result import PASS_MARK, Grade, Result, Verdict
+from evalbase.web.text import clipped
 
 _OUTCOMES = {
     "low": ("Low score", "低分"),

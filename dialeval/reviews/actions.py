@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._comparison.gate import parse_share
-from codeeval._terminal import printable
 from dialeval._stamps import now
 from dialeval._validation import encodable, fold
 from dialeval.calibration.ratings import MARKS
@@ -20,7 +18,9 @@ from dialeval.reports.report import Report, excerpt, percent
 from dialeval.reviews.log import FORMAT, Action, Entry, add_entries, reply_digest, standing_entries
 from dialeval.runs.finding import File, find_run, is_report_of, shown
 from dialeval.runs.folder import Key, RunFolder
-from problems.errors import InputError, suggestion
+from evalbase.cli.terminal import printable
+from evalbase.comparison.gate import parse_share
+from evalbase.errors import InputError, suggestion
 
 
 @dataclass(frozen=True)

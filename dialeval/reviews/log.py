@@ -12,7 +12,7 @@ from dialeval._stamps import digest
 from dialeval.engine.dialog import Stored
 from dialeval.runs.folder import Key, RunFolder, parsed
 from dialeval.scorers.result import PASS_MARK, Result, Review
-from problems import journal
+from evalbase.files import journal
 
 FORMAT = 1
 _NAME = "reviews.jsonl"

@@ -14,8 +14,6 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from codeeval._progress import progress_bar
-from codeeval._together import run_together
 from dialeval._config import Config
 from dialeval._secrets import ConfigSecrets
 from dialeval.cases.case import Case
@@ -30,6 +28,8 @@ from dialeval.scorers.judge.panel import Judge, Panel
 from dialeval.scorers.judge.rubric import Rubrics
 from dialeval.scorers.sandboxing import SandboxStarter
 from dialeval.scorers.scorer import Scorer
+from evalbase.cli.progress import progress_bar
+from evalbase.concurrency import run_together
 
 
 @dataclass(frozen=True)

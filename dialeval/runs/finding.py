@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from dialeval.runs.folder import RunFolder, read_manifest
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 File = str | os.PathLike[str]
 

@@ -31,10 +31,10 @@ from dialeval.engine.isolation import Probe
 from dialeval.scorers.checks import CHECKS
 from dialeval.scorers.judge.rubric import Rubrics
 from dialeval.scorers.result import Result
-from problems import journal
-from problems.atomic import replacing
-from problems.errors import InputError
-from problems.jsonl import Record, to_line
+from evalbase.errors import InputError
+from evalbase.files import journal
+from evalbase.files.atomic import replacing
+from evalbase.files.jsonl import Record, to_line
 
 FORMAT = 1
 

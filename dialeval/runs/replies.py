@@ -7,15 +7,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from codeeval._chat import split_reasoning
 from dialeval._validation import encodable
 from dialeval.cases.case import Case
 from dialeval.engine.dialog import Dialog, Message, script_for
 from dialeval.runs.folder import Key
 from dialeval.runs.reply_sheets import reply_records
-from problems.errors import InputError, suggestion
-from problems.jsonl import Record, read_records
-from problems.tables import is_table
+from evalbase.chat import split_reasoning
+from evalbase.errors import InputError, suggestion
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.tables import is_table
 
 _REPLY_KEYS = ("reply", "response", "output", "prediction", "completion", "回复")
 _MAY_BE_A_REPLY = re.compile(

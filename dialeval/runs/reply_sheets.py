@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dialeval.cases.case import Case
 from dialeval.cases.sheets import headers_of
-from problems.jsonl import Record
-from problems.tables import Table, column_key, read_tables
+from evalbase.files.jsonl import Record
+from evalbase.files.tables import Table, column_key, read_tables
 
 _IDS, _QUESTIONS = headers_of("case_id"), headers_of("prompt")
 # Not `answer` or 答案, which in a sheet of cases is the right answer.

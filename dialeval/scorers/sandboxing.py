@@ -6,10 +6,7 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from codeeval import Outcome, Sandbox
-from codeeval._shared import shared_sandbox
-from sandbox.errors import HarnessError, SettingError
-from sandbox.guest.status import Status
+from codeeval import HarnessError, Outcome, Sandbox, SettingError, Status
 
 
 class NoSandboxError(HarnessError):
@@ -38,7 +35,7 @@ class SandboxStarter:
             if self._sandbox is None and not self.failure:
                 try:
                     self._own = Sandbox(**self._arguments) if self._arguments else None
-                    sandbox = self._own or shared_sandbox()
+                    sandbox = self._own or Sandbox.shared()
                     # Its workers start with their first program.
                     sandbox.run_script("pass")
                 except (HarnessError, SettingError, OSError) as error:

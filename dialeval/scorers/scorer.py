@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from codeeval._chat import Secrets, prompt_stopped_growing
 from dialeval._validation import encodable
 from dialeval.cases.case import Case
 from dialeval.engine.dialog import Dialog, Message
@@ -18,6 +17,7 @@ from dialeval.scorers.judge.panel import Panel
 from dialeval.scorers.result import Finding, Grade, Result, Status
 from dialeval.scorers.sandboxing import NoSandboxError, SandboxStarter
 from dialeval.scorers.screening import stance, void_reply
+from evalbase.chat import Secrets, prompt_stopped_growing
 
 # Where a rule has passed the answer, the share of the score that the judge gives for the further criteria.
 CRITERIA_SHARE = 0.3

@@ -20,7 +20,7 @@ from dialeval.upkeep import smaller_set as choosing
 from dialeval.upkeep.history import History, latest_run, read_history, unused_name
 from dialeval.upkeep.retirement import MASTERED_ABOVE
 from dialeval.upkeep.score_table import Figures, ScoreTable, tabulate
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 FORMAT = 1
 LEAST_TO_SEPARATE = 3

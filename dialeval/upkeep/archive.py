@@ -10,8 +10,8 @@ from dialeval.cases.case import Case
 from dialeval.cases.files import case_fields, read_cases, write_records
 from dialeval.cases.identity import fingerprint
 from dialeval.scorers.checks import CHECKS
-from problems.errors import InputError
-from problems.jsonl import read_records
+from evalbase.errors import InputError
+from evalbase.files.jsonl import read_records
 
 FORMAT = 1
 

@@ -10,8 +10,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from codeeval._chat import split_reasoning
-from codeeval._progress import progress_bar
 from dialeval._validation import fold, hint
 from dialeval.cases.case import MAX_TURN_CHARS, Case, Turn
 from dialeval.cases.files import check_new, read_cases, write_cases
@@ -24,8 +22,10 @@ from dialeval.upkeep.logs import LoggedDialog, LogReader, Said
 from dialeval.upkeep.masking import CAN_MISS, mask_dialog
 from dialeval.upkeep.masking.details import Kind
 from dialeval.upkeep.masking.masker import LONGEST_TERM
-from problems.errors import InputError
-from problems.text import read_text
+from evalbase.chat import split_reasoning
+from evalbase.cli.progress import progress_bar
+from evalbase.errors import InputError
+from evalbase.files.text import read_text
 
 FORMAT = 1
 MOST_CONTEXT = 40

@@ -15,7 +15,7 @@ from dialeval.reports.figures import grouped
 from dialeval.reports.report import Report
 from dialeval.runs.finding import File, find_run, runs_folder, start_order
 from dialeval.runs.folder import Key, RunFolder
-from problems.errors import InputError, suggestion
+from evalbase.errors import InputError, suggestion
 
 
 class Mark(NamedTuple):

@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 from dialeval._validation import encodable
 from dialeval.cases.transcript import SPEAKER_NAMES
 from dialeval.upkeep.masking.details import Kind
-from problems.jsonl import Record, read_records
-from problems.tables import column_key, is_table, read_tables
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.tables import column_key, is_table, read_tables
 
 Role = Literal["user", "assistant", "system", "other"]
 

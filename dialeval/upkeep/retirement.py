@@ -18,10 +18,10 @@ from dialeval.scorers.checks import CHECKS
 from dialeval.upkeep.archive import add_to_archive, archive_beside, read_archive
 from dialeval.upkeep.history import Cycle, History, latest_run, read_history
 from dialeval.upkeep.refills import refills
-from problems.atomic import is_stream
-from problems.errors import InputError
-from problems.jsonl import read_records
-from problems.tables import is_table
+from evalbase.errors import InputError
+from evalbase.files.atomic import is_stream
+from evalbase.files.jsonl import read_records
+from evalbase.files.tables import is_table
 
 FORMAT = 1
 CYCLES = 3

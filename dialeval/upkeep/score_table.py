@@ -11,10 +11,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from codeeval._comparison import paired as _paired
 from dialeval.cases.case import Case
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.upkeep.history import History
+from evalbase.stats import paired as _paired
 
 Figures = NDArray[np.float64]
 Pair = tuple[int, int]

@@ -8,8 +8,8 @@ from pathlib import Path
 from dialeval.cases.files import SMOKE_SET, case_lines
 from dialeval.generators.bundled import FILE_NAMES, bundled_set
 from dialeval.scorers.judge.rubric import BUNDLED_RUBRICS
-from problems.atomic import replacing
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
 
 _TEMPLATES = Path(__file__).parent
 

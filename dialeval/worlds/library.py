@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dialeval._validation import read_yaml
 from dialeval.worlds.world import World
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 
 def load_worlds(extra: Sequence[Path] = ()) -> list[World]:

@@ -7,8 +7,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from evalbase.files.jsonl import Record
 from problems.formats.format import Format, declared_tolerance, method_or_function, require_pairs, texts
-from problems.jsonl import Record
 from problems.problem import CallExamples, Problem, StdioExamples
 
 # APPS compares numbers with numpy's default closeness.

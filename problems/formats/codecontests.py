@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from evalbase.files.jsonl import Record
 from problems.formats.format import Format, declared_tolerance, require_pairs, texts
-from problems.jsonl import Record
 from problems.problem import Problem, StdioExamples
 
 _CPU_SECONDS = 10.0

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from evalbase.files.jsonl import Record
 from problems.formats.format import Format, declared_tolerance
-from problems.jsonl import Record
 from problems.problem import InputSuites, Problem
 
 # By the start of the task id, then by the function's name.

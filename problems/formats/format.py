@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from problems.json_values import dumps
-from problems.jsonl import Record
+from evalbase.files.json_values import dumps
+from evalbase.files.jsonl import Record
 from problems.problem import Problem
 
 _CHECK_CALL = re.compile(r"^[ \t]*check\((\w+)\)", re.MULTILINE)

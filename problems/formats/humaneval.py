@@ -5,9 +5,9 @@ from __future__ import annotations
 import importlib.util
 from pathlib import Path
 
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
 from problems.formats.format import Format
-from problems.jsonl import Record
 from problems.problem import CodeTests, Problem
 
 

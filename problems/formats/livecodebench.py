@@ -8,8 +8,8 @@ import zlib
 from itertools import accumulate, islice
 from typing import Any
 
+from evalbase.files.jsonl import Record
 from problems.formats.format import Format, declared_tolerance, method_or_function, require_pairs, texts
-from problems.jsonl import Record
 from problems.problem import CallExamples, Problem, StdioExamples
 
 _MAX_UNPACKED_BYTES = 2**30

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from evalbase.files.jsonl import Record
 from problems.formats.format import Format, texts
-from problems.jsonl import Record
 from problems.problem import CodeTests, Problem
 
 TEST_SPLIT = range(11, 511)

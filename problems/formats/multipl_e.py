@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from evalbase.files.jsonl import Record
 from problems.formats.format import Format, checked_function, require_python
-from problems.jsonl import Record
 from problems.problem import CodeTests, Problem
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import codeeval
 import dialeval
-from problems.jsonl import read_records
+from evalbase.files.jsonl import read_records
 from sandbox import facade
 from sandbox.backends import open_backend
 from tests.backends import flags, settings_for

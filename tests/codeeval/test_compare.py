@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from codeeval import Evaluator, InputError, Status
 from codeeval._cli import app
-from codeeval._comparison.tasks import compare
+from codeeval._comparison import compare
 from codeeval._scoring.results import open_results
 from codeeval._verdict import Verdict, verdict_to_fields
 from tests.codeeval.conftest import INC

@@ -6,7 +6,7 @@ import pytest
 
 import codeeval
 from benchmarks.beside_human_eval import copy_samples, human_eval_command
-from problems.jsonl import read_records
+from evalbase.files.jsonl import read_records
 from sandbox import bubblewrap
 from tests.outside import data_file, unavailable
 from tests.running import read_rows

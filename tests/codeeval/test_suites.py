@@ -7,8 +7,8 @@ import pytest
 from codeeval import Evaluator, Status
 from codeeval._exams import SuiteRules
 from codeeval._exams.examiner import Examiner
+from evalbase.files.jsonl import read_records
 from problems.catalog import load_problems
-from problems.jsonl import read_records
 from tests.outside import data_file
 from tests.running import codeeval, read_rows, write_rows
 

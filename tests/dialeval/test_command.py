@@ -16,7 +16,7 @@ from dialeval.cases.files import SMOKE_SET, case_fields, read_cases
 from dialeval.generators.bundled import FILE_NAMES, bundled_set
 from dialeval.generators.catalog import generate_cases
 from dialeval.scorers.checks import CHECKS
-from problems.tables import read_rows, write_table
+from evalbase.files.tables import read_rows, write_table
 from tests.dialeval.systems.instruction import right
 from tests.dialeval.workbench import case
 

@@ -9,7 +9,7 @@ import yaml
 
 from dialeval._config import load_config
 from dialeval.scorers.judge.rubric import BUNDLED_RUBRICS, load_rubrics
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 CLEAN = """\
 system:

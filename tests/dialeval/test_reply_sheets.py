@@ -2,7 +2,7 @@
 
 import pytest
 
-from problems.tables import write_table
+from evalbase.files.tables import write_table
 from tests.dialeval.commanding import invoke, invoke_json
 from tests.dialeval.workbench import case, numbered
 

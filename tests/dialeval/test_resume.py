@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import dialeval
-from problems import journal
+from evalbase.files import journal
 from tests.dialeval.workbench import DIALEVAL, case, last_said, numbered, openai, verdict
 from tests.scripted_server import Answer, ScriptedServer, completion, failure
 

@@ -8,7 +8,7 @@ import dialeval
 from dialeval.cases.files import read_cases, write_cases
 from dialeval.reports.gate import Gate
 from dialeval.scorers.checks import CHECKS
-from problems.tables import write_table
+from evalbase.files.tables import write_table
 from tests.dialeval.commanding import invoke, invoke_json
 from tests.dialeval.upkeep.runs import add_run
 from tests.dialeval.workbench import case, numbered

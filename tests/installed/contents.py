@@ -7,7 +7,7 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-PACKAGES = {"codeeval", "dialeval", "problems", "sandbox"}
+PACKAGES = {"codeeval", "dialeval", "evalbase", "problems", "sandbox"}
 BESIDE_THEM_IN_THE_SDIST = {
     "docs",
     "examples",

@@ -37,7 +37,7 @@ def python(folder, *arguments):
     )
 
 
-@pytest.mark.parametrize("name", ["sandbox.py", "problems.py", "problems/__init__.py", "problems/errors.py"])
+@pytest.mark.parametrize("name", ["sandbox.py", "problems.py", "problems/__init__.py", "problems/catalog.py"])
 def test_the_error_names_the_file_and_the_remedy(write, name):
     claim_names()
     path = write(name)
@@ -63,16 +63,16 @@ def test_a_folder_of_data_shadows_nothing(write):
 
 @pytest.mark.parametrize("is_package", [True, False])
 def test_the_names_are_lent_and_taken_back(write, is_package):
-    ours = importlib.import_module("problems.errors")
+    ours = importlib.import_module("problems.catalog")
     write("sandbox.py", "WHOSE = 'theirs'")
-    write("problems/errors.py", "WHOSE = 'theirs'")
+    write("problems/catalog.py", "WHOSE = 'theirs'")
     if is_package:
         write("problems/__init__.py", "")
     with LentNames():
-        assert [importlib.import_module(name).WHOSE for name in ("sandbox", "problems.errors")] == [
+        assert [importlib.import_module(name).WHOSE for name in ("sandbox", "problems.catalog")] == [
             "theirs"
         ] * 2
-    assert importlib.import_module("problems.errors") is ours
+    assert importlib.import_module("problems.catalog") is ours
     assert importlib.import_module("sandbox") is sandbox
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from evalbase.errors import InputError
 from problems.catalog import load_problems
-from problems.errors import InputError
 from problems.problem import InputSuites, Problem
 from tests.codeeval.conftest import INC
 from tests.outside import data_file

@@ -8,8 +8,8 @@ import json
 import openpyxl
 import pytest
 
+from evalbase.errors import InputError
 from problems.catalog import load_problems
-from problems.errors import InputError
 from problems.samples import read_samples
 
 PROBLEMS = [

@@ -12,13 +12,13 @@ import zlib
 import openpyxl
 import pytest
 
-from problems import json_values, jsonl, text
+from evalbase.errors import InputError
+from evalbase.files import json_values, jsonl, text
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.tables import read_table, workbook
 from problems.catalog import problems_from
-from problems.errors import InputError
 from problems.formats import FORMATS, livecodebench
-from problems.jsonl import Record, read_records
 from problems.samples import read_samples
-from problems.tables import read_table, workbook
 
 CASES = [{"input": "1", "output": "2"}]
 PACKED = base64.b64encode(zlib.compress(pickle.dumps(json.dumps(CASES * 50)))).decode()

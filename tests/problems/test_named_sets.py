@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
+from evalbase.errors import InputError
+from evalbase.files.download import Download
 from problems.catalog import load_problems
-from problems.download import Download
-from problems.errors import InputError
 from problems.named_sets import NAMED_SETS, canonical_name
 from tests.outside import data_file
 from tests.running import codeeval

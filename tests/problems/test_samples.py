@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
 from problems.catalog import problems_from
-from problems.errors import InputError
-from problems.jsonl import Record
 from problems.samples import read_samples
 
 

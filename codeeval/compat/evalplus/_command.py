@@ -2,8 +2,8 @@
 
 import fire
 
-from codeeval._exits import reporting_errors
 from codeeval.compat.evalplus.evaluate import evaluate
+from evalbase.cli.exits import reporting_errors
 
 
 def main() -> None:

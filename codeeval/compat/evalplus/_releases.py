@@ -5,10 +5,10 @@ from __future__ import annotations
 import hashlib
 from pathlib import Path
 
+from evalbase.errors import InputError
+from evalbase.files.download import cache_folder
+from evalbase.files.jsonl import read_records
 from problems.catalog import problems_from
-from problems.download import cache_folder
-from problems.errors import InputError
-from problems.jsonl import read_records
 from problems.named_sets import NAMED_SETS
 from problems.problem import InputSuites, ProblemSet
 

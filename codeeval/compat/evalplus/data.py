@@ -10,9 +10,9 @@ from typing import Any
 from codeeval.compat import _files
 from codeeval.compat._files import FileName, stream_jsonl
 from codeeval.compat.evalplus._releases import release_file, release_hash
-from problems.errors import InputError
+from evalbase.errors import InputError
+from evalbase.files.jsonl import read_records
 from problems.formats.evalplus import typed_inputs
-from problems.jsonl import read_records
 from problems.sample_layouts import read_folder
 
 __all__ = [

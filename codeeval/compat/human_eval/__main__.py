@@ -4,10 +4,10 @@ from typing import Any
 
 import fire
 
-from codeeval._exits import reporting_errors
-from codeeval._scoring.ks import Ks
 from codeeval.compat.human_eval import HUMAN_EVAL, evaluate_functional_correctness
-from problems.errors import InputError
+from evalbase.cli.exits import reporting_errors
+from evalbase.errors import InputError
+from evalbase.stats.pass_at_k import Ks
 
 
 def _command(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from codeeval.compat._files import FileName, stream_jsonl, write_jsonl
+from evalbase.files.jsonl import read_records
 from problems.formats.humaneval import bundled_file
-from problems.jsonl import read_records
 
 __all__ = ["HUMAN_EVAL", "read_problems", "stream_jsonl", "write_jsonl"]
 

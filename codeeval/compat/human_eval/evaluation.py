@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codeeval._exams.examiner import Examiner
-from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
-from codeeval._shared import shared_sandbox
-from codeeval._stats import pass_at_k
 from codeeval.compat._files import FileName, write_jsonl
 from codeeval.compat._judging import covering, judge_all, pass_rates
 from codeeval.compat.human_eval.data import HUMAN_EVAL
 from codeeval.compat.human_eval.execution import PROBLEM_FIELDS
+from evalbase.files.jsonl import read_records
+from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks, pass_at_k
 from problems.catalog import problems_from
-from problems.jsonl import read_records
 from problems.samples import read_samples
+from sandbox.facade import Sandbox
 
 if TYPE_CHECKING:
     import numpy
@@ -53,7 +52,7 @@ def evaluate_functional_correctness(
         for record in read_records(problem_file)
     )
     problems = problems_from(os.fspath(problem_file), records)
-    examiner = Examiner(problems, shared_sandbox(n_workers), timeout, None)
+    examiner = Examiner(problems, Sandbox.shared(n_workers), timeout, None)
     output = f"{os.fspath(sample_file)}_results.jsonl"
     print("Reading samples...")
     samples = read_samples(sample_file, problems)

@@ -8,11 +8,10 @@ from importlib import import_module
 from typing import Any
 
 from codeeval._exams.examiner import Examiner
-from codeeval._shared import shared_sandbox
 from codeeval.compat._judging import judge_one, sample_of
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
 from problems.catalog import problems_from
-from problems.errors import InputError
-from problems.jsonl import Record
 from sandbox import environment
 from sandbox.facade import Sandbox
 
@@ -37,7 +36,7 @@ def check_correctness(
     for name, value in fields:
         if not isinstance(value, (str, int)):
             raise InputError(f"{name!r} must be text, not {type(value).__name__}", _NAME)
-    examiner = _examiner(fields, shared_sandbox(), timeout, environment.text("MEMORY"))
+    examiner = _examiner(fields, Sandbox.shared(), timeout, environment.text("MEMORY"))
     (prepared,) = examiner.problems.problems.values()
     verdict = judge_one(examiner, sample_of(prepared, completion, is_whole=False))
     return {

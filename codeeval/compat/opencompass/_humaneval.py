@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
 from codeeval._verdict import Verdict
 from codeeval.compat._judging import judge_all, pass_rates, sample_of
 from codeeval.compat.evalplus._rows import suite_words
-from codeeval.compat.opencompass._protocol import (
+from codeeval.compat.opencompass._sets import examiner_for, find_problem, plus_problems
+from evalbase.errors import InputError
+from evalbase.opencompass import (
     UNEQUAL_LENGTHS,
     Prediction,
     ReplicaEvaluator,
@@ -21,9 +22,8 @@ from codeeval.compat.opencompass._protocol import (
     numbered,
     texts_of,
 )
-from codeeval.compat.opencompass._sets import examiner_for, find_problem, plus_problems
+from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks
 from problems.catalog import load_problems
-from problems.errors import InputError
 from problems.problem import Problem, ProblemSet
 from problems.samples import Sample
 

@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from codeeval._scoring.ks import DEFAULT_KS, Ks, parse_ks
 from codeeval._verdict import Verdict
 from codeeval.compat._judging import Judged, judge_all, pass_rates, problem_of_tests, sample_of
 from codeeval.compat.opencompass._mbpp_answers import code_in
-from codeeval.compat.opencompass._protocol import (
+from codeeval.compat.opencompass._sets import examiner_for, find_problem, plus_problems
+from codeeval.compat.opencompass._strict_asserts import with_strict_types
+from evalbase.errors import InputError
+from evalbase.opencompass import (
     UNEQUAL_LENGTHS,
     Prediction,
     ReplicaEvaluator,
@@ -19,9 +21,7 @@ from codeeval.compat.opencompass._protocol import (
     numbered,
     texts_of,
 )
-from codeeval.compat.opencompass._sets import examiner_for, find_problem, plus_problems
-from codeeval.compat.opencompass._strict_asserts import with_strict_types
-from problems.errors import InputError
+from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks
 from problems.problem import Problem, ProblemSet
 from sandbox.guest.status import Status
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 
 from codeeval._exams.examiner import Examiner
-from codeeval._shared import shared_sandbox
 from codeeval.compat.evalplus._releases import load_release, release_file
-from problems.errors import InputError
+from evalbase.errors import InputError
 from problems.problem import Problem, ProblemSet
+from sandbox.facade import Sandbox
 
 _LEAST_CALL_SECONDS = 0.2
 
 
 def examiner_for(problems: ProblemSet) -> Examiner:
-    return Examiner(problems, shared_sandbox(), None, None)
+    return Examiner(problems, Sandbox.shared(), None, None)
 
 
 def plus_problems(dataset: str, version: str) -> ProblemSet:

@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from codeeval._chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
-from codeeval._chat.json_body import json_or_text
 from dialeval._validation import Form, Text, fold
+from evalbase.chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
+from evalbase.chat.json_body import json_or_text
 
 MAX_REPLY_BYTES = 16 * 2**20
 

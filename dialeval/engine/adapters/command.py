@@ -15,7 +15,6 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from codeeval._chat import EndpointError, ErrorKind, within
 from dialeval._validation import Text
 from dialeval.engine.adapters.base import (
     MAX_REPLY_BYTES,
@@ -30,7 +29,8 @@ from dialeval.engine.adapters.base import (
 )
 from dialeval.engine.adapters.processes import kill, spawn
 from dialeval.engine.adapters.templates import fill_text, only_placeholders, placeholders, require_variables
-from problems.errors import InputError
+from evalbase.chat import EndpointError, ErrorKind, within
+from evalbase.errors import InputError
 
 _QUOTED_OR_SEPARATOR = re.compile(r"""("[^"]*"|'[^']*')|\\(?=[\w.])""")
 

@@ -20,7 +20,6 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from codeeval._chat import EndpointError, ErrorKind, within
 from dialeval._secrets import ConfigSecrets
 from dialeval._validation import PathText, Seconds
 from dialeval.engine.adapters.base import (
@@ -34,7 +33,8 @@ from dialeval.engine.adapters.base import (
     preparing,
 )
 from dialeval.engine.adapters.processes import kill, spawn
-from problems.errors import InputError
+from evalbase.chat import EndpointError, ErrorKind, within
+from evalbase.errors import InputError
 
 
 def _target(typed: str) -> str:

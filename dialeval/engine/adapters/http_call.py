@@ -9,7 +9,6 @@ from urllib.parse import quote, urlencode, urljoin, urlsplit
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from codeeval._chat import Connection, Response
 from dialeval._secrets import VARIABLE
 from dialeval._validation import Form, Text
 from dialeval.engine.adapters.base import MAX_REPLY_BYTES, preparing
@@ -22,6 +21,7 @@ from dialeval.engine.adapters.templates import (
     placeholders,
     require_variables,
 )
+from evalbase.chat import Connection, Response
 
 T = TypeVar("T")
 

@@ -12,12 +12,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
-from codeeval._chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
-from codeeval._chat.json_body import json_or_text, parse_json
 from dialeval._validation import fault_at, fold
 from dialeval.engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
 from dialeval.engine.adapters.http_call import Call, CallSettings, absolute_url
 from dialeval.engine.adapters.templates import texts_in, value_at
+from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
+from evalbase.chat.json_body import json_or_text, parse_json
 
 _SESSION_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,4096}")
 

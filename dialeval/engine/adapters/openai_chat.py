@@ -12,7 +12,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from codeeval._chat import ChatClient, Endpoint, Options, RetryPolicy
 from dialeval._validation import Text
 from dialeval.engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings
 from dialeval.engine.adapters.http_call import (
@@ -31,7 +30,8 @@ from dialeval.engine.adapters.templates import (
     placeholders,
     require_variables,
 )
-from problems.errors import InputError
+from evalbase.chat import ChatClient, Endpoint, Options, RetryPolicy
+from evalbase.errors import InputError
 
 JUDGE_MAX_TOKENS = 2048
 

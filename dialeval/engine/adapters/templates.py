@@ -13,7 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, JsonValue
 from dialeval._secrets import VARIABLE
 from dialeval._validation import fault_at, hint
 from dialeval._yaml.document import Unquoted
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 PLACEHOLDERS = ("message", "messages", "history", "session_id")
 

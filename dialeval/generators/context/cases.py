@@ -13,7 +13,7 @@ from dialeval.cases.dimensions import LEVELS
 from dialeval.generators.context.scenario import Kind, Language, Scenario, read_scenarios
 from dialeval.generators.context.tree import Answer, Utterance, expand
 from dialeval.scorers.checks.slots import Slot
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 _TRIES = 200
 _CRITERIA = {

@@ -15,7 +15,7 @@ from dialeval.cases.case import Label, Spoken
 from dialeval.cases.dimensions import LEVELS, Level
 from dialeval.scorers.checks.slots.mentions import Candidates
 from dialeval.scorers.checks.slots.slot import Listed, Spellings, Words
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 Language = Literal["zh", "en"]
 Kind = Literal["tracking", "resumption", "correction", "recall"]

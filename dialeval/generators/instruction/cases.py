@@ -13,7 +13,7 @@ from dialeval.scorers.checks.plans.plan import HiddenState, Plan
 from dialeval.worlds.library import load_worlds
 from dialeval.worlds.simulator import Changes, Operation, Step
 from dialeval.worlds.world import Language, World
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 Pattern = Callable[[Scene], Task]
 

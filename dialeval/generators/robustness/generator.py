@@ -15,7 +15,7 @@ from dialeval.generators.robustness.tasks import Question, Sum, Task, Version, t
 from dialeval.generators.robustness.wordings import Language, read_wordings
 from dialeval.noise import add_noise
 from dialeval.scorers.checks import CHECKS
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 MAX_COUNT = 30_000
 NOISE_VARIANTS = 3

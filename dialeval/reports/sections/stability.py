@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from statistics import fmean
 
-from codeeval._stats import clustered_mean
 from dialeval.reports.blocks import Block, Heading, Paragraph, Rate, Table
 from dialeval.reports.figures import Row, grouped
 from dialeval.reports.report import Report, span
+from evalbase.stats.estimates import clustered_mean
 
 # A share for each case, beside the cluster that its interval resamples.
 Shares = list[tuple[str, float]]

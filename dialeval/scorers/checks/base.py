@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from codeeval import Sandbox
-from codeeval._shared import shared_sandbox
 from dialeval._validation import encodable
 from dialeval.cases.case import Case, CheckSpec
 from dialeval.engine.dialog import Message
@@ -26,7 +25,7 @@ class Attempt:
 
     case: Case
     messages: Sequence[Message]
-    start_sandbox: Callable[[], Sandbox] = shared_sandbox
+    start_sandbox: Callable[[], Sandbox] = Sandbox.shared
 
     @property
     def reply(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from dialeval.scorers.result import Verdict
-from problems import journal
+from evalbase.files import journal
 
 FORMAT = 1
 

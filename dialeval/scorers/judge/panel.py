@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from codeeval._chat import Secrets
 from dialeval.engine.dialog import MAX_REPLY_CHARS, Message, shortened, wire_form
 from dialeval.engine.driver import Driver, OutageError
 from dialeval.scorers.checks.base import Attempt
@@ -17,6 +16,7 @@ from dialeval.scorers.judge.prompt import judge_script, verdict_schema
 from dialeval.scorers.judge.reading import read_verdict
 from dialeval.scorers.judge.rubric import Rubric, Rubrics
 from dialeval.scorers.result import Grade, Verdict
+from evalbase.chat import Secrets
 
 _DISAGREEMENT = 0.5
 

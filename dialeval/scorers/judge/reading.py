@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, get_args
 
-from codeeval._chat import Choice
 from dialeval._validation import encodable
 from dialeval.engine.dialog import MAX_REPLY_CHARS
 from dialeval.scorers.judge.rubric import Rubric
 from dialeval.scorers.lenient_json import lenient_json
 from dialeval.scorers.result import PASS_MARK, Stance, Verdict
+from evalbase.chat import Choice
 
 # The most that a reply can earn once the judge has said that it means something else.
 DIFFERENT_MEANING_CAP = 0.4

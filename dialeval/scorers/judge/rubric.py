@@ -11,8 +11,8 @@ from pydantic import Field, StringConstraints, field_validator
 from dialeval._validation import Form, hint, read_yaml
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.engine.dialog import Stored
-from problems.errors import InputError
-from problems.text import read_text
+from evalbase.errors import InputError
+from evalbase.files.text import read_text
 
 BUNDLED_RUBRICS = Path(__file__).with_name("rubrics")
 _INSTRUCTIONS = "instructions.txt"

@@ -138,7 +138,7 @@ def test_a_right_program_comes_through_unchanged():
 
 
 def test_the_chat_client_is_not_imported_at_start_up():
-    probe = "import sys, codeeval._extraction; sys.exit('codeeval._chat' in sys.modules)"
+    probe = "import sys, codeeval._extraction; sys.exit('evalbase.chat' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe], cwd=ROOT).returncode == 0
 
 

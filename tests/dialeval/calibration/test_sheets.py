@@ -13,7 +13,7 @@ import dialeval
 from dialeval.calibration.sampling import Item, draw
 from dialeval.cases.case import Case
 from dialeval.scorers.result import Verdict
-from problems.tables import read_rows, write_table
+from evalbase.files.tables import read_rows, write_table
 from tests.dialeval.commanding import invoke, invoke_json
 from tests.dialeval.workbench import Workbench, case, numbered
 

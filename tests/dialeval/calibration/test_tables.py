@@ -1,6 +1,6 @@
 import pytest
 
-from problems.tables import write_table
+from evalbase.files.tables import write_table
 from tests.dialeval.commanding import invoke, invoke_json
 
 MARKS = [1, 2, 3, 4, 5, 5, 4, 2, 1, 3, 5, 2]

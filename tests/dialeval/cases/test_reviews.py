@@ -10,7 +10,7 @@ from dialeval.cases.files import SMOKE_SET, read_cases
 from dialeval.generators.bundled import bundled_set
 from dialeval.purity.agreement import merge_reviews
 from dialeval.scorers.checks import CHECKS
-from problems.jsonl import read_records
+from evalbase.files.jsonl import read_records
 
 
 def digest(case):

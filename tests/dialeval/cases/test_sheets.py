@@ -10,7 +10,7 @@ from dialeval.cases.dimensions import parse_level
 from dialeval.cases.files import SMOKE_SET, case_fields, read_cases, write_cases
 from dialeval.generators.bundled import bundled_set
 from dialeval.scorers.checks import CHECKS
-from problems.tables import write_table
+from evalbase.files.tables import write_table
 
 TURNS = [("user", "订6位"), ("assistant", "好的"), ("user", "再加2位")]
 MESSAGES = [{"role": role, "content": content} for role, content in TURNS]

@@ -8,7 +8,7 @@ from dialeval.noise import add_noise
 from dialeval.noise.operators import OPERATORS, garble
 from dialeval.noise.tables import tables
 from dialeval.scorers.checks import CHECKS
-from problems.errors import InputError
+from evalbase.errors import InputError
 
 CHINESE = "请问我的订单现在到哪里了？我买了3个杯子，不需要发票，运费12.5元，让甲公司的钱经理看下《快递问题》，谢谢。"
 ENGLISH = (

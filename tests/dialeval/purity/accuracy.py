@@ -10,7 +10,7 @@ from dialeval.generators.bundled import bundled_set
 from dialeval.purity.classifier import suggest_dimensions
 from dialeval.purity.mismatches import find_mismatches
 from dialeval.scorers.checks import CHECKS
-from problems.jsonl import read_records
+from evalbase.files.jsonl import read_records
 from tests.dialeval.purity.test_classifier import EVERYDAY, planted
 from tests.outside import DATA
 

@@ -10,7 +10,7 @@ from dialeval.purity.agreement import merge_reviews, merge_sheets
 from dialeval.purity.sheet import export_sheet, read_sheet
 from dialeval.reports.gate import Gate
 from dialeval.scorers.checks import CHECKS
-from problems.tables import read_table, write_table
+from evalbase.files.tables import read_table, write_table
 
 CASES = read_cases(SMOKE_SET, CHECKS)
 

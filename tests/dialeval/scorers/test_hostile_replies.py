@@ -6,7 +6,6 @@ import random
 import pytest
 
 from codeeval import Outcome
-from codeeval._chat import Choice
 from dialeval.engine.dialog import MAX_REPLY_CHARS
 from dialeval.scorers.checks.knowledge.amounts import read_amount
 from dialeval.scorers.checks.knowledge.names import NameReader
@@ -16,6 +15,7 @@ from dialeval.scorers.checks.slots import Slot
 from dialeval.scorers.judge.reading import read_verdict
 from dialeval.scorers.judge.rubric import load_rubrics
 from dialeval.scorers.numbers import parse_reference
+from evalbase.chat import Choice
 from sandbox.errors import HarnessError
 from sandbox.guest.status import Status
 from tests.dialeval.workbench import attempt, case

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from codeeval._chat import Choice
-from codeeval._chat.reply import Token
 from dialeval.engine.adapters.base import Answer
 from dialeval.scorers.judge.prompt import judge_script
 from dialeval.scorers.judge.reading import read_verdict
 from dialeval.scorers.judge.rubric import load_rubrics
+from evalbase.chat import Choice
+from evalbase.chat.reply import Token
 from tests.dialeval.workbench import attempt
 
 RUBRICS = load_rubrics()

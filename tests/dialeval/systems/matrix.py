@@ -14,7 +14,7 @@ import dialeval
 from dialeval.cases.dimensions import DIMENSIONS
 from dialeval.cases.files import write_cases
 from dialeval.generators.bundled import bundled_set
-from problems.jsonl import to_line
+from evalbase.files.jsonl import to_line
 from tests.dialeval.systems import ambiguity, context, instruction, knowledge_density, robustness
 
 REPLIES = dict(zip(DIMENSIONS, (ambiguity, context, knowledge_density, instruction, robustness), strict=True))

@@ -10,7 +10,7 @@ from dialeval.upkeep.analysis import _interval, analyze
 from dialeval.upkeep.analysis_text import analysis_blocks
 from dialeval.upkeep.score_table import ScoreTable
 from dialeval.upkeep.smaller_set import smaller_set
-from problems.errors import InputError
+from evalbase.errors import InputError
 from tests.dialeval.commanding import invoke_json
 from tests.dialeval.upkeep.runs import add_run
 

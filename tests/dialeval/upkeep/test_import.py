@@ -11,8 +11,8 @@ from dialeval.scorers.checks import CHECKS
 from dialeval.upkeep import drafts
 from dialeval.upkeep.drafts import import_logs
 from dialeval.upkeep.logs import LogReader
-from problems.errors import InputError
-from problems.tables import to_csv, to_xlsx
+from evalbase.errors import InputError
+from evalbase.files.tables import to_csv, to_xlsx
 from tests.outside import data_file
 
 SAID = [("user", "有去成都的票吗"), ("assistant", "有，500元"), ("user", "那后天呢"), ("assistant", "450元")]

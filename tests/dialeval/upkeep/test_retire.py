@@ -15,7 +15,7 @@ from dialeval.upkeep import retirement
 from dialeval.upkeep.archive import read_archive
 from dialeval.upkeep.refills import refills
 from dialeval.upkeep.retirement import retire
-from problems.errors import InputError
+from evalbase.errors import InputError
 from tests.dialeval.upkeep.runs import add_run
 from tests.dialeval.workbench import numbered
 

@@ -16,19 +16,19 @@ from typing import Any
 
 from codeeval._exams import SuiteRules
 from codeeval._exams.examiner import Examiner
-from codeeval._scoring.caveats import listed
-from codeeval._scoring.ks import DEFAULT_KS
-from codeeval._shared import shared_sandbox
 from codeeval.compat._files import FileName
 from codeeval.compat._judging import covering, judge_all, pass_rates
 from codeeval.compat.evalplus._releases import load_release, release_file, release_hash
 from codeeval.compat.evalplus._rows import result_row
-from problems.atomic import replacing
-from problems.errors import InputError
-from problems.jsonl import read_records, to_line
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
+from evalbase.files.jsonl import read_records, to_line
+from evalbase.stats.pass_at_k import DEFAULT_KS
+from evalbase.text import listed
 from problems.problem import ProblemSet
 from problems.sample_layouts import read_folder
 from problems.samples import Sample, parse_sample
+from sandbox.facade import Sandbox
 
 __all__ = ["evaluate"]
 
@@ -77,7 +77,7 @@ def evaluate(
         raise InputError("is a folder or an input; choose another output_file", output)
     problems = load_release(release)
     rules = _rules(gt_time_limit_factor, bool(base_only), bool(test_details))
-    examiner = Examiner(problems, shared_sandbox(parallel or None), min_time_limit, _memory(), rules)
+    examiner = Examiner(problems, Sandbox.shared(parallel or None), min_time_limit, _memory(), rules)
     print("Reading samples...")
     judged = judge_all(
         examiner, covering(problems, _known_samples(source, problems), "Missing problems in samples."), output

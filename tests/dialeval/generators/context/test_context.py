@@ -11,7 +11,7 @@ from dialeval.cases.audit import audit_cases
 from dialeval.cases.files import case_fields, write_cases
 from dialeval.generators.context import generate
 from dialeval.scorers.checks import CHECKS
-from problems.errors import InputError
+from evalbase.errors import InputError
 from tests.dialeval.systems import context as systems
 from tests.dialeval.workbench import Workbench
 

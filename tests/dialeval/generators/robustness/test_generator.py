@@ -8,7 +8,7 @@ from dialeval.engine.dialog import Message
 from dialeval.generators.robustness import generate
 from dialeval.generators.robustness.tasks import tasks
 from dialeval.scorers.checks.base import Attempt
-from problems.errors import InputError
+from evalbase.errors import InputError
 from tests.dialeval.systems import robustness as systems
 
 both_languages = pytest.mark.parametrize("language", ["zh", "en"])

@@ -1,0 +1,1 @@
+"""What both commands stand on. Private: users import from `codeeval` and `dialeval`."""

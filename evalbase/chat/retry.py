@@ -1,0 +1,60 @@
+"""Deadlines and retries, for any kind of endpoint."""
+
+from __future__ import annotations
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from evalbase.chat.errors import EndpointError, ErrorKind
+
+T = TypeVar("T")
+
+# Its own generator, so that retries do not disturb a caller who seeded the global one.
+_jitter = random.Random()
+
+
+@dataclass(frozen=True)
+class RetryPolicy:
+    """How often to try again, and how many seconds to wait."""
+
+    retries: int = 2
+    first_wait: float = 0.5
+    longest_wait: float = 8.0
+    longest_retry_after: float = 120.0  # give up on a server that asks for more
+    retry_timeouts: bool = False
+
+    def wait(self, error: EndpointError, retries_made: int) -> float | None:
+        """Seconds until the next attempt, or None to give up."""
+        retryable = self.retry_timeouts if error.kind is ErrorKind.TIMEOUT else error.retryable
+        if not retryable or retries_made >= self.retries:
+            return None
+        if error.retry_after:
+            return error.retry_after if error.retry_after <= self.longest_retry_after else None
+        backoff = min(self.first_wait * 2.0 ** min(retries_made, 64), self.longest_wait)
+        return backoff * _jitter.uniform(0.75, 1)
+
+
+async def with_retries(attempt: Callable[[], Awaitable[T]], policy: RetryPolicy) -> T:
+    """Call `attempt` until it succeeds or the policy gives up, and then raise its last `EndpointError`."""
+    retries = 0
+    while True:
+        try:
+            return await attempt()
+        except EndpointError as error:
+            error.retries = retries
+            wait = policy.wait(error, retries)
+            if wait is None:
+                raise
+        retries += 1
+        await asyncio.sleep(wait)
+
+
+async def within(seconds: float, work: Awaitable[T]) -> T:
+    """Await `work`, or cancel it after `seconds` and raise an `EndpointError` of the kind `TIMEOUT`."""
+    try:
+        return await asyncio.wait_for(work, seconds)
+    except asyncio.TimeoutError:
+        raise EndpointError(ErrorKind.TIMEOUT, f"no complete reply within {seconds:g} s") from None

@@ -1,0 +1,1 @@
+"""The frame of a command: its root, its exit codes, and what it shows in a terminal."""

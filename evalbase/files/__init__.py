@@ -1,0 +1,1 @@
+"""Reading and writing files: text, JSON Lines, tables, journals and downloads."""

@@ -1,0 +1,76 @@
+"""Fetches a named set once, from its makers, and keeps it in a cache."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
+
+_MAX_BYTES = 2**28
+_TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    url: str
+    sha256: str
+    """Of the unpacked file."""
+    cache: str
+    """The name of the cache folder that keeps it."""
+    file_name: str
+
+    @property
+    def path(self) -> Path:
+        return cache_folder(self.cache) / self.file_name
+
+    def fetch(self) -> Path:
+        if self.path.is_file():
+            if not self._is_intact(self.path.read_bytes()):
+                raise InputError(
+                    f"is not the file published at {self.url}; delete it, or use it by giving its path",
+                    self.path,
+                )
+            return self.path
+        print(f"Downloading {self.url}", file=sys.stderr)
+        content = self._read()
+        if not self._is_intact(content):
+            raise InputError(f"{self.url} does not have the expected checksum; nothing was saved")
+        with replacing(self.path) as file:
+            file.write(_unpacked(content))
+        return self.path
+
+    def _read(self) -> bytes:
+        import http.client
+        import urllib.request
+
+        try:
+            with urllib.request.urlopen(self.url, timeout=_TIMEOUT_SECONDS) as response:
+                return bytes(response.read(_MAX_BYTES))
+        except (OSError, http.client.HTTPException) as error:
+            unpack = ", unpack it" if self.url.endswith(".gz") else ""
+            raise InputError(
+                f"cannot download {self.url} ({getattr(error, 'reason', error)}). "
+                f"Fetch it elsewhere{unpack} and save it as {self.path}, or give its path to --problems"
+            ) from None
+
+    def _is_intact(self, content: bytes) -> bool:
+        try:
+            return hashlib.sha256(_unpacked(content)).hexdigest() == self.sha256
+        except zlib.error:
+            return False
+
+
+def cache_folder(name: str) -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", name)
+
+
+def _unpacked(content: bytes) -> bytes:
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    return zlib.decompressobj(wbits=31).decompress(content, _MAX_BYTES)

@@ -1,0 +1,37 @@
+import random
+
+import pytest
+
+from evalbase.chat import split_reasoning
+
+
+@pytest.mark.parametrize(
+    ("text", "reasoning", "answer"),
+    [
+        ('<think>{"score":1}</think>{"score":4}', '{"score":1}', '{"score":4}'),
+        ("\n<THINK>\na\n</THINK>\n\n    return 1\n", "a", "    return 1\n"),
+        ("<thinking>a</thinking> b", "a", "b"),
+        ("opened in the prompt</think>b", "opened in the prompt", "b"),
+        ("<think>never closed", "never closed", ""),
+        ("<think>a</think>", "a", ""),
+        ("<think></think>\n\nb", "", "b"),
+        ("<think>a</think> <think>b</think>c", "a\nb", "c"),
+        ("<think>a</think>b</think>c", "a\nb", "c"),
+        ("Sure.\n<think>a</think>\nb", "a", "Sure.\nb"),
+        ("<think>a</think>Use <think> and </think>.", "a", "Use <think> and </think>."),
+    ],
+)
+def test_reasoning_is_parted_from_the_answer(text, reasoning, answer):
+    assert split_reasoning(text) == (reasoning, answer)
+
+
+@pytest.mark.parametrize("text", ["", "  a\n", '{"reason": "it shows <think>x</think>"}', "The <think> tag"])
+def test_other_text_is_unchanged(text):
+    assert split_reasoning(text) == ("", text)
+
+
+def test_no_word_is_lost_or_doubled():
+    chance = random.Random(0)
+    for _ in range(3000):
+        text = "".join(chance.choices(["<think>", "</think>", "\n", " ", "字"], k=chance.randrange(12)))
+        assert "".join(split_reasoning(text)).count("字") == text.count("字")
