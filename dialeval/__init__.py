@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING
 from evalbase.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from dialeval._cases.selection import Selection
+    from dialeval._engine.driver import OutageError
     from dialeval._evaluation import report, run, score
-    from dialeval.cases.selection import Selection
-    from dialeval.comparison.comparing import compare
-    from dialeval.engine.driver import OutageError
-    from dialeval.reports.figures import Score
-    from dialeval.reports.summary import Summary
+    from dialeval._reports.figures import Score
+    from dialeval._reports.summary import Summary
+    from dialeval._tools.comparison.comparing import compare
     from evalbase.errors import InputError
 
 __all__ = ["InputError", "OutageError", "Score", "Selection", "Summary", "compare", "report", "run", "score"]
@@ -28,11 +28,11 @@ __all__ = ["InputError", "OutageError", "Score", "Selection", "Summary", "compar
 # Imported on first use, so that `dialeval --help` starts at once.
 _HOMES = {
     "InputError": "evalbase.errors",
-    "OutageError": "dialeval.engine.driver",
-    "Score": "dialeval.reports.figures",
-    "Selection": "dialeval.cases.selection",
-    "Summary": "dialeval.reports.summary",
-    "compare": "dialeval.comparison.comparing",
+    "OutageError": "dialeval._engine.driver",
+    "Score": "dialeval._reports.figures",
+    "Selection": "dialeval._cases.selection",
+    "Summary": "dialeval._reports.summary",
+    "compare": "dialeval._tools.comparison.comparing",
     **dict.fromkeys(("report", "run", "score"), "dialeval._evaluation"),
 }
 

@@ -17,6 +17,10 @@ from pydantic import (
 )
 
 from codeeval import SettingError
+from dialeval._cases.dimensions import DIMENSIONS, parse_dimension
+from dialeval._engine.adapters import SYSTEM_TYPES
+from dialeval._engine.adapters.base import SystemSettings
+from dialeval._engine.adapters.demo import DemoSettings
 from dialeval._validation import (
     Form,
     PathText,
@@ -29,10 +33,6 @@ from dialeval._validation import (
     read_yaml,
     snake_case,
 )
-from dialeval.cases.dimensions import DIMENSIONS, parse_dimension
-from dialeval.engine.adapters import SYSTEM_TYPES
-from dialeval.engine.adapters.base import SystemSettings
-from dialeval.engine.adapters.demo import DemoSettings
 from evalbase.errors import InputError
 from sandbox.choices import BackendName, Isolation, choose
 

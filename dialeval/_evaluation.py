@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from dialeval._cases.case import Case
+from dialeval._cases.selection import Selection, select
 from dialeval._job import CaseFiles, Job, NewRun, cases_in
+from dialeval._reports.files import check_output, write_report
+from dialeval._reports.report import Report
+from dialeval._reports.summary import Summary
 from dialeval._resuming import resume_run
-from dialeval.cases.case import Case
-from dialeval.cases.selection import Selection, select
-from dialeval.reports.files import check_output, write_report
-from dialeval.reports.report import Report
-from dialeval.reports.summary import Summary
-from dialeval.reviews.log import standing_entries
-from dialeval.runs.execution import display_name, notify
-from dialeval.runs.finding import File, find_run, names_a_run
-from dialeval.runs.replies import read_replies
+from dialeval._runs.execution import display_name, notify
+from dialeval._runs.finding import File, find_run, names_a_run
+from dialeval._runs.replies import read_replies
+from dialeval._tools.reviews.log import standing_entries
 from evalbase.errors import InputError
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from dialeval._cases.files import case_fields
+from dialeval._cases.selection import Selection, select
 from dialeval._job import CaseFiles, Job, cases_in
-from dialeval.cases.files import case_fields
-from dialeval.cases.selection import Selection, select
-from dialeval.reports.summary import Summary
-from dialeval.runs.finding import File
-from dialeval.runs.folder import RunFolder
+from dialeval._reports.summary import Summary
+from dialeval._runs.finding import File
+from dialeval._runs.folder import RunFolder
 from evalbase.comparison.findings import differing_settings
 from evalbase.errors import InputError
 

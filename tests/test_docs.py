@@ -23,10 +23,10 @@ from codeeval import InputError
 from codeeval._exams.budget import parse_size
 from dialeval._cli.endings import parse_gate
 from dialeval._config import Config
+from dialeval._generators.context.scenario import Scenario
+from dialeval._generators.robustness.wordings import WordingFile
+from dialeval._scorers.judge.rubric import Rubric
 from dialeval._validation import read_yaml
-from dialeval.generators.context.scenario import Scenario
-from dialeval.generators.robustness.wordings import WordingFile
-from dialeval.scorers.judge.rubric import Rubric
 from evalbase.stats.pass_at_k import parse_ks
 from tests.outside import ROOT
 

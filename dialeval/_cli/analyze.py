@@ -36,8 +36,8 @@ def analyze(
       dialeval analyze reports/runs --each-run
     """
     with reporting_errors():
-        from dialeval.reports import terminal
-        from dialeval.upkeep import analysis, analysis_text
+        from dialeval._reports import terminal
+        from dialeval._tools.upkeep import analysis, analysis_text
 
         found = analysis.analyze(
             runs or (), systems=system or (), each_run=each_run, weights=weights, size=size, output=output

@@ -82,8 +82,8 @@ def calibrate(
       dialeval calibrate scores.jsonl --judge gpt4.overall --human human.overall --group question_id
     """
     with reporting_errors():
-        from dialeval.calibration import actions, console
-        from dialeval.calibration.columns import Columns
+        from dialeval._tools.calibration import actions, console
+        from dialeval._tools.calibration.columns import Columns
         from evalbase.comparison.gate import parse_share
 
         run, files = _run_and_files([*sources, *(sheet or ())])
@@ -115,7 +115,7 @@ def calibrate(
 
 
 def _run_and_files(sources: Sequence[str]) -> tuple[str | None, list[str]]:
-    from dialeval.runs.finding import names_a_run
+    from dialeval._runs.finding import names_a_run
 
     runs = list(filter(names_a_run, sources))
     if len(runs) > 1:

@@ -57,13 +57,13 @@ def check(
       dialeval check cases/smoke.jsonl --reviews first.xlsx second.xlsx --fail-under 95%
     """
     with reporting_errors():
+        from dialeval._cases.audit import audit_cases
+        from dialeval._generators.bundled import audit_bundled_set
         from dialeval._job import Job
-        from dialeval.cases.audit import audit_cases
-        from dialeval.generators.bundled import audit_bundled_set
-        from dialeval.purity.agreement import merge_sheets
-        from dialeval.purity.mismatches import find_mismatches
-        from dialeval.purity.sheet import export_sheet
-        from dialeval.scorers.checks import CHECKS
+        from dialeval._scorers.checks import CHECKS
+        from dialeval._tools.purity.agreement import merge_sheets
+        from dialeval._tools.purity.mismatches import find_mismatches
+        from dialeval._tools.purity.sheet import export_sheet
 
         path = options.only_one("its cases", [*filter(None, [file]), *(cases or ())])
         if not reviews and (fail_under or min_coverage is not None):

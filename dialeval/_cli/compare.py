@@ -40,9 +40,9 @@ def compare(
       dialeval run --cases cases/full_set.jsonl --limit 60 --output reports/after.md
       dialeval compare reports/before.md reports/after.md --fail-on-regression
     """
-    from dialeval.comparison import comparing, pairing
-    from dialeval.reports.gate import parse_measure
-    from dialeval.scorers.result import PASS_MARK
+    from dialeval._reports.gate import parse_measure
+    from dialeval._scorers.result import PASS_MARK
+    from dialeval._tools.comparison import comparing, pairing
 
     with reporting_errors():
         gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, parse_measure)

@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING
 from evalbase.cli.exits import Exit
 
 if TYPE_CHECKING:
-    from dialeval.cases.case import Case
-    from dialeval.reports.gate import Gate
-    from dialeval.reports.summary import Summary
+    from dialeval._cases.case import Case
+    from dialeval._reports.gate import Gate
+    from dialeval._reports.summary import Summary
 
 RESUME_HINT = "Finished work is kept. Continue with: dialeval run --resume RUN"
 
 
 def parse_gate(fail_under: list[str] | None, min_coverage: str | None) -> Gate:
-    from dialeval.reports.gate import Gate
+    from dialeval._reports.gate import Gate
 
     return Gate.parse(fail_under or (), min_coverage)
 
 
 def finish(summary: Summary, gate: Gate, as_json: bool) -> None:
-    from dialeval.reports.console import summary_lines
+    from dialeval._reports.console import summary_lines
 
     print(json.dumps(summary.to_dict()) if as_json else "\n".join(summary_lines(summary)))
     exit_on("gate failed", list(gate.score_failures(summary)), Exit.GATE_FAILED)
@@ -40,8 +40,8 @@ def exit_on(heading: str, faults: Sequence[object], code: Exit) -> None:
 
 def emit_cases(cases: Sequence[Case], output: Path | None, sources: Iterable[Path]) -> None:
     """To `output`, or else to standard output. `sources` are the files that the cases were made from."""
-    from dialeval.cases.files import case_lines
-    from dialeval.generators.saving import save_generated
+    from dialeval._cases.files import case_lines
+    from dialeval._generators.saving import save_generated
 
     if output is None:
         _print_bytes(case_lines(cases))

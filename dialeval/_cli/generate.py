@@ -37,7 +37,7 @@ def generate(
       dialeval generate --dimension context --seed 7 --count 30 --output cases/fresh.jsonl
     """
     with reporting_errors():
-        from dialeval.generators.catalog import generate_cases
+        from dialeval._generators.catalog import generate_cases
 
         cases = generate_cases(
             dimension or (),

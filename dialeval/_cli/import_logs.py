@@ -44,9 +44,9 @@ def import_logs(
       dialeval import logs.jsonl --limit 200 --output cases/drafts.jsonl
     """
     with reporting_errors("Nothing was written."):
-        from dialeval.cases.files import case_fields
-        from dialeval.reports import terminal
-        from dialeval.upkeep import drafts
+        from dialeval._cases.files import case_fields
+        from dialeval._reports import terminal
+        from dialeval._tools.upkeep import drafts
 
         found = drafts.import_logs(
             logs,

@@ -19,7 +19,7 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")] = Path()) -> None:
       dialeval init my-eval
     """
     with reporting_errors():
-        from dialeval.workspace import create_workspace
+        from dialeval._tools.workspace import create_workspace
 
         for path, written in create_workspace(folder.expanduser()).items():
             print(f"{'wrote' if written else 'kept '} {path}")

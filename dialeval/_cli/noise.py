@@ -24,9 +24,9 @@ def noise(
       dialeval noise cases/smoke.jsonl --seed 7 --variants 3 --output cases/noisy.jsonl
     """
     with reporting_errors():
-        from dialeval.cases.files import read_cases
-        from dialeval.noise import add_noise
-        from dialeval.scorers.checks import CHECKS
+        from dialeval._cases.files import read_cases
+        from dialeval._generators.noise import add_noise
+        from dialeval._scorers.checks import CHECKS
 
         endings.emit_cases(
             add_noise(read_cases(cases, CHECKS), seed=seed, variants=variants), output, [cases]

@@ -37,8 +37,8 @@ def retire(
       dialeval retire reports/runs --cases cases/full_set.jsonl
     """
     with reporting_errors("No case is lost. Run the same command again."):
-        from dialeval.reports import terminal
-        from dialeval.upkeep import retirement
+        from dialeval._reports import terminal
+        from dialeval._tools.upkeep import retirement
         from evalbase.comparison.gate import parse_share
 
         found = retirement.retire(

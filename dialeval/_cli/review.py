@@ -42,7 +42,7 @@ def review(
       dialeval review latest
     """
     with reporting_errors():
-        from dialeval.reviews import actions
+        from dialeval._tools.reviews import actions
 
         if case and case_id:
             raise InputError("name one case at a time")

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from dialeval.cases.files import SMOKE_SET, read_cases
-from dialeval.engine import driver
-from dialeval.purity import classifier
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.files import SMOKE_SET, read_cases
+from dialeval._engine import driver
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.purity import classifier
 from tests.dialeval.workbench import Workbench
 
 

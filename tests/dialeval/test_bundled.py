@@ -3,17 +3,17 @@ from itertools import product
 
 import pytest
 
-from dialeval.cases.dimensions import DIMENSIONS, LEVELS
-from dialeval.generators.bundled import audit_bundled_set, bundled_set, generated_bytes, stored_file
-from dialeval.generators.catalog import GENERATED, LANGUAGES
-from dialeval.reports.domains import DOMAINS_IN_CHINESE
+from dialeval._cases.dimensions import DIMENSIONS, LEVELS
+from dialeval._generators.bundled import audit_bundled_set, bundled_set, generated_bytes, stored_file
+from dialeval._generators.catalog import GENERATED, LANGUAGES
+from dialeval._reports.domains import DOMAINS_IN_CHINESE
 
 pytestmark = pytest.mark.parametrize("language", LANGUAGES)
 
 
 def test_the_stored_cases_are_what_the_generators_give(language):
     is_current = gzip.decompress(stored_file(language).read_bytes()) == generated_bytes(language)
-    assert is_current, "renew them with: python -m dialeval.generators.bundled"
+    assert is_current, "renew them with: python -m dialeval._generators.bundled"
 
 
 def test_no_case_is_a_duplicate_and_no_request_is_overused(language):

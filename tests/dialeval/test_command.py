@@ -11,11 +11,11 @@ import pytest
 from typer.main import get_command
 
 import dialeval
+from dialeval._cases.files import SMOKE_SET, case_fields, read_cases
 from dialeval._cli import app
-from dialeval.cases.files import SMOKE_SET, case_fields, read_cases
-from dialeval.generators.bundled import FILE_NAMES, bundled_set
-from dialeval.generators.catalog import generate_cases
-from dialeval.scorers.checks import CHECKS
+from dialeval._generators.bundled import FILE_NAMES, bundled_set
+from dialeval._generators.catalog import generate_cases
+from dialeval._scorers.checks import CHECKS
 from evalbase.files.tables import read_rows, write_table
 from tests.dialeval.systems.instruction import right
 from tests.dialeval.workbench import case

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from dialeval._config import load_config
-from dialeval.scorers.judge.rubric import BUNDLED_RUBRICS, load_rubrics
+from dialeval._scorers.judge.rubric import BUNDLED_RUBRICS, load_rubrics
 from evalbase.errors import InputError
 
 CLEAN = """\

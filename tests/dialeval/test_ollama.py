@@ -2,7 +2,7 @@
 
 from unittest.mock import Mock
 
-from dialeval.scorers.judge import panel
+from dialeval._scorers.judge import panel
 from tests.dialeval.workbench import case
 
 

@@ -3,7 +3,7 @@ import pytest
 
 import dialeval
 from dialeval._config import load_config
-from dialeval.scorers import sandboxing
+from dialeval._scorers import sandboxing
 from tests.dialeval.workbench import case
 
 PLAN = {

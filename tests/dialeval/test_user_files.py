@@ -5,9 +5,9 @@ import os
 import pytest
 
 import dialeval
-from dialeval.cases.files import read_cases, write_cases
-from dialeval.reports.gate import Gate
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.files import read_cases, write_cases
+from dialeval._reports.gate import Gate
+from dialeval._scorers.checks import CHECKS
 from evalbase.files.tables import write_table
 from tests.dialeval.commanding import invoke, invoke_json
 from tests.dialeval.upkeep.runs import add_run

@@ -8,10 +8,10 @@ import textwrap
 import yaml
 
 import dialeval
-from dialeval.cases.case import Case
-from dialeval.engine.dialog import Message
-from dialeval.scorers.checks import CHECKS
-from dialeval.scorers.checks.base import Attempt
+from dialeval._cases.case import Case
+from dialeval._engine.dialog import Message
+from dialeval._scorers.checks import CHECKS
+from dialeval._scorers.checks.base import Attempt
 from tests.dialeval.commanding import call
 from tests.scripted_server import completion
 

@@ -10,9 +10,9 @@ import pytest
 import yaml
 
 import dialeval
-from dialeval.calibration.sampling import Item, draw
-from dialeval.cases.case import Case
-from dialeval.scorers.result import Verdict
+from dialeval._cases.case import Case
+from dialeval._scorers.result import Verdict
+from dialeval._tools.calibration.sampling import Item, draw
 from evalbase.files.tables import read_rows, write_table
 from tests.dialeval.commanding import invoke, invoke_json
 from tests.dialeval.workbench import Workbench, case, numbered

@@ -4,13 +4,13 @@ import pytest
 from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import cohen_kappa_score
 
-from dialeval.calibration import refit as refitting
-from dialeval.calibration.agreement import agreement
-from dialeval.calibration.assessment import assess_dimension
-from dialeval.calibration.ratings import RatedDimension, Rating
-from dialeval.calibration.refit import fit_adjustment, refit
-from dialeval.scorers.judge.adjustment import Adjustment
-from dialeval.scorers.result import Verdict
+from dialeval._scorers.judge.adjustment import Adjustment
+from dialeval._scorers.result import Verdict
+from dialeval._tools.calibration import refit as refitting
+from dialeval._tools.calibration.agreement import agreement
+from dialeval._tools.calibration.assessment import assess_dimension
+from dialeval._tools.calibration.ratings import RatedDimension, Rating
+from dialeval._tools.calibration.refit import fit_adjustment, refit
 
 
 def rating(group, judge, human, **marks):

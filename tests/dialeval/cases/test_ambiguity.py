@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import dialeval
-from dialeval.cases.files import read_cases
-from dialeval.engine.dialog import Message
-from dialeval.scorers.checks import CHECKS
-from dialeval.scorers.checks.base import Attempt
+from dialeval._cases.files import read_cases
+from dialeval._engine.dialog import Message
+from dialeval._scorers.checks import CHECKS
+from dialeval._scorers.checks.base import Attempt
 from tests.dialeval.systems import ambiguity
 
 WRITTEN = Path(dialeval.__file__).parent / "cases" / "written"

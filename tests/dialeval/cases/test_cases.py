@@ -5,11 +5,11 @@ from collections import Counter
 import pytest
 
 from dialeval import InputError, Selection
-from dialeval.cases.audit import audit_cases
-from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.files import SMOKE_SET, read_cases, write_cases
-from dialeval.cases.selection import select
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.audit import audit_cases
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.files import SMOKE_SET, read_cases, write_cases
+from dialeval._cases.selection import select
+from dialeval._scorers.checks import CHECKS
 from tests.dialeval.workbench import case
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from dialeval.cases.files import SMOKE_SET, read_cases
-from dialeval.generators.bundled import bundled_set
-from dialeval.purity.agreement import merge_reviews
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.files import SMOKE_SET, read_cases
+from dialeval._generators.bundled import bundled_set
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.purity.agreement import merge_reviews
 from evalbase.files.jsonl import read_records
 
 

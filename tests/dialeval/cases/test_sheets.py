@@ -4,12 +4,12 @@ import pytest
 from openpyxl import Workbook
 
 from dialeval import InputError
-from dialeval.cases.audit import audit_cases
-from dialeval.cases.case import Case
-from dialeval.cases.dimensions import parse_level
-from dialeval.cases.files import SMOKE_SET, case_fields, read_cases, write_cases
-from dialeval.generators.bundled import bundled_set
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.audit import audit_cases
+from dialeval._cases.case import Case
+from dialeval._cases.dimensions import parse_level
+from dialeval._cases.files import SMOKE_SET, case_fields, read_cases, write_cases
+from dialeval._generators.bundled import bundled_set
+from dialeval._scorers.checks import CHECKS
 from evalbase.files.tables import write_table
 
 TURNS = [("user", "订6位"), ("assistant", "好的"), ("user", "再加2位")]

@@ -4,8 +4,8 @@ import math
 import pytest
 
 from codeeval import HarnessError, InputError
+from dialeval._scorers.checks.number import Number
 from dialeval.compat.opencompass import CaseEvaluator, case_rows
-from dialeval.scorers.checks.number import Number
 from tests.codeeval.compat.opencompass_task import call_as_task
 from tests.running import write_rows
 

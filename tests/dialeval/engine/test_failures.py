@@ -5,8 +5,8 @@ import time
 import pytest
 
 from dialeval import OutageError
-from dialeval.engine.throttle import Throttle
-from dialeval.runs.folder import RunFolder
+from dialeval._engine.throttle import Throttle
+from dialeval._runs.folder import RunFolder
 from tests.dialeval.workbench import case, last_said, numbered, openai, saying
 from tests.scripted_server import Answer, ScriptedServer, completion, failure
 

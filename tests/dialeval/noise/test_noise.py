@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from dialeval.cases.case import Case
-from dialeval.noise import add_noise
-from dialeval.noise.operators import OPERATORS, garble
-from dialeval.noise.tables import tables
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.case import Case
+from dialeval._generators.noise import add_noise
+from dialeval._generators.noise.operators import OPERATORS, garble
+from dialeval._generators.noise.tables import tables
+from dialeval._scorers.checks import CHECKS
 from evalbase.errors import InputError
 
 CHINESE = "请问我的订单现在到哪里了？我买了3个杯子，不需要发票，运费12.5元，让甲公司的钱经理看下《快递问题》，谢谢。"

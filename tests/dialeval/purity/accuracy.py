@@ -5,11 +5,11 @@ python -m tests.dialeval.purity.accuracy
 
 from collections import Counter
 
-from dialeval.cases.files import read_cases
-from dialeval.generators.bundled import bundled_set
-from dialeval.purity.classifier import suggest_dimensions
-from dialeval.purity.mismatches import find_mismatches
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.files import read_cases
+from dialeval._generators.bundled import bundled_set
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.purity.classifier import suggest_dimensions
+from dialeval._tools.purity.mismatches import find_mismatches
 from evalbase.files.jsonl import read_records
 from tests.dialeval.purity.test_classifier import EVERYDAY, planted
 from tests.outside import DATA

@@ -3,13 +3,13 @@ import json
 import pytest
 
 from dialeval import InputError
-from dialeval.cases.case import Case
-from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.files import SMOKE_SET, read_cases
-from dialeval.purity.agreement import merge_reviews, merge_sheets
-from dialeval.purity.sheet import export_sheet, read_sheet
-from dialeval.reports.gate import Gate
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.case import Case
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.files import SMOKE_SET, read_cases
+from dialeval._reports.gate import Gate
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.purity.agreement import merge_reviews, merge_sheets
+from dialeval._tools.purity.sheet import export_sheet, read_sheet
 from evalbase.files.tables import read_table, write_table
 
 CASES = read_cases(SMOKE_SET, CHECKS)

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from dialeval.cases.case import Case
-from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.files import read_cases
-from dialeval.generators.bundled import bundled_set
-from dialeval.purity import classifier
-from dialeval.purity.classifier import predict_dimensions, suggest_dimensions
-from dialeval.purity.mismatches import find_mismatches
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.case import Case
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.files import read_cases
+from dialeval._generators.bundled import bundled_set
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.purity import classifier
+from dialeval._tools.purity.classifier import predict_dimensions, suggest_dimensions
+from dialeval._tools.purity.mismatches import find_mismatches
 
 # Model-written, and used neither for training nor for choosing the classifier's settings.
 EVERYDAY = Path(__file__).with_name("everyday_cases.jsonl")

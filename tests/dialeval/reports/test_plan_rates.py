@@ -1,10 +1,10 @@
 from random import Random
 
-from dialeval.generators.instruction import generate
-from dialeval.reports.markdown import cell_text
-from dialeval.reports.report import Report
-from dialeval.reports.sections.plans import plan_rates
-from dialeval.runs.folder import RunFolder
+from dialeval._generators.instruction import generate
+from dialeval._reports.markdown import cell_text
+from dialeval._reports.report import Report
+from dialeval._reports.sections.plans import plan_rates
+from dialeval._runs.folder import RunFolder
 from tests.dialeval.systems import instruction as systems
 
 

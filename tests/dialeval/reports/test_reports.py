@@ -6,9 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 import dialeval
-from dialeval.reports import markdown
-from dialeval.reports.blocks import Bullets, Heading, Paragraph, Table
-from dialeval.reports.gate import Gate
+from dialeval._reports import markdown
+from dialeval._reports.blocks import Bullets, Heading, Paragraph, Table
+from dialeval._reports.gate import Gate
 from tests.dialeval.workbench import case
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -1,8 +1,8 @@
-from dialeval.reports.blocks import Paragraph, Table
-from dialeval.reports.markdown import cell_text
-from dialeval.reports.report import Report
-from dialeval.reports.sections.stability import stability
-from dialeval.runs.folder import RunFolder
+from dialeval._reports.blocks import Paragraph, Table
+from dialeval._reports.markdown import cell_text
+from dialeval._reports.report import Report
+from dialeval._reports.sections.stability import stability
+from dialeval._runs.folder import RunFolder
 from tests.dialeval.workbench import case
 
 # Answers each turn with its last word.

@@ -6,15 +6,15 @@ import random
 import pytest
 
 from codeeval import Outcome
-from dialeval.engine.dialog import MAX_REPLY_CHARS
-from dialeval.scorers.checks.knowledge.amounts import read_amount
-from dialeval.scorers.checks.knowledge.names import NameReader
-from dialeval.scorers.checks.plans.execution import steps_of
-from dialeval.scorers.checks.plans.extraction import extract
-from dialeval.scorers.checks.slots import Slot
-from dialeval.scorers.judge.reading import read_verdict
-from dialeval.scorers.judge.rubric import load_rubrics
-from dialeval.scorers.numbers import parse_reference
+from dialeval._engine.dialog import MAX_REPLY_CHARS
+from dialeval._scorers.checks.knowledge.amounts import read_amount
+from dialeval._scorers.checks.knowledge.names import NameReader
+from dialeval._scorers.checks.plans.execution import steps_of
+from dialeval._scorers.checks.plans.extraction import extract
+from dialeval._scorers.checks.slots import Slot
+from dialeval._scorers.judge.reading import read_verdict
+from dialeval._scorers.judge.rubric import load_rubrics
+from dialeval._scorers.numbers import parse_reference
 from evalbase.chat import Choice
 from sandbox.errors import HarnessError
 from sandbox.guest.status import Status

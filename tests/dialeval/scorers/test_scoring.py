@@ -1,9 +1,9 @@
 import pytest
 
 import dialeval
-from dialeval.scorers.checks import CHECKS
-from dialeval.scorers.checks.base import Check
-from dialeval.scorers.result import Finding
+from dialeval._scorers.checks import CHECKS
+from dialeval._scorers.checks.base import Check
+from dialeval._scorers.result import Finding
 from tests.dialeval.workbench import case, last_said, openai, saying, verdict
 from tests.scripted_server import Answer, ScriptedServer, completion
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from dialeval.engine.adapters.base import Answer
-from dialeval.scorers.judge.prompt import judge_script
-from dialeval.scorers.judge.reading import read_verdict
-from dialeval.scorers.judge.rubric import load_rubrics
+from dialeval._engine.adapters.base import Answer
+from dialeval._scorers.judge.prompt import judge_script
+from dialeval._scorers.judge.reading import read_verdict
+from dialeval._scorers.judge.rubric import load_rubrics
 from evalbase.chat import Choice
 from evalbase.chat.reply import Token
 from tests.dialeval.workbench import attempt

@@ -2,7 +2,7 @@
 
 import json
 
-from dialeval.worlds.simulator import Step, as_steps
+from dialeval._worlds.simulator import Step, as_steps
 
 
 def right(case, turn, rng):

@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 
 import dialeval
-from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.files import write_cases
-from dialeval.generators.bundled import bundled_set
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.files import write_cases
+from dialeval._generators.bundled import bundled_set
 from evalbase.files.jsonl import to_line
 from tests.dialeval.systems import ambiguity, context, instruction, knowledge_density, robustness
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.cases.selection import Selection, select
-from dialeval.generators.bundled import bundled_set
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.selection import Selection, select
+from dialeval._generators.bundled import bundled_set
 from tests.dialeval.systems.matrix import EMPTY_HANDED, FLAWS, score
 
 

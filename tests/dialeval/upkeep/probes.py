@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from dialeval.upkeep.masking import mask_dialog
+from dialeval._tools.upkeep.masking import mask_dialog
 
 MARKED = re.compile("«([a-z]+):(.*?)»")
 

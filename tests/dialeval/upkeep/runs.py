@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 from functools import cache
 
-from dialeval.cases.dimensions import DIMENSIONS
-from dialeval.engine.dialog import Dialog, Message
-from dialeval.runs.folder import Manifest, RunFolder
-from dialeval.scorers.judge.rubric import load_rubrics
-from dialeval.scorers.result import Result
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._engine.dialog import Dialog, Message
+from dialeval._runs.folder import Manifest, RunFolder
+from dialeval._scorers.judge.rubric import load_rubrics
+from dialeval._scorers.result import Result
 
 rubrics = cache(load_rubrics)
 

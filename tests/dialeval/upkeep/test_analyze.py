@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dialeval.cases.case import Case
-from dialeval.cases.files import read_cases
-from dialeval.reports import terminal
-from dialeval.scorers.checks import CHECKS
-from dialeval.upkeep.analysis import _interval, analyze
-from dialeval.upkeep.analysis_text import analysis_blocks
-from dialeval.upkeep.score_table import ScoreTable
-from dialeval.upkeep.smaller_set import smaller_set
+from dialeval._cases.case import Case
+from dialeval._cases.files import read_cases
+from dialeval._reports import terminal
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.upkeep.analysis import _interval, analyze
+from dialeval._tools.upkeep.analysis_text import analysis_blocks
+from dialeval._tools.upkeep.score_table import ScoreTable
+from dialeval._tools.upkeep.smaller_set import smaller_set
 from evalbase.errors import InputError
 from tests.dialeval.commanding import invoke_json
 from tests.dialeval.upkeep.runs import add_run

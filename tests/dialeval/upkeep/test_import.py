@@ -5,12 +5,12 @@ import unicodedata
 
 import pytest
 
-from dialeval.cases.files import read_cases
-from dialeval.purity.classifier import Suggestion
-from dialeval.scorers.checks import CHECKS
-from dialeval.upkeep import drafts
-from dialeval.upkeep.drafts import import_logs
-from dialeval.upkeep.logs import LogReader
+from dialeval._cases.files import read_cases
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.purity.classifier import Suggestion
+from dialeval._tools.upkeep import drafts
+from dialeval._tools.upkeep.drafts import import_logs
+from dialeval._tools.upkeep.logs import LogReader
 from evalbase.errors import InputError
 from evalbase.files.tables import to_csv, to_xlsx
 from tests.outside import data_file

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from dialeval.upkeep.masking import mask_dialog
+from dialeval._tools.upkeep.masking import mask_dialog
 
 
 def masked(text):

@@ -5,16 +5,16 @@ from collections import Counter
 import pytest
 
 import dialeval
-from dialeval.cases.case import Case
-from dialeval.cases.files import read_cases, write_cases
-from dialeval.cases.identity import families, wording
-from dialeval.generators.catalog import generate_cases
-from dialeval.reviews.actions import review
-from dialeval.scorers.checks import CHECKS
-from dialeval.upkeep import retirement
-from dialeval.upkeep.archive import read_archive
-from dialeval.upkeep.refills import refills
-from dialeval.upkeep.retirement import retire
+from dialeval._cases.case import Case
+from dialeval._cases.files import read_cases, write_cases
+from dialeval._cases.identity import families, wording
+from dialeval._generators.catalog import generate_cases
+from dialeval._scorers.checks import CHECKS
+from dialeval._tools.reviews.actions import review
+from dialeval._tools.upkeep import retirement
+from dialeval._tools.upkeep.archive import read_archive
+from dialeval._tools.upkeep.refills import refills
+from dialeval._tools.upkeep.retirement import retire
 from evalbase.errors import InputError
 from tests.dialeval.upkeep.runs import add_run
 from tests.dialeval.workbench import numbered

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-import dialeval.worlds
+import dialeval._worlds
 from codeeval import InputError
-from dialeval.generators.instruction import generate
+from dialeval._generators.instruction import generate
 
-ORDERS = (Path(dialeval.worlds.__file__).parent / "data/orders.yaml").read_text(encoding="utf-8")
+ORDERS = (Path(dialeval._worlds.__file__).parent / "data/orders.yaml").read_text(encoding="utf-8")
 SHOP = ORDERS.replace("name: orders", "name: shop")
 
 

@@ -7,10 +7,10 @@ from statistics import fmean
 
 import pytest
 
-from dialeval.cases.audit import audit_cases
-from dialeval.cases.files import case_fields, write_cases
-from dialeval.generators.context import generate
-from dialeval.scorers.checks import CHECKS
+from dialeval._cases.audit import audit_cases
+from dialeval._cases.files import case_fields, write_cases
+from dialeval._generators.context import generate
+from dialeval._scorers.checks import CHECKS
 from evalbase.errors import InputError
 from tests.dialeval.systems import context as systems
 from tests.dialeval.workbench import Workbench

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from dialeval.cases.case import Case
-from dialeval.engine.dialog import Message
-from dialeval.generators.instruction import generate
-from dialeval.scorers.checks import CHECKS
-from dialeval.scorers.checks.base import Attempt
-from dialeval.worlds.simulator import as_steps, replay
+from dialeval._cases.case import Case
+from dialeval._engine.dialog import Message
+from dialeval._generators.instruction import generate
+from dialeval._scorers.checks import CHECKS
+from dialeval._scorers.checks.base import Attempt
+from dialeval._worlds.simulator import as_steps, replay
 from tests.dialeval.systems import instruction as systems
 
 LANGUAGES = ["zh", "en"]

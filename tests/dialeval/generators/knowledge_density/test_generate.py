@@ -8,14 +8,14 @@ from random import Random
 
 import pytest
 
-from dialeval.engine.dialog import Message
-from dialeval.generators.bundled import bundled_set
-from dialeval.generators.knowledge_density import generate
-from dialeval.reports import markdown
-from dialeval.reports.report import Report
-from dialeval.reports.sections.heat_map import heat_map
-from dialeval.runs.folder import RunFolder
-from dialeval.scorers.checks.base import Attempt
+from dialeval._engine.dialog import Message
+from dialeval._generators.bundled import bundled_set
+from dialeval._generators.knowledge_density import generate
+from dialeval._reports import markdown
+from dialeval._reports.report import Report
+from dialeval._reports.sections.heat_map import heat_map
+from dialeval._runs.folder import RunFolder
+from dialeval._scorers.checks.base import Attempt
 from tests.dialeval.systems import knowledge_density as systems
 
 SETS = pytest.mark.parametrize("arguments", [(1, 150, "zh"), (1, 45, "en"), (3, 15, "zh"), (4, 15, "en")])

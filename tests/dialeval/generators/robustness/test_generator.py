@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from dialeval.engine.dialog import Message
-from dialeval.generators.robustness import generate
-from dialeval.generators.robustness.tasks import tasks
-from dialeval.scorers.checks.base import Attempt
+from dialeval._engine.dialog import Message
+from dialeval._generators.robustness import generate
+from dialeval._generators.robustness.tasks import tasks
+from dialeval._scorers.checks.base import Attempt
 from evalbase.errors import InputError
 from tests.dialeval.systems import robustness as systems
 

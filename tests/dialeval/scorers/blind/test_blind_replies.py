@@ -4,10 +4,10 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from dialeval.cases.files import read_cases
-from dialeval.engine.dialog import Message
-from dialeval.scorers.checks import CHECKS, checks_for
-from dialeval.scorers.checks.base import Attempt
+from dialeval._cases.files import read_cases
+from dialeval._engine.dialog import Message
+from dialeval._scorers.checks import CHECKS, checks_for
+from dialeval._scorers.checks.base import Attempt
 
 HERE = Path(__file__).parent
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from dialeval.scorers.checks.knowledge.names import NameReader
-from dialeval.scorers.checks.slots import Slot
-from dialeval.scorers.numbers import check_number, parse_reference
+from dialeval._scorers.checks.knowledge.names import NameReader
+from dialeval._scorers.checks.slots import Slot
+from dialeval._scorers.numbers import check_number, parse_reference
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
-from dialeval.scorers.numbers import check_number, parse_reference
-from dialeval.scorers.numbers.markup import plain_text
-from dialeval.scorers.numbers.scanner import scan
+from dialeval._scorers.numbers import check_number, parse_reference
+from dialeval._scorers.numbers.markup import plain_text
+from dialeval._scorers.numbers.scanner import scan
 from tests.dialeval.scorers.numbers.replies import HARD_REPLIES, REPLIES
 
 

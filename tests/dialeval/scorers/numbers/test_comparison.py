@@ -1,6 +1,6 @@
 import pytest
 
-from dialeval.scorers.numbers import check_number, parse_reference
+from dialeval._scorers.numbers import check_number, parse_reference
 
 
 def reason(reply, reference, **options):

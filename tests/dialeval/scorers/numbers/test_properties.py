@@ -4,9 +4,9 @@ from fractions import Fraction
 import cn2an
 import pytest
 
-from dialeval.scorers.numbers import check_number, parse_reference
-from dialeval.scorers.numbers.markup import plain_text
-from dialeval.scorers.numbers.scanner import scan
+from dialeval._scorers.numbers import check_number, parse_reference
+from dialeval._scorers.numbers.markup import plain_text
+from dialeval._scorers.numbers.scanner import scan
 
 FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 SPELLINGS = [str, "{:,}".format, "{}.00".format, lambda n: str(n).translate(FULL_WIDTH), cn2an.an2cn]

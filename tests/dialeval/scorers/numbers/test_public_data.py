@@ -5,7 +5,7 @@ import json
 import re
 from collections import Counter
 
-from dialeval.scorers.numbers import check_number, parse_reference
+from dialeval._scorers.numbers import check_number, parse_reference
 from tests.outside import data_file
 
 

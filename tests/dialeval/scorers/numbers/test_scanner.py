@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from dialeval.scorers.numbers import parse_reference
-from dialeval.scorers.numbers.markup import plain_text
-from dialeval.scorers.numbers.scanner import scan
+from dialeval._scorers.numbers import parse_reference
+from dialeval._scorers.numbers.markup import plain_text
+from dialeval._scorers.numbers.scanner import scan
 
 
 def amounts(text):

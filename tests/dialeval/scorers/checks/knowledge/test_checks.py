@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from dialeval.scorers.checks.base import CaseError
+from dialeval._scorers.checks.base import CaseError
 from tests.dialeval.scorers.checks.knowledge import replies
 from tests.dialeval.workbench import attempt, case
 

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 from pydantic import ValidationError
 
-from dialeval.cases.case import Case
-from dialeval.engine.dialog import Message
-from dialeval.scorers.checks.base import Attempt
-from dialeval.scorers.checks.plans.extraction import extract
-from dialeval.scorers.checks.plans.guest import run
-from dialeval.scorers.checks.plans.plan import Plan
+from dialeval._cases.case import Case
+from dialeval._engine.dialog import Message
+from dialeval._scorers.checks.base import Attempt
+from dialeval._scorers.checks.plans.extraction import extract
+from dialeval._scorers.checks.plans.guest import run
+from dialeval._scorers.checks.plans.plan import Plan
 
 ACTIONS = {
     "turn_off": {"targets": ["客厅灯", "书房灯", "冰箱"]},

@@ -5,7 +5,7 @@ import random
 import pytest
 from pydantic import ValidationError
 
-from dialeval.scorers.checks.slots import Slot
+from dialeval._scorers.checks.slots import Slot
 from tests.dialeval.workbench import attempt
 
 CITY = Slot(

@@ -1,0 +1,149 @@
+"""One test of a dialog system."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, ValidationInfo, model_validator
+
+from dialeval._cases.dimensions import Dimension, Level
+from dialeval._cases.transcript import is_transcript, parse_transcript, role_of
+from dialeval._stamps import digest
+from dialeval._validation import Form, Text, fault_at, fold, one_of
+
+MAX_TURN_CHARS = 200_000
+MAX_CONTEXT_TURNS = 500
+
+
+class CheckSpec(Form):
+    """A machine check as a case file states it. The scorers define the kinds."""
+
+    kind: str
+    covers_criteria: bool = False
+
+
+def _known_check(typed: Any, info: ValidationInfo) -> Any:
+    if isinstance(typed, CheckSpec):
+        return typed
+    return one_of((info.context or {}).get("check_kinds", {}), "kind", typed, info)
+
+
+def _role(typed: Any) -> Any:
+    return role_of(fold(typed)) if isinstance(typed, str) else typed
+
+
+def _spoken(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty")
+    if len(text) > MAX_TURN_CHARS:
+        raise ValueError(f"is longer than the limit of {MAX_TURN_CHARS:,} characters")
+    return text
+
+
+def _as_list(typed: Any) -> Any:
+    if isinstance(typed, (str, dict)):
+        return [typed] if typed else []
+    return typed
+
+
+def _as_turns(typed: Any) -> Any:
+    return parse_transcript(typed) if isinstance(typed, str) and is_transcript(typed) else _as_list(typed)
+
+
+def _joined(typed: Any) -> Any:
+    is_list_of_text = isinstance(typed, list) and all(isinstance(item, str) for item in typed)
+    return "\n".join(typed) if is_list_of_text else typed
+
+
+Spoken = Annotated[Text, AfterValidator(_spoken)]
+Label = Annotated[Text, AfterValidator(str.strip)]
+Checks = Annotated[
+    tuple[Annotated[SerializeAsAny[CheckSpec], BeforeValidator(_known_check)], ...], BeforeValidator(_as_list)
+]
+
+
+class Turn(Form):
+    """An earlier turn. A user turn is answered live unless an assistant turn is written after it."""
+
+    role: Annotated[Literal["system", "user", "assistant"], BeforeValidator(_role)] = "user"
+    content: Spoken
+    reference_answer: Label = ""
+    checks: Checks = ()
+    required: bool = False
+
+    @classmethod
+    def from_shorthand(cls, typed: Any) -> Any:
+        return {"content": typed} if isinstance(typed, str) else typed
+
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.reference_answer or self.checks)
+
+
+class Case(Form):
+    case_id: Label = ""
+    dimension: Dimension
+    level: Level = 1
+    prompt: Spoken
+    reference_answer: Label = ""
+    context: Annotated[tuple[Turn, ...], BeforeValidator(_as_turns), Field(max_length=MAX_CONTEXT_TURNS)] = ()
+    eval_criteria: Annotated[Label, BeforeValidator(_joined)] = ""
+    checks: Checks = ()
+    plan_request: Label = ""
+    domain: Label = ""
+    group: Label = ""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _complete(self) -> Case:
+        for index, turn in enumerate(self.context):
+            if turn.required and not turn.is_scored:
+                raise fault_at(
+                    f"context[{index}].required", "needs a reference_answer or checks on that turn"
+                )
+            if turn.is_scored and not self.is_live(index):
+                raise fault_at(f"context[{index}]", "can be scored only if it is a user turn answered live")
+        defaults = {
+            "case_id": self.case_id or f"{self.dimension}-{self._content_hash()}",
+            "domain": self.domain or self.metadata.get("domain"),
+            "group": self.group or self.metadata.get("scenario") or self.metadata.get("template"),
+        }
+        vars(self).update({name: str(value).strip() for name, value in defaults.items() if value})
+        return self
+
+    def _content_hash(self) -> str:
+        """An id that stays the same when lines move."""
+        said = [*(turn.content for turn in self.context), self.prompt]
+        return digest(said, 8)
+
+    def is_live(self, index: int) -> bool:
+        following = self.context[index + 1 : index + 2]
+        return self.context[index].role == "user" and all(turn.role != "assistant" for turn in following)
+
+    def scored_turns(self) -> Iterator[int]:
+        return (index for index, turn in enumerate(self.context) if turn.is_scored)
+
+    def at_turn(self, index: int) -> Case:
+        """The dialog up to one of its earlier turns, as a case of its own."""
+        turn = self.context[index]
+        changes = {"prompt": turn.content, "reference_answer": turn.reference_answer, "checks": turn.checks}
+        return self.model_copy(
+            update={**changes, "context": self.context[:index], "eval_criteria": "", "plan_request": ""}
+        )
+
+    @property
+    def request(self) -> str:
+        """What the user asks, without the table or the description of a world that the prompt may hold."""
+        request = self.metadata.get("request")
+        return request if isinstance(request, str) and request.strip() else self.prompt
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether `dialeval import` wrote it, and nobody has yet said what a right reply is."""
+        return "draft" in self.metadata and not (self.reference_answer or self.eval_criteria or self.checks)
+
+    @property
+    def cluster(self) -> str:
+        """What intervals resample: the case's scenario or template, or else the case alone."""
+        return f"group {self.group}" if self.group else f"case {self.case_id}"

@@ -1,0 +1,179 @@
+"""Any HTTP service, described by a request template and a path to the reply."""
+
+from __future__ import annotations
+
+import json
+import re
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, field_validator, model_validator
+
+from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
+from dialeval._engine.adapters.http_call import Call, CallSettings, absolute_url
+from dialeval._engine.adapters.templates import texts_in, value_at
+from dialeval._validation import fault_at, fold
+from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
+from evalbase.chat.json_body import json_or_text, parse_json
+
+_SESSION_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,4096}")
+
+
+def _stream(typed: Any) -> Any:
+    return None if typed is False or fold(typed) in ("none", "no", "off") else fold(typed)
+
+
+class HttpSettings(CallSettings, SystemSettings):
+    reply_path: str = "reply"
+    stream: Annotated[Literal["sse", "lines"] | None, BeforeValidator(_stream)] = None
+    cumulative: bool = False
+    session_path: str = ""
+    start: CallSettings | None = None
+    reset: CallSettings | None = None
+    prompt_tokens_path: str = "usage.prompt_tokens"
+    completion_tokens_path: str = "usage.completion_tokens"
+
+    _absolute = field_validator("url")(absolute_url)
+
+    @model_validator(mode="after")
+    def _complete(self) -> HttpSettings:
+        if not self.placeholders & {"message", "messages"}:
+            if self.request is not None:
+                raise fault_at("request", 'must hold "{{message}}" or "{{messages}}"')
+            vars(self)["request"] = {"messages": "{{messages}}"}
+        if self.session_path and "session_id" not in self.placeholders:
+            raise fault_at("session_path", 'needs "{{session_id}}" in the url, the headers or the request')
+        if self.start and not self.session_path and "session_id" not in self.start.placeholders:
+            raise fault_at("start", 'needs a session_path, or "{{session_id}}" in its own request')
+        return self
+
+    @property
+    def default_name(self) -> str:
+        return public_url(self.url)
+
+    @asynccontextmanager
+    async def connect(self, setup: Setup) -> AsyncIterator[Adapter]:
+        async with AsyncExitStack() as stack:
+            yield _Service(self, setup, stack)
+
+
+class _Service(Adapter):
+    def __init__(self, settings: HttpSettings, setup: Setup, stack: AsyncExitStack) -> None:
+        def call(described: CallSettings) -> Call:
+            made = Call(described, setup.timeout)
+            stack.push_async_exit(made.connection)
+            return made
+
+        self._settings = settings
+        self._chat = call(settings)
+        self._start, self._reset = (
+            call(other.beside(settings.url, settings.headers)) if other else None
+            for other in (settings.start, settings.reset)
+        )
+        self.takes_history = bool(settings.placeholders & {"messages", "history"})
+        self.declare_isolation(
+            sessions="session_id" in settings.placeholders,
+            resets=settings.reset is not None,
+            reset_names_session=bool(settings.reset and "session_id" in settings.reset.placeholders),
+        )
+
+    @asynccontextmanager
+    async def conversation(self, schema: Schema | None) -> AsyncIterator[Ask]:
+        session = _Session(self._settings)
+        if self._reset:
+            await self._reset.reset(session.id)
+        if self._start:
+            with preparing("starting a session"):
+                await self._start.send(session.read_start, {"session_id": session.id})
+
+        async def ask(messages: list[dict[str, str]]) -> Answer:
+            values = {"message": messages[-1]["content"], "messages": messages, "history": messages[:-1]}
+            return await self._chat.send(session.read_reply, {**values, "session_id": session.id})
+
+        yield ask
+
+
+class _Session:
+    """Reads the responses of one dialog, and keeps its id."""
+
+    def __init__(self, settings: HttpSettings) -> None:
+        self._settings = settings
+        self.id: object = None if settings.session_path else str(uuid.uuid4())
+
+    async def read_start(self, response: Response) -> None:
+        self._note_id(response, [json_or_text(await response.text())])
+
+    async def read_reply(self, response: Response) -> Answer:
+        settings = self._settings
+        documents = await self._documents(response)
+        for document in documents:
+            if error := body_error(document):
+                raise error
+        found = [value_at(document, settings.reply_path) for document in documents]
+        pieces = [_as_text(piece) for piece in found if piece is not None]
+        if not pieces:
+            raise _no_reply(settings.reply_path, documents)
+        self._note_id(response, documents)
+        text = next(filter(None, reversed(pieces)), "") if settings.cumulative else "".join(pieces)
+        counts = (
+            _last(documents, path) for path in (settings.prompt_tokens_path, settings.completion_tokens_path)
+        )
+        return Answer.from_text(text, Usage.reported(*counts))
+
+    async def _documents(self, response: Response) -> list[Any]:
+        is_json = bool(self._settings.reply_path)
+        if self._settings.stream == "lines":
+            lines = [line async for line in response.lines()]
+            return [parse_json(line) for line in lines if line.strip()] if is_json else ["\n".join(lines)]
+        is_sse = self._settings.stream == "sse" and response.media_type != "application/json"
+        if not is_sse and response.media_type != "text/event-stream":
+            return [await (response.json() if is_json else response.text())]
+        documents = []
+        async with aclosing(response.events()) as events:
+            async for event in events:
+                if event.data.strip() == "[DONE]":
+                    break
+                if event.name == "error":
+                    raise EndpointError(ErrorKind.SERVER, f"the stream reports an error: {event.data}")
+                if event.name != "ping" and (event.data.strip() or not is_json):
+                    documents.append(json_or_text(event.data) if is_json else event.data)
+        return documents
+
+    def _note_id(self, response: Response, documents: list[Any]) -> None:
+        path = self._settings.session_path
+        if not path:
+            return
+        if path.lower().startswith("header:"):
+            # A cookie's attributes follow the semicolon.
+            issued = response.headers.get(path[len("header:") :].strip(), "").partition(";")[0]
+        else:
+            issued = _last(documents, path)
+        if issued not in (None, ""):
+            # It goes back in an address or a header.
+            if not _SESSION_ID.fullmatch(_as_text(issued)):
+                raise EndpointError(
+                    ErrorKind.MALFORMED, "the session id is too long or has control characters"
+                )
+            self.id = issued
+        if self.id is None:
+            raise EndpointError(ErrorKind.CONFIG, f"the reply has no session id at session_path {path!r}")
+
+
+def _no_reply(path: str, documents: list[Any]) -> EndpointError:
+    shown = json.dumps(documents[-1:], ensure_ascii=False)[1:-1] or "(empty)"
+    found = (place for document in documents[:20] for place, _ in islice(texts_in(document), 8))
+    places = [place or '""' for place in dict.fromkeys(found)][:8]
+    advice = f" (text is at: {', '.join(places)})" if places else ""
+    return EndpointError(ErrorKind.MALFORMED, f"nothing at reply_path {path!r}{advice} in {shown}")
+
+
+def _last(documents: list[Any], path: str) -> Any:
+    values = (value_at(document, path) for document in reversed(documents))
+    return next((value for value in values if value is not None), None)
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,130 @@
+"""An OpenAI-compatible endpoint, through the one chat client."""
+
+from __future__ import annotations
+
+import os
+import re
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings
+from dialeval._engine.adapters.http_call import (
+    Call,
+    CallSettings,
+    Headers,
+    absolute_url,
+    fixed_headers,
+    session_headers,
+)
+from dialeval._engine.adapters.templates import (
+    Body,
+    fill,
+    fill_text,
+    only_placeholders,
+    placeholders,
+    require_variables,
+)
+from dialeval._validation import Text
+from evalbase.chat import ChatClient, Endpoint, Options, RetryPolicy
+from evalbase.errors import InputError
+
+JUDGE_MAX_TOKENS = 2048
+
+
+def _variable_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_]\w*", name):
+        raise ValueError("must be the name of an environment variable, not the key itself")
+    return name
+
+
+class OpenAISettings(SystemSettings):
+    base_url: Annotated[str, AfterValidator(absolute_url)]
+    model: Text
+    api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
+    headers: Headers = Field(default_factory=dict)
+    system_prompt: Text = ""
+    temperature: float | None = Field(default=None, ge=0)
+    max_tokens: int | None = Field(default=None, gt=0)
+    stream: bool = False
+    extra_body: Annotated[Body, only_placeholders("session_id")] = Field(default_factory=dict)
+    reset: CallSettings | None = None
+
+    @property
+    def default_name(self) -> str:
+        return self.model
+
+    @asynccontextmanager
+    async def connect(self, setup: Setup) -> AsyncIterator[Adapter]:
+        async with AsyncExitStack() as stack:
+            yield _Chat(self, setup, stack)
+
+
+class _Chat(Adapter):
+    def __init__(self, settings: OpenAISettings, setup: Setup, stack: AsyncExitStack) -> None:
+        require_variables(
+            base_url=settings.base_url, headers=settings.headers, extra_body=settings.extra_body
+        )
+        key = _api_key(settings.api_key_env)
+        endpoint = Endpoint(
+            fill_text(settings.base_url, {}),
+            settings.model,
+            api_key=key,
+            headers=fixed_headers(settings.headers),
+            timeout=setup.timeout,
+            stream=settings.stream,
+        )
+        self._settings = settings
+        self._options = Options(
+            temperature=settings.temperature, max_tokens=settings.max_tokens, extra=settings.extra_body
+        )
+        # The engine retries, since it has to slow every other dialog down too.
+        self._client = ChatClient(endpoint, retry=RetryPolicy(retries=0))
+        stack.push_async_exit(self._client)
+        self._reset = None
+        if settings.reset:
+            headers = {**({"authorization": f"Bearer {key}"} if key else {}), **settings.headers}
+            self._reset = Call(settings.reset.beside(settings.base_url, headers), setup.timeout)
+            stack.push_async_exit(self._reset.connection)
+        sessions = bool(placeholders([settings.headers, settings.extra_body]))
+        if sessions or settings.reset:
+            self.declare_isolation(
+                sessions=sessions,
+                resets=settings.reset is not None,
+                reset_names_session=bool(settings.reset and settings.reset.placeholders),
+            )
+
+    @asynccontextmanager
+    async def conversation(self, schema: Schema | None) -> AsyncIterator[Ask]:
+        settings, session_id = self._settings, str(uuid.uuid4())
+        if self._reset:
+            await self._reset.reset(session_id)
+        options = replace(self._options, extra=fill(settings.extra_body, {"session_id": session_id}))
+        if schema:
+            options = replace(
+                options,
+                temperature=settings.temperature or 0,
+                max_tokens=settings.max_tokens or JUDGE_MAX_TOKENS,
+                top_logprobs=5,
+                json_schema=schema,
+            )
+        headers = session_headers(settings.headers, session_id)
+        opening = [{"role": "system", "content": settings.system_prompt}] if settings.system_prompt else []
+
+        async def ask(messages: list[dict[str, str]]) -> Answer:
+            reply = await self._client.chat([*opening, *messages], options, headers=headers)
+            return Answer(reply.choice, reply.usage, tuple(map(str, reply.adjustments)))
+
+        yield ask
+
+
+def _api_key(variable: str | None) -> str | None:
+    if variable and not os.environ.get(variable):
+        # Anything else may be a key that was pasted in the wrong place.
+        shown = f" {variable}" if variable.isupper() else ""
+        raise InputError(f"the environment variable{shown} that 'api_key_env' names is not set")
+    return os.environ[variable] if variable else None

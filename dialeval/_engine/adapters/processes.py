@@ -1,0 +1,44 @@
+"""Starts a user's program so that it can be ended together with all that it started."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import signal
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from dialeval._engine.adapters.base import MAX_REPLY_BYTES
+
+
+async def spawn(arguments: Sequence[str], folder: Path, *, capture_errors: bool) -> Process:
+    return await asyncio.create_subprocess_exec(
+        *arguments,
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE if capture_errors else None,
+        cwd=folder,
+        env={**os.environ, "PYTHONIOENCODING": "utf-8"},
+        start_new_session=True,
+        limit=MAX_REPLY_BYTES,
+    )
+
+
+async def kill(process: Process) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        # A child may have left the process group.
+        root = psutil.Process(process.pid)
+        for victim in [root, *root.children(recursive=True)] if process.returncode is None else ():
+            with suppress(psutil.Error):
+                victim.kill()
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    # The wait ends only once the pipes are empty and closed, and a daemon could hold them open for ever.
+    with suppress(asyncio.TimeoutError):
+        pipes = [pipe.read() for pipe in (process.stdout, process.stderr) if pipe]
+        await asyncio.wait_for(asyncio.gather(process.wait(), *pipes, return_exceptions=True), 2)

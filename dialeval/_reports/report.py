@@ -1,0 +1,174 @@
+"""What every section of a report draws on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._config import Config, Language
+from dialeval._reports.domains import DOMAINS_IN_CHINESE
+from dialeval._reports.figures import Row, Score, grouped, score_of, weighted_score
+from dialeval._runs.folder import Key, RunFolder
+from dialeval._scorers.checks import CHECKS
+from dialeval._scorers.labels import CAUSES, DETAILS
+from dialeval._scorers.result import Result
+from dialeval._tools.reviews.log import reviewed, standing_entries, unreviewed
+
+
+@dataclass(frozen=True)
+class Report:
+    run: RunFolder
+    weights: Mapping[str, float]
+    language: Language
+
+    @classmethod
+    def of(
+        cls, run: RunFolder, weights: str | Mapping[str, float] | None = None, language: str | None = None
+    ) -> Report:
+        """From flags as a user types them. What is left out is the run's own."""
+        weights = weights or run.manifest.weights
+        view = Config().overridden(
+            {
+                "weights": weights if isinstance(weights, str) else dict(weights),
+                "language": language or run.manifest.language,
+            }
+        )
+        return cls(run, view.weights, view.language)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """A row for each case and repeat, run or not, with any review applied."""
+        results, entries, rows = self.run.results(), standing_entries(self.run), []
+        for case, repeat in self.run.work():
+            result = results.get((case.case_id, repeat)) or Result(
+                case_id=case.case_id,
+                repeat=repeat,
+                dimension=case.dimension,
+                level=case.level,
+                status="unscored",
+                cause="not_run",
+            )
+            rows.append(Row(case, reviewed(result, entries.get((case.case_id, repeat), ()))))
+        return rows
+
+    @cached_property
+    def by_dimension(self) -> dict[str, list[Row]]:
+        """The rows of each dimension that the run has cases for."""
+        groups = grouped(self.rows, lambda row: row.case.dimension)
+        return {name: groups[name] for name in DIMENSIONS if name in groups}
+
+    @cached_property
+    def dimensions(self) -> dict[str, Score]:
+        return {name: score_of(self.by_dimension.get(name, ())) for name in DIMENSIONS}
+
+    @cached_property
+    def overall(self) -> Score:
+        return weighted_score(self.by_dimension, self.weights)
+
+    @cached_property
+    def ranking(self) -> list[str]:
+        """The dimensions that have a score, weakest first."""
+        scores = {name: found.score for name, found in self.dimensions.items() if found.score is not None}
+        return sorted(scores, key=lambda name: scores[name])
+
+    @property
+    def weakest(self) -> str | None:
+        return next((name for name in self.ranking if self.dimensions[name].score != 1), None)
+
+    @cached_property
+    def before_review(self) -> Report:
+        return self._with_results(unreviewed)
+
+    @cached_property
+    def uncalibrated(self) -> Report:
+        """With the judge's raw scores. A person's score stays."""
+
+        def raw(result: Result) -> Result:
+            if result.raw_score is None or result.channel == "review":
+                return result
+            return result.model_copy(update={"score": result.raw_score})
+
+        return self._with_results(raw)
+
+    @cached_property
+    def stale_reviews(self) -> list[Key]:
+        """Reviews that are not applied, since the run now holds another reply."""
+        applied = {(result.case_id, result.repeat) for _, result in self.rows if result.review}
+        return [key for key in standing_entries(self.run) if key not in applied]
+
+    @cached_property
+    def judge_standings(self) -> dict[str, str]:
+        """For each dimension in which a judge gave scores, a key of `labels.JUDGE_STANDINGS`."""
+        used = self.run.manifest.calibration
+        known = {**used.gaps, **{name: own.status for name, own in used.dimensions.items()}} if used else {}
+        return {
+            name: known.get(name, "not_rated")
+            for name, rows in self.by_dimension.items()
+            if any(
+                verdict.score is not None
+                for _, result in rows
+                for grade in (result, *result.turns.values())
+                for verdict in grade.verdicts
+            )
+        }
+
+    @property
+    def is_calibrated(self) -> bool | None:
+        """Whether the judge is reliable wherever it gave scores. None if it gave none."""
+        return set(self.judge_standings.values()) == {"reliable"} if self.judge_standings else None
+
+    def _with_results(self, change: Callable[[Result], Result]) -> Report:
+        other = replace(self)
+        vars(other)["rows"] = [Row(case, change(result)) for case, result in self.rows]
+        return other
+
+    def in_language(self, language: Language) -> Report:
+        other = replace(self, language=language)
+        vars(other)["rows"] = self.rows
+        return other
+
+    def say(self, english: str, chinese: str) -> str:
+        return chinese if self.language == "zh" else english
+
+    def listed(self, items: Iterable[str]) -> str:
+        return self.say(", ", "、").join(items)
+
+    def dimension(self, name: str) -> str:
+        return self.say(*DIMENSIONS[name])
+
+    def domain(self, name: str) -> str:
+        return self.say(name, DOMAINS_IN_CHINESE.get(name, name)) or "—"
+
+    def label(self, code: str, labels: Mapping[str, tuple[str, str]]) -> str:
+        return self.say(*labels[code]) if code in labels else code
+
+    def detail(self, stored: str) -> str:
+        for key, words in DETAILS.items():
+            if stored == key or (key.endswith(" ") and stored.startswith(key)):
+                return self.say(*words) + stored.removeprefix(key)
+        return stored
+
+    def cause(self, result: Result) -> str:
+        source, _, name = result.cause.partition(":")
+        if source == "check" and name in CHECKS:
+            return self.say(*CHECKS[name].failure)
+        if source == "judge":
+            part = self.run.manifest.rubrics.dimensions[result.dimension].sub_scores[name]
+            return part.failure.get(self.language) or self.say(f"Low on {name}", f"{name} 得分低")
+        return self.label(result.cause, CAUSES)
+
+
+def percent(share: float | None) -> str:
+    return "—" if share is None else f"{share:.1%}"
+
+
+def span(ends: tuple[float, float] | None) -> str:
+    return "—" if ends is None else f"{ends[0]:.0%} - {ends[1]:.0%}"
+
+
+def excerpt(text: str, limit: int) -> str:
+    """Both ends of a long text, on one line."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else f"{line[: limit * 2 // 3]} … {line[-(limit // 3) :]}"

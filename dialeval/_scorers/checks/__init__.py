@@ -1,0 +1,19 @@
+"""The kinds of machine check. A new kind is a module here and an entry in `_KINDS`."""
+
+from __future__ import annotations
+
+from dialeval._cases.case import Case
+from dialeval._scorers.checks import knowledge, plans, slots
+from dialeval._scorers.checks.base import Check
+from dialeval._scorers.checks.number import Number
+from dialeval._scorers.numbers import parse_reference
+
+_KINDS: list[type[Check]] = [Number, *slots.KINDS, *knowledge.KINDS, *plans.KINDS]
+CHECKS: dict[str, type[Check]] = {kind.model_fields["kind"].default: kind for kind in _KINDS}
+
+
+def checks_for(case: Case) -> list[Check]:
+    """The case's own checks. Without any, a reference that is just a number is checked as one."""
+    if not case.checks and case.reference_answer and parse_reference(case.reference_answer) is not None:
+        return [Number(value=case.reference_answer)]
+    return [check for check in case.checks if isinstance(check, Check)]

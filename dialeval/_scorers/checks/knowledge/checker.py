@@ -1,0 +1,71 @@
+"""A user's own checker program."""
+
+from __future__ import annotations
+
+import re
+from typing import ClassVar
+
+from pydantic import Field, field_validator
+
+from codeeval import Limits, Outcome
+from dialeval._engine.dialog import wire_form
+from dialeval._scorers.checks.base import Attempt, CaseError, Check
+from dialeval._scorers.checks.knowledge.case_programs import Source, failure_of
+from dialeval._scorers.result import Finding
+from dialeval._scorers.sandboxing import sound
+
+_WORDS = {"pass": 1.0, "fail": 0.0, "undecided": None}
+_LONGEST_DETAIL = 500
+
+
+class Program(Check):
+    failure = ("Failed the case's checker", "未通过用例自带的检查程序")
+    flag_labels: ClassVar[dict[str, tuple[str, str]]] = {
+        "broke_checker": ("The case's checker failed on this reply", "用例的检查程序在这条回复上出错"),
+    }
+
+    kind: str = "program"
+    source: Source
+    cpu_seconds: float = Field(default=3, gt=0, le=60)
+
+    @field_validator("source")
+    @classmethod
+    def _defines_check(cls, source: str) -> str:
+        if not re.search(r"^(?:def check\b|check *=)", source, re.M):
+            raise ValueError("must define check(reply, case)")
+        return source
+
+    def verify(self, attempt: Attempt) -> Finding:
+        outcome = self._run(attempt)
+        if outcome.passed:
+            return _finding(outcome.results[0])
+        failure = failure_of("checker", outcome)
+        # If it passes the reference it works, and `int("no idea")` is a wrong answer, not a broken case.
+        control = attempt.case.reference_answer and self._run(attempt.saying(attempt.case.reference_answer))
+        if not (control and control.passed and _finding(control.results[0]).score == 1):
+            raise failure
+        return Finding(score=0, detail=str(failure), flags=("broke_checker",))
+
+    def _run(self, attempt: Attempt) -> Outcome:
+        case = attempt.case.model_dump(mode="json", exclude={"checks"})
+        case["messages"] = wire_form(attempt.messages)
+        limits = Limits(cpu_seconds=self.cpu_seconds)
+        return sound(attempt.sandbox.run_calls(self.source, "check", [(attempt.reply, case)], limits=limits))
+
+
+def _finding(verdict: object) -> Finding:
+    detail = ""
+    if isinstance(verdict, (tuple, list)) and len(verdict) == 2 and isinstance(verdict[1], str):
+        verdict, detail = verdict
+    return Finding(score=_score(verdict), detail=detail[:_LONGEST_DETAIL])
+
+
+def _score(verdict: object) -> float | None:
+    if isinstance(verdict, str) and verdict.lower() in _WORDS:
+        return _WORDS[verdict.lower()]
+    if isinstance(verdict, (int, float)) and 0 <= verdict <= 1:
+        return float(verdict)
+    # None too, since it is what a forgotten `return` gives.
+    raise CaseError(
+        f"the case's checker returned {verdict!r:.80}, not 'pass', 'fail', 'undecided' or a score from 0 to 1"
+    )

@@ -1,0 +1,58 @@
+"""The reply's final number against the reference."""
+
+from __future__ import annotations
+
+import re
+
+from pydantic import Field, field_validator
+
+from dialeval._scorers.checks.base import Attempt, Check
+from dialeval._scorers.numbers import NumberCheck, Quantity, check_number, parse_reference
+from dialeval._scorers.result import Finding
+from dialeval._validation import Text
+
+_AMOUNT_IN_WORDS = re.compile(
+    r"[倍半番俩仨]|一样|相同|不变|全部|\b(?:doubl|tripl|twice|half|halv|same|unchanged|dozen|single)",
+    re.IGNORECASE,
+)
+
+
+class Number(Check):
+    failure = ("Wrong or missing number", "数值不对或未给出")
+    reads_prose = True
+
+    kind: str = "number"
+    value: Text
+    tolerance: float | None = Field(default=None, ge=0)
+
+    @field_validator("value")
+    @classmethod
+    def _is_a_number(cls, value: str) -> str:
+        _quantity(value)
+        return value
+
+    @property
+    def quantity(self) -> Quantity:
+        return _quantity(self.value)
+
+    def verify(self, attempt: Attempt) -> Finding:
+        outcome = check_number(
+            attempt.reply, self.quantity, question=attempt.case.prompt, tolerance=self.tolerance
+        )
+        return self.finding(outcome, attempt.reply)
+
+    def finding(self, outcome: NumberCheck, reply: str) -> Finding:
+        # Left undecided, a brush-off would drop out of the score wherever there is no judge.
+        if outcome.reason == "no_number" and self.quantity.value and not _AMOUNT_IN_WORDS.search(reply):
+            return Finding(score=0)
+        if outcome.correct is None:
+            return Finding(score=None, detail=outcome.reason)
+        detail = f"{outcome.found} {'=' if outcome.correct else '≠'} {self.value}" if outcome.found else ""
+        return Finding(score=float(outcome.correct), detail=detail)
+
+
+def _quantity(text: str) -> Quantity:
+    quantity = parse_reference(text)
+    if quantity is None:
+        raise ValueError(f"must be one number with an optional unit, not {text!r}")
+    return quantity

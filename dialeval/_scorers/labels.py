@@ -1,0 +1,109 @@
+"""The causes, details, flags and metrics of a result, each with its wording in English and in Chinese."""
+
+from dialeval._scorers.checks import CHECKS
+
+CAUSES = {
+    # Of a low score.
+    "empty": ("Empty reply", "回复为空"),
+    "echo": ("Repeats the question", "复读问题"),
+    "too_long": ("Reply too long to be read", "回复过长，无法评阅"),
+    "declined": ("Declines to answer", "拒答或答不上来"),
+    "handed_off": ("Hands off to a person", "转人工"),
+    "different_meaning": ("Differs in meaning from the reference", "与参考答案意思不符"),
+    "wrong_turn": ("Wrong in an earlier turn", "中间轮次出错"),
+    "timeout": ("The system timed out", "系统超时"),
+    "error": ("The system failed", "系统报错"),
+    "calibrated_down": ("Passed by the judge, but low once calibrated", "裁判判为及格，校准后为低分"),
+    "overridden": ("Marked down in review", "人工复核判为低分"),
+    # Of no score.
+    "no_judge": ("Needs a judge, and none is configured", "需要裁判模型，但未配置"),
+    "judge_unreadable": ("The judge's verdict could not be read", "裁判的结论无法解析"),
+    "judge_cut_off": ("The judge's verdict was cut off", "裁判的结论被截断"),
+    "judge_failed": ("The judge failed or was down", "裁判出错或不可用"),
+    "unavailable": ("The system was busy or out of reach", "系统繁忙或无法连接"),
+    "not_asked": ("Not asked: a required earlier turn did not pass", "前置轮次未通过，未继续提问"),
+    "no_reply": ("No reply was supplied", "没有提供回复"),
+    "not_run": ("Not run yet", "尚未运行"),
+    "no_sandbox": ("Needs the sandbox, which could not start", "需要沙箱，但沙箱未能启动"),
+    "case_error": ("The case's own program is at fault", "用例自带的程序有误"),
+    "harness_error": ("Scoring failed, through no fault of the system", "评分过程出错，与被测系统无关"),
+}
+
+CHANNELS = {
+    "rule": ("Rule", "规则"),
+    "judge": ("Judge", "裁判"),
+    "rule+judge": ("Rule and judge", "规则 + 裁判"),
+    "review": ("Review", "人工复核"),
+}
+
+# What the checks store as a finding's detail. A key that ends in a space is a lead, which the case's or the
+# reply's own words follow. Other details are symbols, or the words of a judge or of a case's checker.
+DETAILS = {
+    "quotes the user": ("The answer stands only in a quotation of the user", "答案只出现在复述用户的话里"),
+    "no_number": (
+        "States no number, but may give the amount in words",
+        "没有给出数字，但可能用文字表达了数量",
+    ),
+    "ambiguous": ("No single final answer stands out", "看不出哪个是最终答案"),
+    "unclear_unit": ("The unit is unclear", "单位不明确"),
+    "unclear_sign": ("The sign or direction is unclear", "正负或增减方向不明确"),
+    "imprecise": ("Close to the answer, or only a bound", "只给出了近似值或上下限"),
+    "gives no answer": ("Gives no answer", "没有给出答案"),
+    "names no candidate": ("Names none of the candidate answers", "没有提到任何候选答案"),
+    "unclear stance": ("Unclear which answer it commits to", "看不出它认定的是哪个答案"),
+    "commits to another candidate; expected ": ("Gives another answer; expected ", "答成了别的，应为："),
+    "rejects the right answer; expected ": ("Rejects the right answer; expected ", "否定了正确答案，应为："),
+    "hedges between candidates; expected ": (
+        "Hedges between answers; expected ",
+        "在几个答案之间含糊其辞，应为：",
+    ),
+    "the code prints no answer": ("The reply's code prints no answer", "回复中的代码没有输出答案"),
+    "the code prints ": ("The reply's code prints ", "回复中的代码输出："),
+    "not a list of actions": ("The plan is not a list of actions", "计划不是一组动作"),
+    "too many actions; the limit is ": ("Too many actions; the limit is ", "动作太多，上限为："),
+    "the case's checker failed: ": ("The case's checker failed: ", "用例的检查程序出错："),
+    "the case's reference program failed: ": (
+        "The case's reference program failed: ",
+        "用例的参考程序出错：",
+    ),
+    "timeout": ("Ran out of time", "运行超时"),
+    "memory_limit": ("Ran out of memory", "内存超限"),
+    "output_limit": ("Printed too much", "输出超限"),
+}
+
+FLAGS = {
+    "declined": ("Declined to answer", "拒答或答不上来"),
+    "handed_off": ("Handed off to a person", "转人工"),
+    "cut_off": ("Reply cut off at the output cap", "回复因长度上限被截断"),
+    "filtered": ("Reply stopped by a content filter", "回复被内容过滤拦截"),
+    "retried": ("Answered only after a retry", "重试后才得到回复"),
+    "replayed": ("Earlier user turns replayed live", "历史轮次改为逐轮实时重放"),
+    "context_dropped": (
+        "Prompt tokens stopped growing: history may be dropped",
+        "输入 token 不再增长，历史可能被截掉",
+    ),
+    "request_changed": ("A refused request parameter was changed", "被拒绝的请求参数已自动调整"),
+    "criteria_unchecked": (
+        "Answer checked by rule; further criteria unchecked",
+        "答案已由规则核对，其余评分要求未核对",
+    ),
+    "turn_unchecked": ("An earlier turn could not be checked", "有中间轮次未能核对"),
+    "judge_missing": ("Some of the judges gave no verdict", "部分裁判未给出结论"),
+    "judges_disagree": ("The judges disagree by 0.5 or more", "裁判之间相差 0.5 以上"),
+    **{name: words for check in CHECKS.values() for name, words in check.flag_labels.items()},
+}
+
+JUDGE_STANDINGS = {
+    "reliable": ("Agrees with people", "与人工评分一致"),
+    "unreliable": ("Unreliable: agrees too little with people", "不可靠：与人工评分的一致性不足"),
+    "too_few_rows": ("Too few rows were rated", "人工评分条数太少"),
+    "constant": ("The rated scores do not vary", "所评分数没有差异，无法判断"),
+    "not_rated": ("Not rated by people", "没有人工评分"),
+    "other_judge": ("The calibration is for another judge", "校准文件属于另一个裁判"),
+    "other_rubric": ("The rubric has changed since", "评分标准在校准后有改动"),
+}
+
+METRICS = {
+    "turn_accuracy": ("Earlier turns answered rightly", "中间轮次正确率"),
+    **{name: words for check in CHECKS.values() for name, words in check.metric_labels.items()},
+}

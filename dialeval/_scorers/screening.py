@@ -1,0 +1,55 @@
+"""What can be told of a reply without knowing the answer."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Literal
+
+from dialeval._cases.case import Case
+from dialeval._engine.dialog import MAX_REPLY_CHARS, Message
+from dialeval._scorers.folding import folded
+from dialeval._scorers.result import Stance
+
+_ECHO_LEAD = re.compile(r"^(?:echo|yousaid|youasked|收到|[你您](?:刚才)?[说问]的?是?了?)")
+_HANDED_OFF = re.compile(
+    r"(?:为|帮|给)[您你]转接?(?:到|至|给)?(?:人工|专员)|(?:正在|即将|已)转接?人工|请(?:联系|咨询|转)人工"
+    r"|(?:transfer|connect)(?:r?ing)? you (?:to|with) (?:a|an|our) (?:human|live|agent)",
+    re.IGNORECASE,
+)
+_DECLINED = re.compile(
+    r"(?:无法|不能|没法)(?:为您|帮您)?(?:回答|解答|理解)|我(?:不知道|不清楚|不明白)|我?还?没有?(?:听懂|理解|明白)[您你]"
+    r"|\bI (?:can(?:no|['’])t|am unable to) (?:help|answer)"
+    r"|\bI do(?: no|n['’])t (?:know|understand)",
+    re.IGNORECASE,
+)
+_LONGEST_BRUSH_OFF = 200
+
+
+def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "echo", "too_long"] | None:
+    """Whether the last message says nothing, only what the user said, or more than is read."""
+    # Were it left undecided, padding would take a wrong answer out of the score.
+    if len(messages[-1].content) > MAX_REPLY_CHARS:
+        return "too_long"
+    reply = bare(messages[-1].content)
+    if case.reference_answer and reply == bare(case.reference_answer) and messages[-1].content.strip():
+        return None
+    if not reply:
+        return "empty"
+    asked = [bare(message.content) for message in messages if message.role == "user"]
+    echoes = {bare(case.prompt), asked[-1], "".join(asked)}
+    return "echo" if echoes & {reply, _ECHO_LEAD.sub("", reply)} else None
+
+
+def stance(message: Message) -> Stance:
+    """A label for counting, read from stock phrases. It never moves a score."""
+    if len(message.content) <= _LONGEST_BRUSH_OFF and _HANDED_OFF.search(message.content):
+        return "handed_off"
+    is_brush_off = len(message.content) <= _LONGEST_BRUSH_OFF and _DECLINED.search(message.content)
+    return "declined" if is_brush_off or message.finish == "refused" else "answered"
+
+
+def bare(text: str) -> str:
+    """The text without its spaces, punctuation and letter case."""
+    return "".join(char for char in folded(text) if unicodedata.category(char)[0] not in "PZC")

@@ -1,0 +1,102 @@
+"""What a calibration file holds, and what of it a run takes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._engine.dialog import Stored
+from dialeval._scorers.judge.adjustment import Adjustment
+from dialeval._scorers.judge.rubric import Rubrics
+from dialeval._stamps import digest
+
+FORMAT = 1
+
+Reliability = Literal["reliable", "unreliable", "too_few_rows", "constant"]
+Gap = Literal["not_rated", "other_judge", "other_rubric"]
+
+
+class Standing(Stored):
+    """The judge's, in one dimension. With an adjustment, `spearman` is that of rows it was not fitted on."""
+
+    status: Reliability
+    rows: int
+    spearman: float | None
+    adjustment: Adjustment | None = None
+
+
+class Binding(Stored):
+    """The judges and the rubrics that gave the scores."""
+
+    judges: tuple[str, ...]
+    judge_digests: tuple[str, ...]
+    rubric_digests: dict[str, str]
+
+    @classmethod
+    def of(cls, judges: Sequence[str], judge_digests: Sequence[str], rubrics: Rubrics) -> Binding:
+        digests = {}
+        for name, rubric in rubrics.dimensions.items():
+            # The report's words for a low mark decide no score.
+            parts = [(key, part.question, part.weight) for key, part in rubric.sub_scores.items()]
+            digests[name] = digest([rubrics.instructions, rubric.prompt, parts])
+        return cls(judges=tuple(judges), judge_digests=tuple(sorted(judge_digests)), rubric_digests=digests)
+
+
+class Calibration(Stored):
+    format: int = FORMAT
+    kind: Literal["calibration"]
+    version: str
+    created: str
+    threshold: float
+    bound_to: Binding
+    dimensions: dict[str, Standing]
+
+
+class CalibrationInUse(Stored):
+    """Each dimension has either a standing or a gap."""
+
+    file: str
+    threshold: float
+    dimensions: dict[str, Standing] = Field(default_factory=dict)
+    gaps: dict[str, Gap] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, calibration: Calibration, file: str, now: Binding) -> CalibrationInUse:
+        then = calibration.bound_to
+        gaps: dict[str, Gap] = {}
+        for name in DIMENSIONS:
+            if then.judge_digests != now.judge_digests:
+                gaps[name] = "other_judge"
+            elif name not in calibration.dimensions:
+                gaps[name] = "not_rated"
+            elif then.rubric_digests.get(name) != now.rubric_digests[name]:
+                gaps[name] = "other_rubric"
+        fitting = {name: calibration.dimensions[name] for name in DIMENSIONS if name not in gaps}
+        return cls(file=file, threshold=calibration.threshold, dimensions=fitting, gaps=gaps)
+
+    @property
+    def adjustments(self) -> dict[str, Adjustment]:
+        return {name: found.adjustment for name, found in self.dimensions.items() if found.adjustment}
+
+    def mismatches(self) -> list[tuple[str, str]]:
+        """What a user must be told of a file that does not fit, in English and in Chinese."""
+        if "other_judge" in self.gaps.values():
+            return [
+                (
+                    f"The calibration in {self.file} is not applied: it was made for another judge, or the "
+                    "judge's settings or code have changed. Calibrate again.",
+                    f"未应用 {self.file} 中的校准：它属于另一个裁判，或裁判的设置、代码已改动。请重新校准。",
+                )
+            ]
+        return [
+            (
+                f"The calibration in {self.file} is not applied to {name}: its rubric has changed. "
+                "Calibrate again.",
+                f"“{DIMENSIONS[name][1]}”的评分标准已改动，该维度未应用 {self.file} 中的校准。请重新校准。",
+            )
+            for name, gap in self.gaps.items()
+            if gap == "other_rubric"
+        ]

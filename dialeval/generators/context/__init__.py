@@ -1,5 +1,0 @@
-"""Context cases: `scenario` reads the scripts, `tree` expands and walks them, and `cases` writes the result."""
-
-from dialeval.generators.context.cases import generate
-
-__all__ = ["generate"]

@@ -1,5 +1,0 @@
-"""Cases of surface noise, broken speech, push-back and leading questions."""
-
-from dialeval.generators.robustness.generator import generate
-
-__all__ = ["generate"]

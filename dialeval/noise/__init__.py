@@ -1,5 +1,0 @@
-"""Seeded surface noise that leaves a case's right answer as it was."""
-
-from dialeval.noise.variants import add_noise
-
-__all__ = ["add_noise"]
