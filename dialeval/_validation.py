@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeVar
 
@@ -24,6 +23,7 @@ from dialeval._yaml.document import Location
 from dialeval._yaml.slips import mended
 from evalbase.errors import InputError, suggestion
 from evalbase.files.text import read_text
+from evalbase.text import encodable, folded
 
 _SECONDS_IN = {
     **dict.fromkeys(("ms", "毫秒"), 0.001),
@@ -77,7 +77,7 @@ def hint(word: str, known: Iterable[str]) -> str:
 
 
 def fold(word: Any) -> Any:
-    return unicodedata.normalize("NFKC", word).strip().casefold() if isinstance(word, str) else word
+    return folded(word).strip() if isinstance(word, str) else word
 
 
 def snake_case(word: str, known: Iterable[str]) -> str:
@@ -110,10 +110,6 @@ def _as_text(value: Any) -> Any:
         # Half of a surrogate pair, as a cut-off emoji leaves, can be neither sent nor stored.
         return encodable(value)
     return str(value) if type(value) in (int, float) else value
-
-
-def encodable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]

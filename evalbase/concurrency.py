@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Awaitable, Iterable
 
 
-async def run_together(work: Iterable[Awaitable[object]]) -> None:
+async def gather_or_cancel(work: Iterable[Awaitable[object]]) -> None:
     """The first exception cancels the rest, and is raised once they have ended. Python 3.10 has no TaskGroup."""
     tasks = [asyncio.ensure_future(each) for each in work]
     try:

@@ -19,6 +19,7 @@ from codeeval._generation.recipe import Recipe
 from codeeval._shadowing import LentNames
 from evalbase.chat import Choice, EndpointError, ErrorKind
 from evalbase.errors import InputError
+from evalbase.text import before_stop
 
 
 class FunctionModel:
@@ -69,9 +70,8 @@ class FunctionModel:
                 ErrorKind.MALFORMED,
                 f"the function returned {type(result).__name__}, not text or a dict with a text 'completion'",
             )
-        if ends := [text.index(mark) for mark in self._recipe.stop if mark in text]:
-            text, reason = text[: min(ends)], "stop"
-        return Choice(text, finish_reason=reason)
+        kept = before_stop(text, self._recipe.stop)
+        return Choice(kept, finish_reason=reason if kept == text else "stop")
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from codeeval._generation.store import SampleStore
 from evalbase.chat import EndpointError, ErrorKind
 from evalbase.cli.progress import progress_bar
 from evalbase.cli.terminal import printable
-from evalbase.concurrency import run_together
+from evalbase.concurrency import gather_or_cancel
 from evalbase.errors import InputError
 from sandbox.errors import HarnessError
 
@@ -104,7 +104,7 @@ class _Run:
 
     async def ask_all(self, concurrency: int) -> None:
         try:
-            await run_together(self._lane() for _ in range(concurrency))
+            await gather_or_cancel(self._lane() for _ in range(concurrency))
         finally:
             await self._model.aclose()
 

@@ -14,8 +14,8 @@ from codeeval._scoring.results import EXTRACTED, ResultRow
 from codeeval._scoring.tally import Tally, could_be_forged, failure_cause
 from codeeval._verdict import Verdict
 from evalbase.stats.estimates import Estimate
+from evalbase.text import clipped
 from evalbase.web.charts import ticks
-from evalbase.web.text import clipped
 from problems.problem import Problem, ProblemSet
 from sandbox.guest.status import Status
 

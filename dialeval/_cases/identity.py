@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
 from dialeval._cases.case import Case
 from dialeval._cases.files import case_fields
 from dialeval._stamps import digest
+from evalbase.text import folded
 
 _LABELS = ("metadata", "domain", "group")
 # Punctuation counts only before a digit, where it is a sign, an operator or a decimal point.
@@ -28,7 +28,7 @@ def wording(case: Case) -> str:
 
 
 def wording_of(texts: Iterable[str]) -> str:
-    return digest([_TYPOGRAPHY.sub("", unicodedata.normalize("NFKC", text).casefold()) for text in texts])
+    return digest([_TYPOGRAPHY.sub("", folded(text)) for text in texts])
 
 
 def families(cases: Iterable[Case]) -> list[list[Case]]:

@@ -62,12 +62,5 @@ def script_for(case: Case, *, ask_for_plan: bool) -> list[Message]:
     return [*earlier, Message(role="user", content=prompt)]
 
 
-def shortened(text: str, limit: int) -> str:
-    """The head and the tail, since an answer usually stands at one end."""
-    if len(text) <= limit:
-        return text
-    return f"{text[: limit // 2]} […{len(text) - limit} characters left out…] {text[-(limit // 2) :]}"
-
-
 def wire_form(messages: Sequence[Message]) -> list[dict[str, str]]:
     return [{"role": message.role, "content": message.content} for message in messages]

@@ -15,10 +15,10 @@ from itertools import count
 
 from codeeval import HarnessError
 from dialeval._engine.adapters.base import Adapter, Answer, Schema
-from dialeval._engine.dialog import MAX_REPLY_CHARS, Dialog, Ending, Finish, Message, shortened, wire_form
+from dialeval._engine.dialog import MAX_REPLY_CHARS, Dialog, Ending, Finish, Message, wire_form
 from dialeval._engine.throttle import Throttle
-from dialeval._validation import encodable
 from evalbase.chat import Choice, EndpointError, ErrorKind, RetryPolicy, Secrets, within
+from evalbase.text import encodable, shortened
 
 BUSY_TRIES = 6
 _SUSPICIOUS_STREAK = 3

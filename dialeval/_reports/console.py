@@ -8,20 +8,22 @@ from dialeval._reports.figures import Score
 from dialeval._reports.report import percent, span
 from dialeval._reports.summary import Summary
 from dialeval._runs.finding import shown
+from evalbase.cli.terminal import table
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
-    yield f"{'':18}{'score':>7}{'95% interval':>15}{'scored':>8}{'unscored':>10}"
+    rows = [["", "score", "95% interval", "scored", "unscored", ""]]
     for name, found in summary.dimensions.items():
         if found.scored or found.unscored:
-            yield _line(name, found) + "  weakest" * (name == summary.weakest)
+            rows.append(_row(name, found, "weakest" if name == summary.weakest else ""))
     counted = sum(bool(found.scored and summary.weights[name]) for name, found in summary.dimensions.items())
-    yield _line("overall", summary.overall) + f"  on {counted} of {len(summary.dimensions)} dimensions"
+    rows.append(_row("overall", summary.overall, f"on {counted} of {len(summary.dimensions)} dimensions"))
+    yield from table(rows)
     yield from (f"warning: {warning}" for warning in summary.warnings)
     yield f"report: {shown(summary.report)}"
     yield f"page:   {shown(summary.report.with_suffix('.html'))}"
     yield f"run:    {shown(summary.run_dir)}"
 
 
-def _line(name: str, found: Score) -> str:
-    return f"{name:18}{percent(found.score):>7}{span(found.interval):>15}{found.scored:8}{found.unscored:10}"
+def _row(name: str, found: Score, note: str) -> list[str]:
+    return [name, percent(found.score), span(found.interval), str(found.scored), str(found.unscored), note]

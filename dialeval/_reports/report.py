@@ -166,9 +166,3 @@ def percent(share: float | None) -> str:
 
 def span(ends: tuple[float, float] | None) -> str:
     return "—" if ends is None else f"{ends[0]:.0%} - {ends[1]:.0%}"
-
-
-def excerpt(text: str, limit: int) -> str:
-    """Both ends of a long text, on one line."""
-    line = " ".join(text.split())
-    return line if len(line) <= limit else f"{line[: limit * 2 // 3]} … {line[-(limit // 3) :]}"

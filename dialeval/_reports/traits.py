@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from dialeval._cases.case import Case
 from dialeval._reports.figures import Row, grouped
 from dialeval._reports.kinds import KINDS_IN_CHINESE, kind_of
-from dialeval._reports.report import Report, excerpt
+from dialeval._reports.report import Report
 from dialeval._scorers.screening import bare
+from evalbase.text import excerpt
 
 _KINDS_NAMED = 2
 # A phrase is typical if this many scenarios use it, and that much more often than the other cases do.

@@ -29,7 +29,7 @@ from dialeval._scorers.sandboxing import SandboxStarter
 from dialeval._scorers.scorer import Scorer
 from dialeval._secrets import ConfigSecrets
 from evalbase.cli.progress import progress_bar
-from evalbase.concurrency import run_together
+from evalbase.concurrency import gather_or_cancel
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ async def complete(run: RunFolder, bench: Bench, *, progress: bool) -> None:
         run.recording(results) as recorder,
         progress_bar(len(results) + len(work), len(results), "cases", shown=progress) as advance,
     ):
-        await run_together(worker(queue) for _ in range(min(spare, len(work))))
+        await gather_or_cancel(worker(queue) for _ in range(min(spare, len(work))))
 
 
 def judge_digest(settings: SystemSettings, folder: Path) -> str:

@@ -11,11 +11,11 @@ from dialeval._cases.case import Case
 from dialeval._engine.dialog import Dialog, Message, script_for
 from dialeval._runs.folder import Key
 from dialeval._runs.reply_sheets import reply_records
-from dialeval._validation import encodable
 from evalbase.chat import split_reasoning
 from evalbase.errors import InputError, suggestion
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import is_table
+from evalbase.text import encodable
 
 _REPLY_KEYS = ("reply", "response", "output", "prediction", "completion", "回复")
 _MAY_BE_A_REPLY = re.compile(

@@ -16,8 +16,8 @@ from dialeval._scorers.judge.panel import Panel
 from dialeval._scorers.result import Finding, Grade, Result, Status
 from dialeval._scorers.sandboxing import NoSandboxError, SandboxStarter
 from dialeval._scorers.screening import stance, void_reply
-from dialeval._validation import encodable
 from evalbase.chat import Secrets, prompt_stopped_growing
+from evalbase.text import encodable
 
 # Where a rule has passed the answer, the share of the score that the judge gives for the further criteria.
 CRITERIA_SHARE = 0.3

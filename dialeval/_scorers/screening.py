@@ -9,8 +9,8 @@ from typing import Literal
 
 from dialeval._cases.case import Case
 from dialeval._engine.dialog import MAX_REPLY_CHARS, Message
-from dialeval._scorers.folding import folded
 from dialeval._scorers.result import Stance
+from evalbase.text import folded
 
 _ECHO_LEAD = re.compile(r"^(?:echo|yousaid|youasked|收到|[你您](?:刚才)?[说问]的?是?了?)")
 _HANDED_OFF = re.compile(

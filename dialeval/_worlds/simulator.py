@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from dialeval._validation import Form, Text
+from evalbase.text import folded
 
 Value = bool | int | float | str
 # For each thing that has changed, the actions that it has had and their values.
@@ -78,7 +78,7 @@ def resolve(said: str, names: Sequence[str]) -> str | None:
 
 
 def squeezed(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    return "".join(filter(str.isalnum, folded(text)))
 
 
 def _value(given: Value | None, operation: Operation) -> Value | None:

@@ -14,6 +14,7 @@ from typing import Any
 import yaml
 
 from evalbase.errors import InputError
+from evalbase.text import encodable
 
 MAX_CHARS = 2**20
 MAX_VALUES = 20_000
@@ -143,7 +144,7 @@ class _Builder(yaml.BaseLoader):
         if _ACCIDENTAL_ESCAPE.search(text):
             raise self._fault(f"holds a control character: {_BACKSLASH_ADVICE}", line)
         # JSON writes an emoji as two escapes.
-        return str(text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace"))
+        return encodable(text, "\ufffd")
 
     def _check_limits(self, depth: int, values: int, line: int) -> None:
         if depth > MAX_NESTING:

@@ -22,7 +22,7 @@ from dialeval._scorers.checks.base import Attempt
 from dialeval._scorers.judge.panel import Panel
 from dialeval._scorers.result import Grade
 from dialeval._scorers.scorer import Scorer
-from dialeval._validation import encodable, explain
+from dialeval._validation import explain
 from evalbase.chat import Secrets, split_reasoning
 from evalbase.errors import InputError
 from evalbase.files.jsonl import from_line, to_line
@@ -35,6 +35,7 @@ from evalbase.opencompass import (
     numbered,
     texts_of,
 )
+from evalbase.text import encodable
 
 __all__ = ["CaseEvaluator", "case_dataset", "case_rows"]
 

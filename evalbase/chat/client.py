@@ -16,6 +16,7 @@ from evalbase.chat.reply import Choice, Reply
 from evalbase.chat.request import Endpoint, Message, Options, request_body
 from evalbase.chat.retry import RetryPolicy, with_retries
 from evalbase.chat.stream import drain, join_stream
+from evalbase.text import before_stop
 
 
 class ChatClient:
@@ -125,5 +126,5 @@ def _merged(first: Reply, second: Reply) -> Reply:
 
 def _stopped(choice: Choice, stop: Sequence[str]) -> Choice:
     """Cut the answer where a server that takes stop strings would have."""
-    ends = [choice.text.index(mark) for mark in stop if mark and mark in choice.text]
-    return replace(choice, text=choice.text[: min(ends)], finish_reason="stop") if ends else choice
+    text = before_stop(choice.text, stop)
+    return choice if text == choice.text else replace(choice, text=text, finish_reason="stop")

@@ -6,7 +6,6 @@ loopback too, and carry cookies from one dialog into the next.
 
 from __future__ import annotations
 
-import codecs
 import json as jsonlib
 import logging
 import re
@@ -24,6 +23,7 @@ from evalbase.chat.retry import within
 from evalbase.chat.secrets import Secrets, public_url
 from evalbase.chat.sse import Event, read_events, read_lines
 from evalbase.errors import InputError
+from evalbase.files.text import decode
 from evalbase.version import __version__
 
 if TYPE_CHECKING:
@@ -34,8 +34,6 @@ T = TypeVar("T")
 MAX_RESPONSE_BYTES = 64 * 2**20
 _LONGEST_CONNECT = 10.0
 _LONGEST_MESSAGE = 600
-# Python's codecs, but no encodings of a body. The first two take quadratic time.
-_NO_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 # At debug level these print a response's headers and a proxy's password.
 _TRANSPORT_LOGS = [logging.getLogger(f"httpcore.{name}") for name in ("http11", "proxy", "socks")]
 
@@ -70,13 +68,7 @@ class Response:
 
     async def text(self) -> str:
         body = b"".join([chunk async for chunk in self.chunks()])
-        charset = self._response.charset_encoding or "utf-8"
-        try:
-            is_charset = codecs.lookup(charset).name not in _NO_CHARSETS
-            text = body.decode(charset if is_charset else "utf-8", "replace")
-        except (LookupError, ValueError):
-            text = body.decode("utf-8", "replace")
-        return text.removeprefix("\ufeff")
+        return decode(body, self._response.charset_encoding or "utf-8")
 
     async def json(self) -> Any:
         return parse_json(await self.text())

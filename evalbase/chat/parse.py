@@ -12,6 +12,7 @@ from evalbase.chat.errors import EndpointError, ErrorKind
 from evalbase.chat.reasoning import split_reasoning
 from evalbase.chat.reply import Choice, Reply, Token, ToolCall, Usage
 from evalbase.chat.secrets import Secrets
+from evalbase.text import encodable
 
 _PLACEHOLDER_LOGPROB = -9999
 
@@ -86,12 +87,7 @@ def _choice(entry: dict[str, Any], secrets: Secrets) -> Choice | None:
 
 
 def _text(value: object, secrets: Secrets) -> str:
-    return secrets.hide_in_answer(_encodable(value)) if isinstance(value, str) else ""
-
-
-def _encodable(text: str) -> str:
-    """Join the halves of a surrogate pair, which a stream may part, and replace a half that is alone."""
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return secrets.hide_in_answer(encodable(value, "\ufffd")) if isinstance(value, str) else ""
 
 
 def _tool_call(call: dict[str, Any], secrets: Secrets) -> ToolCall:
@@ -116,7 +112,7 @@ def _tokens(logprobs: dict[str, Any]) -> Iterator[Token]:
 
 def _token(entry: dict[str, Any], alternatives: tuple[Token, ...] = ()) -> Token:
     text, listed, logprob = entry.get("token"), entry.get("bytes"), entry.get("logprob")
-    text = _encodable(text) if isinstance(text, str) else ""
+    text = encodable(text, "\ufffd") if isinstance(text, str) else ""
     try:
         data = bytes(listed) if isinstance(listed, list) and listed else text.encode()
     except (TypeError, ValueError):

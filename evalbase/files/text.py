@@ -1,16 +1,21 @@
-"""Opens a text file however it was saved: gzipped or not, in UTF-8, UTF-16, UTF-32 or GB18030."""
+"""Turns bytes into text: a reply, or a file in UTF-8, UTF-16, UTF-32 or GB18030, gzipped or not."""
 
 from __future__ import annotations
 
 import codecs
+import functools
 import gzip
 import io
+import json
+import logging
+import math
 import os
+import re
 import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -18,18 +23,15 @@ from evalbase.errors import InputError, unreadable
 
 MAX_DOCUMENT_CHARS = 256 * 2**20
 TOO_LONG = f"is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters"
-# Gzip can reach 1,000. A file of any size may be read, so beyond this size it must be in proportion.
+# Against gzip bombs, which reach a ratio of 1,000. Up to the second size, any ratio is allowed.
 MAX_GZIP_RATIO, _FREELY_UNPACKED_BYTES = 200, 256 * 2**20
 
 _CHUNK = 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Python's codecs, but no encodings of text. The first two take quadratic time.
+_NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
+# How a Chinese character or an emoji starts in GB18030. An accented letter of Latin-1 mostly stands alone.
+_MULTIBYTE = re.compile(rb"[\x80-\xff][\x80-\xff0-9]")
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or a spreadsheet",
     b"PAR1": "a Parquet file",
@@ -41,14 +43,14 @@ _OTHER_FORMATS = {
 
 @contextmanager
 def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
-    """Open `path` with every line ending read as a newline. Any fault in reading is an InputError."""
+    """Open `path` past its BOM, with every line ending read as a newline. Any fault is an InputError."""
     with ExitStack() as stack:
         try:
             stream: BinaryIO = stack.enter_context(Path(path).expanduser().open("rb"))
         except OSError as error:
             raise unreadable(path, error) from None
         if not stream.seekable():
-            # Telling the encoding takes a pass of its own, and a pipe gives only one.
+            # The file is read twice, first to check its encoding, and a pipe can be read only once.
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, copy)
             stream = copy
@@ -59,7 +61,10 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"the gzip data is damaged or cut short ({error})", path) from None
         stream.seek(0)
-        yield stack.enter_context(io.TextIOWrapper(stream, encoding=encoding))
+        text = stack.enter_context(io.TextIOWrapper(stream, encoding=encoding))
+        if text.read(1) != "\ufeff":
+            text.seek(0)
+        yield text
 
 
 def read_text(path: str | os.PathLike[str], max_chars: int = MAX_DOCUMENT_CHARS) -> str:
@@ -69,6 +74,27 @@ def read_text(path: str | os.PathLike[str], max_chars: int = MAX_DOCUMENT_CHARS)
     if len(text) > max_chars:
         raise InputError(f"is longer than the limit of {max_chars:,} characters", path)
     return text
+
+
+def decode(data: bytes, charset: str | None = None) -> str:
+    """The text of a reply, in the charset that its sender declared, if any. Bad bytes become U+FFFD."""
+    if charset is None:
+        try:
+            return data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            # A reply may be one word, which is too little to judge, so whatever decodes is accepted.
+            charset = "gb18030" if _looks_gb18030(data, max_mess=math.inf) else "utf-8"
+    with suppress(LookupError, ValueError):
+        if codecs.lookup(charset).name not in _NOT_CHARSETS:
+            return data.decode(charset, "replace").removeprefix("\ufeff")
+    return data.decode("utf-8-sig", "replace")
+
+
+def _looks_gb18030(sample: bytes, max_mess: float = 0.2) -> bool:
+    """For bytes that are not UTF-8. `max_mess` is how much of the decoded text may look like noise."""
+    from charset_normalizer import from_bytes  # 20 ms that a run on UTF-8 does not need
+
+    return bool(sample and from_bytes(sample, threshold=max_mess, cp_isolation=["gb18030"]))
 
 
 class _BoundedGzip(gzip.GzipFile):
@@ -98,15 +124,24 @@ def _encoding(stream: BinaryIO, path: str | os.PathLike[str]) -> str:
     head = _head(stream)
     if head in _OTHER_FORMATS:
         raise InputError(f"is {_OTHER_FORMATS[head]}, not text; unpack or export it first", path)
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and head[:2].count(0) == 1:
-        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
+    # The standard library tells UTF-8, UTF-16 and UTF-32 apart by the first four bytes.
+    encoding: str = json.detect_encoding(head)
     fault = _first_fault(stream, encoding, path)
-    if fault is None:
-        return encoding
-    if encoding == "utf-8-sig" and _is_gb18030(stream, path):
-        return "gb18030"
-    raise InputError(f"is not valid {encoding[:6].rstrip('-').upper()}; save the file as UTF-8", path, fault)
+    may_be_gb18030 = fault and encoding == "utf-8" and not _first_fault(stream, "gb18030", path)
+    if may_be_gb18030 and _looks_gb18030(_multibyte_lines(stream)):
+        encoding, fault = "gb18030", None
+    name = re.sub("-(sig|le|be)$", "", encoding).upper()
+    if fault:
+        raise InputError(f"is not valid {name}; save the file as UTF-8", path, fault)
+    if name != "UTF-8":
+        _announce(f"{path}: read as {name}")
+    return encoding
+
+
+@functools.cache
+def _announce(note: str) -> None:
+    """Once, though a file may be opened several times. With no logging set up, it goes to stderr."""
+    logging.getLogger("codeeval").warning(note)
 
 
 def _first_fault(stream: BinaryIO, encoding: str, path: str | os.PathLike[str]) -> int | None:
@@ -127,17 +162,12 @@ def _first_fault(stream: BinaryIO, encoding: str, path: str | os.PathLike[str]) 
     return None
 
 
-def _is_gb18030(stream: BinaryIO, path: str | os.PathLike[str]) -> bool:
-    """Latin-1 and damaged UTF-8 often decode as GB18030 too, but not into everyday Chinese."""
-    if _first_fault(stream, "gb18030", path) is not None:
-        return False
+def _multibyte_lines(stream: BinaryIO) -> bytes:
+    """The first megabyte or so of them: charset-normalizer holds its input in memory."""
     stream.seek(0)
     sample = bytearray()
     while len(sample) < _CHUNK and (line := stream.readline(_CHUNK)):
-        if not line.isascii():
+        if _MULTIBYTE.search(line):
             sample += line
-    as_utf8 = [char for char in sample.decode("utf-8", "replace") if char >= "\u0800"]
-    if as_utf8.count("\ufffd") * 3 < len(as_utf8):
-        return False
-    wide = [char.encode("gb18030") for char in sample.decode("gb18030", "ignore") if not char.isascii()]
-    return sum(len(code) == 4 or code[1] >= 0x80 for code in wide) * 2 > len(wide)
+    # A very long line may have been cut inside a character.
+    return sample.decode("gb18030", "ignore").encode("gb18030")

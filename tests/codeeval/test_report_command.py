@@ -8,8 +8,8 @@ import pytest
 
 from codeeval import InputError, compare, evaluate
 from codeeval._report.page import report
+from evalbase.text import MAX_TEXT_CHARS
 from evalbase.web import charts
-from evalbase.web.text import MAX_TEXT_CHARS
 from tests.codeeval.in_process import codeeval
 from tests.running import read_rows, write_rows
 

@@ -9,7 +9,7 @@ import shlex
 import shutil
 import uuid
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -31,6 +31,7 @@ from dialeval._engine.adapters.templates import fill_text, only_placeholders, pl
 from dialeval._validation import Text
 from evalbase.chat import EndpointError, ErrorKind, within
 from evalbase.errors import InputError
+from evalbase.files.text import decode
 
 _QUOTED_OR_SEPARATOR = re.compile(r"""("[^"]*"|'[^']*')|\\(?=[\w.])""")
 
@@ -121,7 +122,7 @@ class _Command(Adapter):
             raise
         if status:
             raise EndpointError(ErrorKind.SERVER, f"the command exited with status {status}: {last_words}")
-        return _decoded(output).strip("\r\n")
+        return decode(output).strip("\r\n")
 
 
 async def _bounded(stream: asyncio.StreamReader) -> bytes:
@@ -137,11 +138,4 @@ async def _tail(stream: asyncio.StreamReader) -> str:
     tail = b""
     while chunk := await stream.read(2**16):
         tail = (tail + chunk)[-(2**16) :]
-    return _decoded(tail.strip().rpartition(b"\n")[2])
-
-
-def _decoded(output: bytes) -> str:
-    for encoding in ("utf-8-sig", "gb18030"):
-        with suppress(UnicodeDecodeError):
-            return output.decode(encoding)
-    return output.decode("utf-8", "replace")
+    return decode(tail.strip().rpartition(b"\n")[2])

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from dialeval._reports.blocks import Block, Heading, Table
 from dialeval._reports.figures import grouped
-from dialeval._reports.report import Report, excerpt
+from dialeval._reports.report import Report
 from dialeval._scorers.labels import CHANNELS, FLAGS
 from dialeval._scorers.result import Result
+from evalbase.text import excerpt
 
 
 def accounting(report: Report) -> Iterator[Block]:

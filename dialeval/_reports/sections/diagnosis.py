@@ -7,8 +7,9 @@ from itertools import zip_longest
 
 from dialeval._reports.blocks import Block, Bullets, Heading, Link, Links, Paragraph, Table
 from dialeval._reports.figures import Row, grouped
-from dialeval._reports.report import Report, excerpt, percent
+from dialeval._reports.report import Report, percent
 from dialeval._reports.traits import shared_traits
+from evalbase.text import excerpt
 
 _EXAMPLES = 3
 _CLUSTERS = 12

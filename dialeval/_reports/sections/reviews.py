@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from dialeval._reports.blocks import Block, Heading, Table
-from dialeval._reports.report import Report, excerpt, percent
+from dialeval._reports.report import Report, percent
+from evalbase.text import excerpt
 
 
 def reviews(report: Report) -> Iterator[Block]:

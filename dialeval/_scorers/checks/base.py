@@ -12,7 +12,7 @@ from dialeval._cases.case import Case, CheckSpec
 from dialeval._engine.dialog import Message
 from dialeval._scorers.quotations import without_quotations
 from dialeval._scorers.result import Finding
-from dialeval._validation import encodable
+from evalbase.text import encodable
 
 
 class CaseError(Exception):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from dialeval._engine.dialog import MAX_REPLY_CHARS, Message, shortened, wire_form
+from dialeval._engine.dialog import MAX_REPLY_CHARS, Message, wire_form
 from dialeval._engine.driver import Driver, OutageError
 from dialeval._scorers.checks.base import Attempt
 from dialeval._scorers.judge.cache import VerdictCache
@@ -17,6 +17,7 @@ from dialeval._scorers.judge.reading import read_verdict
 from dialeval._scorers.judge.rubric import Rubric, Rubrics
 from dialeval._scorers.result import Grade, Verdict
 from evalbase.chat import Secrets
+from evalbase.text import shortened
 
 _DISAGREEMENT = 0.5
 

@@ -7,10 +7,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from dialeval._engine.dialog import Message, shortened
+from dialeval._engine.dialog import Message
 from dialeval._scorers.checks.base import Attempt
 from dialeval._scorers.judge.rubric import Rubric, Rubrics
 from dialeval._scorers.result import Stance
+from evalbase.text import shortened
 
 _LONGEST_REPLY = 4000
 

@@ -12,8 +12,8 @@ from dialeval._engine.dialog import MAX_REPLY_CHARS
 from dialeval._scorers.judge.rubric import Rubric
 from dialeval._scorers.lenient_json import lenient_json
 from dialeval._scorers.result import PASS_MARK, Stance, Verdict
-from dialeval._validation import encodable
 from evalbase.chat import Choice
+from evalbase.text import encodable
 
 # The most that a reply can earn once the judge has said that it means something else.
 DIFFERENT_MEANING_CAP = 0.4

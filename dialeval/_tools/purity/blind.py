@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from dialeval._cases.case import Case
 from dialeval._stamps import digest
-from dialeval._validation import encodable
+from evalbase.text import encodable
 
 # The version of the review sheet's format.
 ITEM_PREFIX = "v1-"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
 from dialeval._cases.case import Case
+from evalbase.text import folded
 
 NEAR_COPY = 0.7
 
@@ -47,7 +47,7 @@ def _pairs(text: str) -> list[str]:
     ends = text if len(text) <= 2 * _CHARS_COMPARED else text[:_CHARS_COMPARED] + text[-_CHARS_COMPARED:]
     tokens = [
         "^",
-        *_TOKEN.findall(re.sub(r"\d[\d.,]*", "0", unicodedata.normalize("NFKC", ends).casefold())),
+        *_TOKEN.findall(re.sub(r"\d[\d.,]*", "0", folded(ends))),
         "$",
     ]
     return [f"{one} {other}" for one, other in pairwise(tokens)]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from itertools import pairwise
 
 from dialeval._tools.purity.blind import BlindCase
+from evalbase.text import folded
 
 _LAST_CHARS = 400
 _TOKEN = re.compile(r"[a-z']+|\S")
@@ -52,4 +52,4 @@ def form(case: BlindCase) -> list[bool]:
 
 def _last_words(case: BlindCase) -> str:
     """The end of a long prompt holds the request, after any table or description."""
-    return unicodedata.normalize("NFKC", case.prompt.strip()[-_LAST_CHARS:]).casefold()
+    return folded(case.prompt.strip()[-_LAST_CHARS:])

@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple
 
 from dialeval._cases.transcript import SPEAKER_NAMES
 from dialeval._tools.upkeep.masking.details import Kind
-from dialeval._validation import encodable
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import column_key, is_table, read_tables
+from evalbase.text import encodable
 
 Role = Literal["user", "assistant", "system", "other"]
 

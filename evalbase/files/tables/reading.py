@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import delimited
 from evalbase.files.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
 from evalbase.files.text import open_text, read_text
+from evalbase.text import folded
 
 _HEADER_WITHIN_ROWS = 20
 _MAX_NAME_CHARS = 200
@@ -52,7 +52,7 @@ class Table:
 
 def column_key(name: str) -> str:
     """What is left of a header without letter case, width, spacing, a `*`, or a last remark in brackets."""
-    return _DECORATION.sub("", unicodedata.normalize("NFKC", name[:_MAX_NAME_CHARS]).casefold())
+    return _DECORATION.sub("", folded(name[:_MAX_NAME_CHARS]))
 
 
 def has_table_name(path: str | os.PathLike[str]) -> bool:
@@ -69,7 +69,7 @@ def is_table(path: str | os.PathLike[str]) -> bool:
     if _bytes(path, 4) in (_ZIP_MAGIC, _OLD_OFFICE_MAGIC):
         return True
     with open_text(path) as stream:
-        start = stream.read(4096).lstrip("\ufeff").lstrip()
+        start = stream.read(4096).lstrip()
     if has_table_name(path):
         return not start.startswith('{"')
     return not start.startswith(("{", "[")) and any(mark in start for mark in ",;\t")
@@ -136,7 +136,7 @@ def _sheets(
         if len(packed) > workbook.MAX_UNPACKED_BYTES:
             raise InputError(f"is larger than the limit of {workbook.MAX_UNPACKED_BYTES >> 20} MiB", path)
         return dict(workbook.read_sheets(path, packed).items())
-    text = read_text(path, MAX_CHARS).lstrip("\ufeff").rstrip("\x1a")
+    text = read_text(path, MAX_CHARS).rstrip("\x1a")
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows: list[Row] = []

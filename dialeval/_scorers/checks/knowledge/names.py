@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from dialeval._scorers.checks.knowledge.passages import Passage, passages
-from dialeval._scorers.folding import folded
+from evalbase.text import folded
 
 # Words that put a row out. A plain negation does not: a condition may be "not phone" or "不超过30".
 _REJECTS = re.compile(

@@ -6,9 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from dialeval._scorers.folding import folded
 from dialeval._scorers.numbers.numerals import numeral_at
-from dialeval._validation import encodable
+from evalbase.text import encodable, folded
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
