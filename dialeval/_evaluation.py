@@ -14,9 +14,9 @@ from dialeval._reports.report import Report
 from dialeval._reports.summary import Summary
 from dialeval._resuming import resume_run
 from dialeval._runs.execution import display_name, notify
-from dialeval._runs.finding import File, find_run, names_a_run
+from dialeval._runs.lookup import File, find_run, names_a_run
 from dialeval._runs.replies import read_replies
-from dialeval._tools.reviews.log import standing_entries
+from dialeval._runs.review_log import standing_entries
 from evalbase.errors import InputError
 
 

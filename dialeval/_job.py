@@ -13,23 +13,22 @@ from typing import Any, Literal
 
 from dialeval._cases.case import Case
 from dialeval._cases.files import read_cases
-from dialeval._config import Config, load_config
 from dialeval._engine.dialog import Dialog
 from dialeval._engine.driver import OutageError
+from dialeval._engine.secrets import ConfigSecrets
 from dialeval._generators.bundled import bundled_set
+from dialeval._records.stored import digest, now
 from dialeval._reports.files import check_output, write_report
 from dialeval._reports.report import Report
 from dialeval._reports.summary import Summary
+from dialeval._runs.calibration import Binding, CalibrationInUse, read_calibration
+from dialeval._runs.config import Config, load_config
 from dialeval._runs.execution import Bench, complete, connected, display_name, judge_digest, notify
-from dialeval._runs.finding import File, runs_folder, shown
 from dialeval._runs.folder import Key, Manifest, RunFolder
+from dialeval._runs.lookup import File, runs_folder, shown
 from dialeval._scorers.checks import CHECKS
 from dialeval._scorers.judge.adjustment import Adjustment
 from dialeval._scorers.judge.rubric import Rubrics, load_rubrics
-from dialeval._secrets import ConfigSecrets
-from dialeval._stamps import digest, now
-from dialeval._tools.calibration.files import read_calibration
-from dialeval._tools.calibration.record import Binding, CalibrationInUse
 from evalbase.errors import InputError
 from evalbase.version import __version__
 

@@ -9,8 +9,8 @@ from dialeval._cases.files import case_fields
 from dialeval._cases.selection import Selection, select
 from dialeval._job import CaseFiles, Job, cases_in
 from dialeval._reports.summary import Summary
-from dialeval._runs.finding import File
 from dialeval._runs.folder import RunFolder
+from dialeval._runs.lookup import File
 from evalbase.comparison.findings import differing_settings
 from evalbase.errors import InputError
 

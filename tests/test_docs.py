@@ -22,11 +22,11 @@ import dialeval._cli
 from codeeval import InputError
 from codeeval._exams.budget import parse_size
 from dialeval._cli.endings import parse_gate
-from dialeval._config import Config
 from dialeval._generators.context.scenario import Scenario
 from dialeval._generators.robustness.wordings import WordingFile
+from dialeval._records.validation import read_yaml
+from dialeval._runs.config import Config
 from dialeval._scorers.judge.rubric import Rubric
-from dialeval._validation import read_yaml
 from evalbase.stats.pass_at_k import parse_ks
 from tests.outside import ROOT
 

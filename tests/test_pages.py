@@ -11,7 +11,7 @@ import dialeval
 from codeeval._report.page import report
 from dialeval._reports import files
 from dialeval._reports.blocks import Heading, Paragraph
-from dialeval._tools.reviews.actions import review
+from dialeval._tools.reviews import review
 from tests.browser import browser, visit
 from tests.codeeval.conftest import INC, sandbox
 from tests.dialeval.conftest import bench

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from dialeval._validation import fold, hint
+from dialeval._records.validation import fold, hint
 from evalbase.files.tables import column_key
 
 # Each dimension's name in English and in Chinese.

@@ -115,7 +115,7 @@ def calibrate(
 
 
 def _run_and_files(sources: Sequence[str]) -> tuple[str | None, list[str]]:
-    from dialeval._runs.finding import names_a_run
+    from dialeval._runs.lookup import names_a_run
 
     runs = list(filter(names_a_run, sources))
     if len(runs) > 1:

@@ -42,20 +42,20 @@ def review(
       dialeval review latest
     """
     with reporting_errors():
-        from dialeval._tools.reviews import actions
+        from dialeval._tools import reviews
 
         if case and case_id:
             raise InputError("name one case at a time")
         if listing and (score or rubric_needs_fixing or undo):
             raise InputError("--list only lists; leave it out to record a review")
-        reviews = actions.review(
+        found = reviews.review(
             run,
             case_id or case,
-            score=None if score is None else actions.parse_override(score),
+            score=None if score is None else reviews.parse_override(score),
             rubric_needs_fixing=rubric_needs_fixing,
             undo=undo,
             note=note,
             reviewer=reviewer,
             repeat=repeat,
         )
-        print(json.dumps(reviews.to_dict()) if as_json else "\n".join(actions.review_lines(reviews)))
+        print(json.dumps(found.to_dict()) if as_json else "\n".join(reviews.review_lines(found)))

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
 from dialeval._cases.case import Case
+from dialeval._records.stored import Stored
 
 # No rule reads a longer reply, and of a longer text only twice as much is stored.
 MAX_REPLY_CHARS = 50_000
@@ -16,12 +15,6 @@ Role = Literal["system", "user", "assistant"]
 Finish = Literal["complete", "cut_off", "filtered", "refused"]
 # `timeout` and `error` are the system's failures. `unavailable` is not: it was busy or out of reach.
 Ending = Literal["answered", "stopped", "timeout", "error", "unavailable"]
-
-
-class Stored(BaseModel):
-    """A record that we write and read back."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Message(Stored):

@@ -9,7 +9,7 @@ from pathlib import Path
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import parse_dimension
 from dialeval._cases.selection import parse_flag
-from dialeval._validation import fold, hint
+from dialeval._records.validation import fold, hint
 from evalbase.errors import InputError
 
 GENERATED = ("context", "knowledge_density", "instruction", "robustness")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dialeval._reports.figures import Score
 from dialeval._reports.report import percent, span
 from dialeval._reports.summary import Summary
-from dialeval._runs.finding import shown
+from dialeval._runs.lookup import shown
 from evalbase.cli.terminal import table
 
 

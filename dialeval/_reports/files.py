@@ -12,7 +12,7 @@ from dialeval._reports import markdown, page, spreadsheet
 from dialeval._reports.report import Report
 from dialeval._reports.sections import SECTIONS
 from dialeval._reports.summary import Summary, summarise
-from dialeval._runs.finding import MARKDOWN_SUFFIXES
+from dialeval._runs.lookup import MARKDOWN_SUFFIXES
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
 

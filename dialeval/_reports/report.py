@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dialeval._cases.dimensions import DIMENSIONS
-from dialeval._config import Config, Language
 from dialeval._reports.domains import DOMAINS_IN_CHINESE
 from dialeval._reports.figures import Row, Score, grouped, score_of, weighted_score
+from dialeval._runs.config import Config, Language
 from dialeval._runs.folder import Key, RunFolder
+from dialeval._runs.review_log import reviewed, standing_entries, unreviewed
 from dialeval._scorers.checks import CHECKS
 from dialeval._scorers.labels import CAUSES, DETAILS
 from dialeval._scorers.result import Result
-from dialeval._tools.reviews.log import reviewed, standing_entries, unreviewed
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Report:
     run: RunFolder
     weights: Mapping[str, float]
     language: Language
+    given_rows: list[Row] | None = None  # Used instead of reading the folder.
 
     @classmethod
     def of(
@@ -40,6 +41,8 @@ class Report:
     @cached_property
     def rows(self) -> list[Row]:
         """A row for each case and repeat, run or not, with any review applied."""
+        if self.given_rows is not None:
+            return self.given_rows
         results, entries, rows = self.run.results(), standing_entries(self.run), []
         for case, repeat in self.run.work():
             result = results.get((case.case_id, repeat)) or Result(
@@ -120,14 +123,10 @@ class Report:
         return set(self.judge_standings.values()) == {"reliable"} if self.judge_standings else None
 
     def _with_results(self, change: Callable[[Result], Result]) -> Report:
-        other = replace(self)
-        vars(other)["rows"] = [Row(case, change(result)) for case, result in self.rows]
-        return other
+        return replace(self, given_rows=[Row(case, change(result)) for case, result in self.rows])
 
     def in_language(self, language: Language) -> Report:
-        other = replace(self, language=language)
-        vars(other)["rows"] = self.rows
-        return other
+        return replace(self, language=language, given_rows=self.rows)
 
     def say(self, english: str, chinese: str) -> str:
         return chinese if self.language == "zh" else english

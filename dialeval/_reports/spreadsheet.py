@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dialeval._reports.figures import Row
-from dialeval._tools.reviews.log import unreviewed
+from dialeval._runs.review_log import unreviewed
 from evalbase.files.tables import to_csv
 
 _COLUMNS = (

@@ -1,1 +1,1 @@
-"""A run: its folder, and the loop that fills it."""
+"""What is stored of a run: its config, folder, calibration and reviews, and replies collected elsewhere."""

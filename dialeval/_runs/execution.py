@@ -15,11 +15,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from dialeval._cases.case import Case
-from dialeval._config import Config
 from dialeval._engine.adapters.base import Isolation, Setup, SystemSettings
 from dialeval._engine.dialog import Dialog, script_for
 from dialeval._engine.driver import Driver, Pace
 from dialeval._engine.isolation import probe_for_leaks
+from dialeval._engine.secrets import ConfigSecrets
+from dialeval._runs.config import Config
 from dialeval._runs.folder import RunFolder
 from dialeval._scorers.judge.adjustment import Adjustment
 from dialeval._scorers.judge.cache import VerdictCache
@@ -27,7 +28,6 @@ from dialeval._scorers.judge.panel import Judge, Panel
 from dialeval._scorers.judge.rubric import Rubrics
 from dialeval._scorers.sandboxing import SandboxStarter
 from dialeval._scorers.scorer import Scorer
-from dialeval._secrets import ConfigSecrets
 from evalbase.cli.progress import progress_bar
 from evalbase.concurrency import gather_or_cancel
 

@@ -15,31 +15,29 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import yaml
-from pydantic import ValidationError
 
 from dialeval._cases.case import Case
 from dialeval._cases.files import read_cases, write_cases
-from dialeval._config import Language
 from dialeval._engine.adapters.base import Isolation
-from dialeval._engine.dialog import Dialog, Stored
+from dialeval._engine.dialog import Dialog
 from dialeval._engine.isolation import Probe
+from dialeval._records.stored import Stored
+from dialeval._runs.calibration import CalibrationInUse
+from dialeval._runs.config import Language
 from dialeval._scorers.checks import CHECKS
 from dialeval._scorers.judge.rubric import Rubrics
 from dialeval._scorers.result import Result
-from dialeval._tools.calibration.record import CalibrationInUse
-from dialeval._validation import explain
 from evalbase.errors import InputError
 from evalbase.files import journal
 from evalbase.files.atomic import replacing
-from evalbase.files.jsonl import Record, to_line
+from evalbase.files.jsonl import to_line
 
 FORMAT = 1
 
 Key = tuple[str, int]  # A case's id, and the repeat, from 0.
-AnyStored = TypeVar("AnyStored", bound=Stored)
 
 
 class Manifest(Stored):
@@ -125,11 +123,11 @@ class RunFolder:
         return ((case, repeat) for case in self.cases for repeat in range(self.manifest.repeats))
 
     def dialogs(self) -> dict[Key, Dialog]:
-        replies = (parsed(_StoredReply, entry) for entry in journal.entries(self.path / "replies.jsonl"))
+        replies = (_StoredReply.read(entry, FORMAT) for entry in journal.entries(self.path / "replies.jsonl"))
         return {(reply.case_id, reply.repeat): reply.dialog for reply in replies}
 
     def results(self) -> dict[Key, Result]:
-        results = (parsed(Result, entry) for entry in journal.entries(self.path / "results.jsonl"))
+        results = (Result.read(entry, FORMAT) for entry in journal.entries(self.path / "results.jsonl"))
         return {(result.case_id, result.repeat): result for result in results}
 
     @contextmanager
@@ -155,7 +153,7 @@ def read_manifest(folder: Path) -> Manifest:
     record = next(journal.entries(folder / "run.json"), None) if folder.is_dir() else None
     if record is None:
         raise InputError("is not the folder of a run: it has no readable run.json", folder)
-    return parsed(Manifest, record)
+    return Manifest.read(record, FORMAT)
 
 
 def _new_folder(parent: Path) -> Path:
@@ -188,12 +186,3 @@ def _result_row(result: Result) -> dict[str, Any]:
 def _write(path: Path, rows: Iterable[dict[str, Any]]) -> None:
     with replacing(path) as stream:
         stream.writelines(map(to_line, rows))
-
-
-def parsed(form: type[AnyStored], record: Record, version: int = FORMAT) -> AnyStored:
-    if record.fields.get("format") != version:
-        raise record.error(f"has format {record.fields.get('format')!r}; this version reads format {version}")
-    try:
-        return form.model_validate(record.fields)
-    except ValidationError as error:
-        raise record.error(explain(error)[1]) from None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from dialeval._validation import read_yaml
+from dialeval._records.validation import read_yaml
 from dialeval._worlds.world import World
 from evalbase.errors import InputError
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from dialeval._validation import Form, Text
+from dialeval._records.validation import Form, Text
 from evalbase.text import folded
 
 Value = bool | int | float | str

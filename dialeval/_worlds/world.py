@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from dialeval._validation import Form, Text, fault_at, hint
+from dialeval._records.validation import Form, Text, fault_at, hint
 
 Language = Literal["zh", "en"]
 

@@ -5,9 +5,9 @@ from typer.testing import CliRunner
 
 import dialeval
 from dialeval._cli import app
+from dialeval._runs.calibration import CalibrationInUse, Standing
 from dialeval._runs.folder import RunFolder
 from dialeval._scorers.judge.adjustment import Adjustment
-from dialeval._tools.calibration.record import CalibrationInUse, Standing
 from dialeval._tools.comparison.comparing import compare
 from tests.dialeval.workbench import case
 

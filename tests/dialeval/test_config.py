@@ -1,7 +1,7 @@
 import pytest
 
 import dialeval
-from dialeval._config import load_config
+from dialeval._runs.config import load_config
 from tests.dialeval.workbench import case, openai, verdict
 from tests.scripted_server import ScriptedServer, completion, failure
 

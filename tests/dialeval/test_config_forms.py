@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 import yaml
 
-from dialeval._config import load_config
+from dialeval._runs.config import load_config
 from dialeval._scorers.judge.rubric import BUNDLED_RUBRICS, load_rubrics
 from evalbase.errors import InputError
 

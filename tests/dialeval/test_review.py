@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from dialeval._tools.reviews.actions import parse_override
+from dialeval._tools.reviews import parse_override
 from tests.dialeval.commanding import invoke, invoke_json
 from tests.dialeval.workbench import case, numbered
 

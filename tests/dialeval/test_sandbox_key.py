@@ -2,7 +2,7 @@ import psutil
 import pytest
 
 import dialeval
-from dialeval._config import load_config
+from dialeval._runs.config import load_config
 from dialeval._scorers import sandboxing
 from tests.dialeval.workbench import case
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from dialeval._tools.calibration.files import read_calibration
+from dialeval._runs.calibration import read_calibration
 from tests.dialeval.commanding import invoke_json
 
 STORED = Path(__file__).with_name("stored")

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from dialeval._validation import Form, Text, fold
+from dialeval._records.validation import Form, Text, fold
 from evalbase.chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
 from evalbase.chat.json_body import json_or_text
 

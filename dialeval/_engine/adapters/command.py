@@ -28,7 +28,7 @@ from dialeval._engine.adapters.base import (
 )
 from dialeval._engine.adapters.processes import kill, spawn
 from dialeval._engine.adapters.templates import fill_text, only_placeholders, placeholders, require_variables
-from dialeval._validation import Text
+from dialeval._records.validation import Text
 from evalbase.chat import EndpointError, ErrorKind, within
 from evalbase.errors import InputError
 from evalbase.files.text import decode

@@ -31,8 +31,8 @@ from dialeval._engine.adapters.base import (
     preparing,
 )
 from dialeval._engine.adapters.processes import kill, spawn
-from dialeval._secrets import ConfigSecrets
-from dialeval._validation import PathText, Seconds
+from dialeval._engine.secrets import ConfigSecrets
+from dialeval._records.validation import PathText, Seconds
 from evalbase.chat import EndpointError, ErrorKind, within
 from evalbase.errors import InputError
 

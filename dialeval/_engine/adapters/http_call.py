@@ -19,8 +19,8 @@ from dialeval._engine.adapters.templates import (
     placeholders,
     require_variables,
 )
-from dialeval._secrets import VARIABLE
-from dialeval._validation import Form, Text
+from dialeval._engine.secrets import VARIABLE
+from dialeval._records.validation import Form, Text
 from evalbase.chat import Connection, Response
 
 T = TypeVar("T")

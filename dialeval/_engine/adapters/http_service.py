@@ -15,7 +15,7 @@ from pydantic import BeforeValidator, field_validator, model_validator
 from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
 from dialeval._engine.adapters.http_call import Call, CallSettings, absolute_url
 from dialeval._engine.adapters.templates import texts_in, value_at
-from dialeval._validation import fault_at, fold
+from dialeval._records.validation import fault_at, fold
 from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
 from evalbase.chat.json_body import json_or_text, parse_json
 

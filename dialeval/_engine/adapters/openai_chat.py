@@ -29,7 +29,7 @@ from dialeval._engine.adapters.templates import (
     placeholders,
     require_variables,
 )
-from dialeval._validation import Text
+from dialeval._records.validation import Text
 from evalbase.chat import ChatClient, Endpoint, Options, RetryPolicy
 from evalbase.errors import InputError
 

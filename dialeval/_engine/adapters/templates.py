@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, JsonValue
 
-from dialeval._secrets import VARIABLE
-from dialeval._validation import fault_at, hint
-from dialeval._yaml.document import Unquoted
+from dialeval._engine.secrets import VARIABLE
+from dialeval._records.validation import fault_at, hint
+from dialeval._records.yaml_parser import Unquoted
 from evalbase.errors import InputError
 
 PLACEHOLDERS = ("message", "messages", "history", "session_id")

@@ -6,7 +6,7 @@ import functools
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from dialeval._validation import Form, read_yaml
+from dialeval._records.validation import Form, read_yaml
 
 Language = Literal["zh", "en"]
 

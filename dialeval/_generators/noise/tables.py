@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from dialeval._validation import Form, read_yaml
+from dialeval._records.validation import Form, read_yaml
 
 
 class Lexicon(Form):

@@ -13,8 +13,8 @@ from random import Random
 from typing import Any, Literal
 
 from dialeval._generators.robustness.wordings import Language
+from dialeval._records.validation import Form, read_yaml
 from dialeval._scorers.numbers import parse_reference
-from dialeval._validation import Form, read_yaml
 
 _OPERATIONS: dict[str, Callable[[int, int], int | Fraction]] = {
     "plus": operator.add,

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from dialeval._validation import Form, Text, hint, read_yaml
+from dialeval._records.validation import Form, Text, hint, read_yaml
 
 Language = Literal["zh", "en"]
 

@@ -6,10 +6,10 @@ import re
 
 from pydantic import Field, field_validator
 
+from dialeval._records.validation import Text
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.numbers import NumberCheck, Quantity, check_number, parse_reference
 from dialeval._scorers.result import Finding
-from dialeval._validation import Text
 
 _AMOUNT_IN_WORDS = re.compile(
     r"[倍半番俩仨]|一样|相同|不变|全部|\b(?:doubl|tripl|twice|half|halv|same|unchanged|dozen|single)",

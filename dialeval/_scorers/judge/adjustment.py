@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import Field, model_validator
 
-from dialeval._engine.dialog import Stored
+from dialeval._records.stored import Stored
 from dialeval._scorers.judge.reading import DIFFERENT_MEANING_CAP
 from dialeval._scorers.result import Verdict
 

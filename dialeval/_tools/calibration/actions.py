@@ -12,16 +12,15 @@ from typing import Any
 
 from dialeval._cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval._job import Job
+from dialeval._records.stored import now
 from dialeval._reports.report import Report
-from dialeval._runs.finding import File, find_run, runs_folder, runs_in, shown, start_order, usual_places
+from dialeval._runs.calibration import Binding, Calibration, Standing, write_calibration
 from dialeval._runs.folder import RunFolder
-from dialeval._stamps import now
+from dialeval._runs.lookup import File, find_run, runs_folder, runs_in, shown, start_order, usual_places
 from dialeval._tools.calibration import sampling, sheet
 from dialeval._tools.calibration.assessment import FORMAT, Assessment, DimensionAssessment, assess
 from dialeval._tools.calibration.columns import Columns
-from dialeval._tools.calibration.files import write_calibration
 from dialeval._tools.calibration.ratings import MARKS, SHARES, RatedDimension, Rating, RuleRating
-from dialeval._tools.calibration.record import Binding, Calibration, Standing
 from dialeval._tools.calibration.table import rate_table
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from dialeval._runs.calibration import Reliability, Standing
 from dialeval._scorers.result import PASS_MARK
 from dialeval._tools.calibration.agreement import Agreement, agreement, resampled_interval, spearman
 from dialeval._tools.calibration.ratings import RatedDimension, Rating, RuleRating, Scale
-from dialeval._tools.calibration.record import Reliability, Standing
 from dialeval._tools.calibration.refit import Refit, refit
 
 FORMAT = 1

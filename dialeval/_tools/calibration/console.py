@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from dialeval._runs.finding import shown
+from dialeval._runs.lookup import shown
 from dialeval._tools.calibration.actions import Sheet, read_back_command
 from dialeval._tools.calibration.agreement import Agreement
 from dialeval._tools.calibration.assessment import FEWEST_ROWS, Assessment, DimensionAssessment, RuleAudit

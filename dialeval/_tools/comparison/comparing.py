@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dialeval._reports.report import Report
-from dialeval._runs.finding import File, find_run
+from dialeval._runs.lookup import File, find_run
 from dialeval._scorers.result import PASS_MARK
 from dialeval._tools.comparison.caveats import caveats
 from dialeval._tools.comparison.document import check_output, write_document

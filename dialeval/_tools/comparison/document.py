@@ -8,7 +8,7 @@ from pathlib import Path
 from dialeval._reports import markdown
 from dialeval._reports.blocks import Block, Bullets, Heading, Paragraph, Table
 from dialeval._reports.report import Report, percent
-from dialeval._runs.finding import MARKDOWN_SUFFIXES
+from dialeval._runs.lookup import MARKDOWN_SUFFIXES
 from dialeval._tools.comparison.pairing import LEFT_OUT
 from evalbase.comparison.console import figures
 from evalbase.comparison.findings import Change, Comparison

@@ -14,7 +14,7 @@ from scipy import stats
 
 from dialeval._cases.files import check_new, write_cases
 from dialeval._reports.report import Report
-from dialeval._runs.finding import File
+from dialeval._runs.lookup import File
 from dialeval._scorers.result import PASS_MARK
 from dialeval._tools.upkeep import smaller_set as choosing
 from dialeval._tools.upkeep.history import History, latest_run, read_history, unused_name

@@ -13,15 +13,15 @@ from typing import Any
 from dialeval._cases.case import MAX_TURN_CHARS, Case, Turn
 from dialeval._cases.files import check_new, read_cases, write_cases
 from dialeval._cases.identity import wording, wording_of
+from dialeval._records.validation import fold, hint
 from dialeval._reports.blocks import Block, Paragraph
-from dialeval._runs.finding import File
+from dialeval._runs.lookup import File
 from dialeval._scorers.checks import CHECKS
 from dialeval._tools.purity.classifier import suggest_dimensions
 from dialeval._tools.upkeep.logs import LoggedDialog, LogReader, Said
 from dialeval._tools.upkeep.masking import CAN_MISS, mask_dialog
 from dialeval._tools.upkeep.masking.details import Kind
 from dialeval._tools.upkeep.masking.masker import LONGEST_TERM
-from dialeval._validation import fold, hint
 from evalbase.chat import split_reasoning
 from evalbase.cli.progress import progress_bar
 from evalbase.errors import InputError

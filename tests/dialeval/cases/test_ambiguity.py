@@ -11,7 +11,7 @@ from dialeval._scorers.checks import CHECKS
 from dialeval._scorers.checks.base import Attempt
 from tests.dialeval.systems import ambiguity
 
-WRITTEN = Path(dialeval.__file__).parent / "cases" / "written"
+WRITTEN = Path(dialeval.__file__).parent / "_cases" / "written"
 
 
 def written(language):

@@ -10,7 +10,7 @@ from dialeval._cases.files import read_cases, write_cases
 from dialeval._cases.identity import families, wording
 from dialeval._generators.catalog import generate_cases
 from dialeval._scorers.checks import CHECKS
-from dialeval._tools.reviews.actions import review
+from dialeval._tools.reviews import review
 from dialeval._tools.upkeep import retirement
 from dialeval._tools.upkeep.archive import read_archive
 from dialeval._tools.upkeep.refills import refills

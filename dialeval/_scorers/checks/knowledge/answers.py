@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from codeeval import Sandbox
 from dialeval._engine.dialog import MAX_REPLY_CHARS
+from dialeval._records.validation import fault_at
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.checks.knowledge.amounts import read_amount
 from dialeval._scorers.checks.knowledge.case_programs import Source, failure_of
@@ -22,7 +23,6 @@ from dialeval._scorers.checks.number import Number
 from dialeval._scorers.numbers import check_number
 from dialeval._scorers.result import Finding
 from dialeval._scorers.sandboxing import sound
-from dialeval._validation import fault_at
 
 Name = Annotated[
     str,

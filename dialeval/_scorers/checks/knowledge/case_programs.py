@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from codeeval import Outcome
+from dialeval._records.validation import Text
 from dialeval._scorers.checks.base import CaseError
-from dialeval._validation import Text
 
 MAX_PROGRAM_CHARS = 200_000
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from dialeval._records.validation import Text, fault_at
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.checks.slots.brush_off import is_brush_off
 from dialeval._scorers.checks.slots.commitment import Outcome, commitment
@@ -14,7 +15,6 @@ from dialeval._scorers.checks.slots.mentions import Candidates, Mention
 from dialeval._scorers.checks.slots.spelling import plain
 from dialeval._scorers.checks.slots.stance import claims
 from dialeval._scorers.result import Finding
-from dialeval._validation import Text, fault_at
 
 _UNFINISHED = re.compile(r"[\w ]{12,}")
 _LINK_QUERY = re.compile(r"(https?://[!->@-~]{1,500})\?\w{1,30}=[^\s，。；！？、）)]*")

@@ -8,10 +8,9 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from dialeval._engine.dialog import Stored
-from dialeval._runs.folder import Key, RunFolder, parsed
+from dialeval._records.stored import Stored, digest
+from dialeval._runs.folder import Key, RunFolder
 from dialeval._scorers.result import PASS_MARK, Result, Review
-from dialeval._stamps import digest
 from evalbase.files import journal
 
 FORMAT = 1
@@ -54,7 +53,7 @@ def standing_entries(run: RunFolder) -> dict[Key, list[Entry]]:
     """The entries that were not undone, oldest first."""
     standing: dict[Key, list[Entry]] = defaultdict(list)
     for record in journal.entries(run.path / _NAME):
-        entry = parsed(Entry, record, FORMAT)
+        entry = Entry.read(record, FORMAT)
         if entry.action == "undo":
             standing.pop((entry.case_id, entry.repeat), None)
         else:

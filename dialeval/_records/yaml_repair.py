@@ -1,4 +1,4 @@
-"""Mends the slips that have only one reading. Every line keeps its number, and block text is left alone."""
+"""Repairs YAML typos that have only one reading. Every line keeps its number, and block text is left alone."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _IN_BRACES = re.compile(
 _WHOLE_VALUE = re.compile(rf"({_QUOTED})(?=,?\s*(?:#.*)?$)")
 
 
-def mended(text: str) -> str:
+def repaired(text: str) -> str:
     """With spaces for tabs, ASCII for full-width marks and curly quotes, and a space after a key's colon."""
     lines = text.split("\n")
     # Beside lines that are indented with spaces, the width of a tab would be a guess.
@@ -32,24 +32,24 @@ def mended(text: str) -> str:
             continue
         margin = margin.replace("\t", tab).replace("\u3000", "  ").replace("\u00a0", " ")
         if block_indent is None or len(margin) <= block_indent:
-            rest = _mended_line(rest.rstrip())
+            rest = _repaired_line(rest.rstrip())
             block_indent = len(margin) if _OPENS_BLOCK_TEXT.search(rest[-200:]) else None
         lines[index] = margin + rest
     return "\n".join(lines)
 
 
-def _mended_line(line: str) -> str:
+def _repaired_line(line: str) -> str:
     start = _FIRST_KEY.match(line)
     assert start is not None  # every part of the pattern is optional
     value = line[start.end() :]
     if value.startswith(("{", "[")):
-        value = _IN_BRACES.sub(_mended_pair, value)
+        value = _IN_BRACES.sub(_repaired_pair, value)
     elif whole := _WHOLE_VALUE.match(value):
         value = _straight(whole[1]) + value[whole.end() :]
     return "- " * bool(start["dash"]) + (f"{_straight(start['key'])}: " if start["key"] else "") + value
 
 
-def _mended_pair(found: re.Match[str]) -> str:
+def _repaired_pair(found: re.Match[str]) -> str:
     if not found["key"]:
         return _straight(found[0])
     return f"{found['mark'].replace('，', ',')}{_straight(found['key'])}: {_straight(found['value'] or '')}"

@@ -1,17 +1,21 @@
-"""What a calibration file holds, and what of it a run takes."""
+"""The calibration file: what it holds, how it is read and written, and what of it a run applies."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
 from dialeval._cases.dimensions import DIMENSIONS
-from dialeval._engine.dialog import Stored
+from dialeval._records.stored import Stored, digest
 from dialeval._scorers.judge.adjustment import Adjustment
 from dialeval._scorers.judge.rubric import Rubrics
-from dialeval._stamps import digest
+from evalbase.errors import InputError
+from evalbase.files.atomic import replacing
+from evalbase.files.jsonl import Record, read_records
+from evalbase.files.tables import is_table
 
 FORMAT = 1
 
@@ -100,3 +104,30 @@ class CalibrationInUse(Stored):
             for name, gap in self.gaps.items()
             if gap == "other_rubric"
         ]
+
+
+def read_calibration(path: Path) -> Calibration:
+    return Calibration.read(_record(path), FORMAT)
+
+
+def write_calibration(path: Path, calibration: Calibration) -> None:
+    """Replaces an earlier calibration, and no other file."""
+    if path.suffix.lower() != ".json":
+        raise InputError("--output must name a JSON file for the calibration, such as calibration.json", path)
+    if path.exists():
+        try:
+            _record(path)
+        except InputError:
+            raise InputError("exists and is no calibration; give --output another file", path) from None
+    try:
+        with replacing(path) as stream:
+            stream.write(calibration.model_dump_json(indent=2).encode() + b"\n")
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+
+
+def _record(path: Path) -> Record:
+    record = None if is_table(path) else next(read_records(path), None)
+    if record is None or record.fields.get("kind") != "calibration":
+        raise InputError("is not a calibration file; `dialeval calibrate RUN SHEET` writes one", path)
+    return record

@@ -18,9 +18,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from dialeval._yaml import document
-from dialeval._yaml.document import Location
-from dialeval._yaml.slips import mended
+from dialeval._records import yaml_parser
+from dialeval._records.yaml_parser import Location
+from dialeval._records.yaml_repair import repaired
 from evalbase.errors import InputError, suggestion
 from evalbase.files.text import read_text
 from evalbase.text import encodable, folded
@@ -155,21 +155,21 @@ def _cause(fault: ErrorDetails) -> str:
 def read_yaml(path: str | os.PathLike[str], form: type[AnyForm]) -> AnyForm:
     """Read a YAML (or JSON) file as `form`. Any fault is an InputError with its line.
 
-    Slips of typing are mended only in a file that cannot be read as it stands.
+    Typing mistakes are repaired only in a file that cannot be read as it stands.
     """
-    text = read_text(path, document.MAX_CHARS).rstrip("\x1a\n") + "\n"
+    text = read_text(path, yaml_parser.MAX_CHARS).rstrip("\x1a\n") + "\n"
     try:
-        return _validated(document.parse(text, path), form, path)
+        return _validated(yaml_parser.parse(text, path), form, path)
     except InputError as as_typed:
         first_fault = as_typed
     try:
-        parsed = document.parse(mended(text), path)
+        parsed = yaml_parser.parse(repaired(text), path)
     except InputError as still:
         raise max(first_fault, still, key=lambda fault: fault.line or 0) from None
     return _validated(parsed, form, path)
 
 
-def _validated(parsed: document.Document, form: type[AnyForm], path: str | os.PathLike[str]) -> AnyForm:
+def _validated(parsed: yaml_parser.Document, form: type[AnyForm], path: str | os.PathLike[str]) -> AnyForm:
     if parsed.value is None:
         raise InputError("is empty", path)
     try:

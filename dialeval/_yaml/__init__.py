@@ -1,1 +1,0 @@
-"""YAML as people type it: `document` parses it within limits, and `slips` mends what keyboards do to it."""
