@@ -17,7 +17,7 @@ from evalbase.lazy import lazy_names
 if TYPE_CHECKING:
     from dialeval._cases.selection import Selection
     from dialeval._engine.driver import OutageError
-    from dialeval._evaluation import report, run, score
+    from dialeval._evaluation.api import report, run, score
     from dialeval._reports.figures import Score
     from dialeval._reports.summary import Summary
     from dialeval._tools.comparison.comparing import compare
@@ -33,7 +33,7 @@ _HOMES = {
     "Selection": "dialeval._cases.selection",
     "Summary": "dialeval._reports.summary",
     "compare": "dialeval._tools.comparison.comparing",
-    **dict.fromkeys(("report", "run", "score"), "dialeval._evaluation"),
+    **dict.fromkeys(("report", "run", "score"), "dialeval._evaluation.api"),
 }
 
 if not TYPE_CHECKING:  # which would then accept any name

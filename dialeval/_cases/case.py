@@ -133,6 +133,11 @@ class Case(Form):
         )
 
     @property
+    def turns(self) -> list[tuple[str, str]]:
+        """The role and the text of each earlier turn, and then of the prompt."""
+        return [*((turn.role, turn.content) for turn in self.context), ("user", self.prompt)]
+
+    @property
     def request(self) -> str:
         """What the user asks, without the table or the description of a world that the prompt may hold."""
         request = self.metadata.get("request")

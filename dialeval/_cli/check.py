@@ -58,8 +58,8 @@ def check(
     """
     with reporting_errors():
         from dialeval._cases.audit import audit_cases
+        from dialeval._evaluation.settings import Settings
         from dialeval._generators.bundled import audit_bundled_set
-        from dialeval._job import Job
         from dialeval._scorers.checks import CHECKS
         from dialeval._tools.purity.agreement import merge_sheets
         from dialeval._tools.purity.mismatches import find_mismatches
@@ -70,7 +70,7 @@ def check(
             raise InputError("--fail-under and --min-coverage judge the reviews; add --reviews FILE FILE")
         gate = endings.parse_gate(fail_under, min_coverage)
         if config:
-            Job.load(config, None, {})
+            Settings.load(config, None, {})
         audit = audit_cases(path, CHECKS) if path else audit_bundled_set()
         # A rate over the valid lines alone would read as the whole file's.
         agreement = merge_sheets(audit.cases, reviews, path) if reviews and not audit.faults else None

@@ -33,7 +33,7 @@ class OutageError(HarnessError):
 
 
 @dataclass(frozen=True)
-class Pace:
+class RequestPolicy:
     concurrency: int
     timeout: float
     retries: int
@@ -41,9 +41,11 @@ class Pace:
 
 
 class Driver:
-    def __init__(self, adapter: Adapter, pace: Pace, secrets: Secrets, name: str = "the system") -> None:
-        self._adapter, self._pace, self._secrets, self._name = adapter, pace, secrets, name
-        self._throttle = Throttle(1 if adapter.one_at_a_time else pace.concurrency)
+    def __init__(
+        self, adapter: Adapter, policy: RequestPolicy, secrets: Secrets, name: str = "the system"
+    ) -> None:
+        self._adapter, self._policy, self._secrets, self._name = adapter, policy, secrets, name
+        self._throttle = Throttle(1 if adapter.one_at_a_time else policy.concurrency)
         self._checking = asyncio.Lock()
         self._outage: str | None = None
         self._known_good: Sequence[Message] = ()
@@ -114,7 +116,7 @@ class Driver:
                 if turn.role != "user" or is_scripted:
                     continue
                 started = time.perf_counter()
-                answer = await within(self._pace.timeout, ask(wire_form(said)))
+                answer = await within(self._policy.timeout, ask(wire_form(said)))
                 said.append(self._message(answer, index, time.perf_counter() - started))
                 if may_go_on and not is_last and not await may_go_on(index, tuple(said)):
                     return "stopped", answer
@@ -135,7 +137,7 @@ class Driver:
                 self._down_at = time.monotonic()
                 self._stop_if_hopeless(error)
                 never_up = not self._known_good and error.kind is not ErrorKind.BUSY and round_number >= 2
-                out_of_time = self._down_at - failed_at >= self._pace.outage_wait
+                out_of_time = self._down_at - failed_at >= self._policy.outage_wait
                 if error.kind is ErrorKind.CONFIG or never_up or out_of_time:
                     self._stop(self._state(error), error)
                 await asyncio.sleep(error.retry_after or _backoff(round_number))
@@ -163,8 +165,8 @@ class Driver:
 
     def _retries_for(self, error: EndpointError) -> int:
         if error.kind is ErrorKind.TIMEOUT:
-            return min(1, self._pace.retries)
-        return self._pace.retries if error.retryable else 0
+            return min(1, self._policy.retries)
+        return self._policy.retries if error.retryable else 0
 
     def _stop_if_hopeless(self, error: EndpointError) -> None:
         if error.kind is ErrorKind.QUOTA:

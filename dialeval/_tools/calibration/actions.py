@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dialeval._cases.dimensions import DIMENSIONS, parse_dimension
-from dialeval._job import Job
+from dialeval._evaluation.settings import Settings
 from dialeval._records.stored import now
 from dialeval._reports.report import Report
 from dialeval._runs.calibration import Binding, Calibration, Standing, write_calibration
@@ -204,7 +204,7 @@ def _from_table(
     if config and columns.sub_scores:
         raise InputError("--config stores only a mapping; to refit a rubric's weights, export a run's sheet")
     # The config may already name the calibration that is about to be made.
-    binding = Job.load(config, None, {"calibration": None}).binding if config else None
+    binding = Settings.load(config, None, {"calibration": None}).binding if config else None
     if binding and not binding.judges:
         raise InputError("names no judge to calibrate", config)
     table = rate_table(path, records, columns)
