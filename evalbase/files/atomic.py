@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,44 +21,24 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
-    try:
-        unnamed = _unnamed_file(path.parent)
-        with unnamed or draft.open("xb") as stream:
-            with suppress(AttributeError, OSError):  # a new file, or a system without modes
-                os.fchmod(stream.fileno(), path.stat().st_mode & 0o777)
-            yield stream
-            stream.flush()
-            if durable:
-                os.fsync(stream.fileno())
-            if unnamed:
-                _give_name(unnamed, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    # This file has no name, so a process that is killed during the block leaves nothing behind.
+    with tempfile.TemporaryFile(dir=path.parent) as content:
+        yield content
+        content.seek(0)
+        draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+        try:
+            with draft.open("xb") as stream:
+                with suppress(OSError):  # a new file, or a file system without modes
+                    draft.chmod(path.stat().st_mode & 0o777)
+                shutil.copyfileobj(content, stream)
+                stream.flush()
+                if durable:
+                    os.fsync(stream.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def is_stream(path: Path) -> bool:
     """Whether `path` is a device or a pipe, such as /dev/null, which a rename would destroy."""
     return path.is_char_device() or path.is_fifo()
-
-
-def _unnamed_file(folder: Path) -> BinaryIO | None:
-    """One that vanishes if this process is killed. Most file systems on Linux have them."""
-    try:
-        return open(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "r+b")
-    except (AttributeError, OSError):
-        return None
-
-
-def _give_name(file: BinaryIO, path: Path) -> None:
-    try:
-        # The descriptor is ignored, but only with one does Python follow the link.
-        os.link(f"/proc/self/fd/{file.fileno()}", path, src_dir_fd=file.fileno())
-    except OSError:
-        with path.open("xb") as copy:
-            os.fchmod(copy.fileno(), os.fstat(file.fileno()).st_mode & 0o777)
-            file.seek(0)
-            shutil.copyfileobj(file, copy)
-            copy.flush()
-            os.fsync(copy.fileno())

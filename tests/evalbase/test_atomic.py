@@ -7,12 +7,7 @@ import pytest
 from evalbase.files.atomic import replacing
 
 
-@pytest.mark.parametrize("lacking", [None, "unnamed files", "links"])
-def test_a_file_is_replaced_whole_and_keeps_its_mode(tmp_path, monkeypatch, lacking):
-    if lacking == "unnamed files":
-        monkeypatch.delattr(os, "O_TMPFILE")
-    elif lacking:
-        monkeypatch.setattr(os, "link", lambda *_, **__: os.stat(tmp_path / "absent"))
+def test_a_file_is_replaced_whole_and_keeps_its_mode(tmp_path):
     path = tmp_path / "file"
     path.write_bytes(b"old")
     path.chmod(0o640)
@@ -28,11 +23,20 @@ def test_a_file_is_replaced_whole_and_keeps_its_mode(tmp_path, monkeypatch, lack
     )
 
 
-@pytest.mark.parametrize(("setup", "left"), [("", 0), ("del os.O_TMPFILE", 1)])
-def test_a_killed_writer_leaves_nothing(tmp_path, setup, left):
+def test_a_new_file_gets_its_mode_from_the_umask(tmp_path):
+    before = os.umask(0o027)
+    try:
+        with replacing(tmp_path / "file") as stream:
+            stream.write(b"new")
+    finally:
+        os.umask(before)
+    assert (tmp_path / "file").stat().st_mode & 0o777 == 0o640
+
+
+def test_a_killed_writer_leaves_nothing(tmp_path):
     script = (
-        f"import os, pathlib, sys\nfrom evalbase.files.atomic import replacing\n{setup}\n"
+        "import os, pathlib, sys\nfrom evalbase.files.atomic import replacing\n"
         "with replacing(pathlib.Path(sys.argv[1])): os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path / "file"], check=False).returncode == -9
-    assert len(list(tmp_path.iterdir())) == left
+    assert len(list(tmp_path.iterdir())) == 0
