@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from decimal import Decimal
-from itertools import chain
 from typing import Any
 
 MAX_NESTING = 100
@@ -12,10 +12,8 @@ MAX_VALUES = 10_000_000
 MAX_INTEGER_DIGITS = 100_000
 
 _TOO_DEEP = f"is nested more than {MAX_NESTING} levels deep"
-_CONTAINERS = frozenset({dict, list})
-# Below the lowest cap on digits that Python can be given. That cap is the caller's to set, and not ours.
+# `int` always takes this many digits: sys.set_int_max_str_digits allows no cap below 640.
 _LONG_DIGITS = 600
-_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _CHUNK = 2**20
 
 
@@ -30,13 +28,12 @@ class JsonText:
         if len(text) > MAX_VALUES and _count_values(text) > MAX_VALUES:
             raise LimitError(f"has more than the limit of {MAX_VALUES:,} values in one line or document")
         self._text = text
-        self._decoder = _decoder_for(text)
 
     def value_at(self, start: int) -> tuple[Any, int]:
         """The value that starts there, and where it ends."""
         text = self._text
         try:
-            value, end = self._decoder.raw_decode(text, start)
+            value, end = _DECODER.raw_decode(text, start)
         except RecursionError:
             raise LimitError(_TOO_DEEP) from None
         if is_too_deep(value, text, start, end):
@@ -53,9 +50,9 @@ def loads(text: str) -> Any:
 
 
 def loads_own(text: str) -> Any:
-    """What `dumps` wrote, which may hold input that was at the limits and so lie beyond them."""
+    """Read what `dumps` wrote, without the limits on size and depth: a row may wrap input that was at them."""
     try:
-        return _decoder_for(text).decode(text)
+        return _DECODER.decode(text)
     except RecursionError:
         raise LimitError(_TOO_DEEP) from None
 
@@ -63,7 +60,7 @@ def loads_own(text: str) -> Any:
 def dumps(value: Any) -> str:
     try:
         return _ENCODER.encode(value)
-    except ValueError:
+    except ValueError:  # an integer beyond Python's cap on digits, for which json has no hook
         return _dump_long_integers(value)
 
 
@@ -86,24 +83,14 @@ def is_too_deep(value: Any, text: str, start: int, end: int) -> bool:
     """`value` was read from that part of `text`."""
     if text.count("[", start, end) + text.count("{", start, end) <= MAX_NESTING:
         return False
-    level = [value] if type(value) in _CONTAINERS else []
+    level = [value]
     for _ in range(MAX_NESTING):
-        items = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
-        level = [item for item in items if type(item) in _CONTAINERS]
-    return bool(level)
-
-
-def _decoder_for(text: str) -> json.JSONDecoder:
-    """The one that reads long integers is several times slower on all the others."""
-    for start in range(0, len(text) - _LONG_DIGITS + 1, _CHUNK):
-        chunk = text[start : start + _CHUNK + _LONG_DIGITS].encode("utf-8", "surrogatepass")
-        if b"0" * _LONG_DIGITS in chunk.translate(_DIGITS_AS_ZERO):
-            return _LONG_INTEGER_DECODER
-    return _DECODER
+        level = gc.get_referents(*level)  # the items of these lists and dicts, far faster than a loop
+    return any(isinstance(item, dict | list) for item in level)
 
 
 def _parse_integer(digits: str) -> int:
-    """By halves, since `int` takes quadratic time."""
+    """A long one is parsed by halves, since `int` caps the digits and takes quadratic time."""
     if len(digits) < _LONG_DIGITS:
         return int(digits)
     if digits[0] == "-":
@@ -125,5 +112,4 @@ def _dump_long_integers(value: Any) -> str:
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
-_DECODER = json.JSONDecoder()
-_LONG_INTEGER_DECODER = json.JSONDecoder(parse_int=_parse_integer)
+_DECODER = json.JSONDecoder(parse_int=_parse_integer)
