@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
@@ -12,37 +11,26 @@ from typer.core import TyperCommand
 
 from evalbase.version import __version__
 
-_TYPE_WORDS = {"str": "TEXT", "int": "N", "float": "NUMBER", "path": "PATH"}
-
 
 class _Command(TyperCommand):
-    """Newer releases of typer put Python's types into the help, where a shell's user expects placeholders."""
+    """Shows an argument as NAME. Newer releases of typer write `{name}` and `name <str>`, even given a metavar."""
 
-    def get_help(self, ctx: Any) -> str:
-        usage, gap, rest = super().get_help(ctx).partition("\n\n")
-        return _plain_usage(usage) + gap + rest
-
-    def get_usage(self, ctx: Any) -> str:
-        return _plain_usage(super().get_usage(ctx))
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [
+            piece.replace("{", "").replace("}", "").upper() for piece in super().collect_usage_pieces(ctx)
+        ]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        for title, kind in (("Arguments", "argument"), ("Options", "option")):
-            records = (
-                item.get_help_record(ctx) for item in self.get_params(ctx) if item.param_type_name == kind
-            )
-            if rows := [(_plain_term(term), text) for term, text in filter(None, records)]:
+        arguments, options = [], []
+        for term, text in filter(None, (item.get_help_record(ctx) for item in self.get_params(ctx))):
+            if term.startswith("-"):
+                options.append((term, text))
+            else:
+                arguments.append((term.partition(" <")[0].upper(), text))
+        for title, rows in (("Arguments", arguments), ("Options", options)):
+            if rows:
                 with formatter.section(title):
                     formatter.write_dl(rows)
-
-
-def _plain_usage(usage: str) -> str:
-    return re.sub(r"\{(\S+)\}|\[\w+\]", lambda name: (name[1] or name[0]).upper(), usage)
-
-
-def _plain_term(term: str) -> str:
-    if not term.startswith("-"):
-        return term.partition(" <")[0].upper()
-    return re.sub(r"<(?:list\[)?(\w+)[^|>]*>", lambda kind: _TYPE_WORDS.get(kind[1].lower(), "VALUE"), term)
 
 
 def application(description: str, commands: Mapping[str, Callable[..., None]]) -> typer.Typer:
