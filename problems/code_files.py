@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import is_table, read_table
-from evalbase.files.tables.grid import MAX_WORKBOOK_CELL_CHARS
-from problems.frames import unframed
+from evalbase.files.tables.cells import MAX_WORKBOOK_CELL_CHARS
+from problems.dataframe_json import unframed
 
 ID_FIELDS = ("task_id", "question_id", "problem_id", "name", "id")
 

@@ -32,7 +32,7 @@ def function_program(prefix: str, blocks: Sequence[Block], function: str) -> str
             if item is body[0] or item not in inside
         ]
     if answer is None:
-        # The row then shows what was defined in its place.
+        # The function is missing. Keep the code, so that the result row shows what was defined instead.
         kept = [item for block in blocks for item in block.statements if item.kind is Kind.FUNCTION]
         return _program(context, [item for item in kept if not item.is_unfinished and not item.is_stub][-1:])
     usable = [

@@ -57,6 +57,6 @@ def _api_key(variable: str | None) -> str | None:
         return None
     if key := os.environ.get(variable, "").strip():
         return key
-    # What does not look like a name may be the key itself.
+    # If it does not look like a variable's name it may be the key itself, so it is not shown.
     shown = f" {variable}" if re.fullmatch(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+", variable) else ""
     raise InputError(f"the environment variable{shown} that --api-key-env names is not set")

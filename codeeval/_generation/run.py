@@ -132,7 +132,7 @@ class _Run:
     def _note_failure(self, request: Request, error: EndpointError) -> None:
         self._causes[error.message] += 1
         self._first_task.setdefault(error.message, request.task_id)
-        # A prompt that is too long is refused n times, which says nothing of the next problem.
+        # A prompt that is too long is refused n times, though the next problem may be accepted.
         self._streak.add(request.task_id if error.kind is ErrorKind.REJECTED else request)
         if error.kind in (ErrorKind.CONFIG, ErrorKind.QUOTA) or len(self._streak) >= FAILURES_IN_A_ROW:
             self._has_given_up = True

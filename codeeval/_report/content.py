@@ -19,7 +19,7 @@ from evalbase.web.charts import ticks
 from problems.problem import Problem, ProblemSet
 from sandbox.guest.status import Status
 
-# Another tool tells a timeout from other failures, and no more.
+# Other tools' results distinguish only timeouts from other failures.
 _FAILED_ELSEWHERE = "failed"
 _CURVE_POINTS = 40
 _MAX_SETTINGS = 10

@@ -12,7 +12,6 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from evalbase.chat.errors import EndpointError, ErrorKind
-from evalbase.chat.json_body import json_or_text
 
 _KIND_OF_STATUS = {
     **dict.fromkeys((401, 403, 404, 405, 407, 410), ErrorKind.CONFIG),
@@ -20,7 +19,7 @@ _KIND_OF_STATUS = {
     **dict.fromkeys((429, 503, 529), ErrorKind.BUSY),
     402: ErrorKind.QUOTA,
 }
-# The server's `error.code` or `error.type` says more than its status, and is all there is after a 200.
+# The server's `error.code` or `error.type` is more exact than its status, which may even be 200.
 _KIND_OF_CODE = {
     **dict.fromkeys(("insufficient_quota", "billing_hard_limit_reached"), ErrorKind.QUOTA),
     **dict.fromkeys(("invalid_api_key", "authentication_error", "model_not_found"), ErrorKind.CONFIG),
@@ -30,10 +29,10 @@ _KIND_OF_CODE = {
 _OUT_OF_CREDIT = re.compile(r"insufficient (?:balance|credit)|余额不足|欠费", re.IGNORECASE)
 
 
-def status_error(status: int, headers: Mapping[str, str], body: str) -> EndpointError:
-    """The error for a response that is not a 2xx. Its message quotes the server, secrets and all."""
+def status_error(status: int, headers: Mapping[str, str], body: object) -> EndpointError:
+    """The error for a response that is not a 2xx, given its JSON or text. It quotes the server, secrets and all."""
     headers = {name.lower(): value for name, value in headers.items()}
-    error = _reported(json_or_text(body), _kind_of_status(status), f"HTTP {status}")
+    error = _reported(body, _kind_of_status(status), f"HTTP {status}")
     if 300 <= status < 400:
         target = headers.get("location", "another address").partition("?")[0]
         error = EndpointError(

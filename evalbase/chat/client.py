@@ -71,7 +71,7 @@ class ChatClient:
         made = 0
         while made < options.n:
             body = request_body(self.endpoint, prompt, options, made)
-            # What this call learns stays its own until a success bears it out.
+            # An adjustment is shared with other calls only after a request has succeeded with it.
             attempt = partial(self._attempt, body, list(self._adjustments), url, headers)
             parts.append(await with_retries(attempt, self._retry))
             made += len(parts[-1].choices)

@@ -18,10 +18,10 @@ from urllib.parse import SplitResult, urlsplit
 from evalbase.chat.address import basic_authorization, clean_headers, credentials, parse_address, proxy_for
 from evalbase.chat.classify import status_error, transport_error
 from evalbase.chat.errors import EndpointError, ErrorKind
-from evalbase.chat.json_body import parse_json
+from evalbase.chat.parse import json_or_text, parse_json
 from evalbase.chat.retry import within
 from evalbase.chat.secrets import Secrets, public_url
-from evalbase.chat.sse import Event, read_events, read_lines
+from evalbase.chat.stream import Event, read_events, read_lines
 from evalbase.errors import InputError
 from evalbase.files.text import decode
 from evalbase.version import __version__
@@ -49,7 +49,7 @@ class Response:
         self._max_bytes = max_bytes
 
     async def chunks(self) -> AsyncGenerator[bytes, None]:
-        # Each layer can grow a chunk a thousandfold before its size is seen.
+        # Each layer of compression can grow a chunk a thousandfold before its size is checked.
         if "," in self.headers.get("content-encoding", ""):
             raise EndpointError(ErrorKind.MALFORMED, "the reply is compressed twice", retryable=False)
         size = 0
@@ -171,7 +171,7 @@ class Connection:
             try:
                 response = Response(raw, self._max_bytes)
                 if not raw.is_success:
-                    raise status_error(response.status, response.headers, await response.text())
+                    raise status_error(response.status, response.headers, json_or_text(await response.text()))
                 value = await read(response)
             finally:
                 await raw.aclose()

@@ -9,7 +9,7 @@ from typing import Any
 
 from evalbase.chat.errors import EndpointError, ErrorKind
 
-# Without one of these it would be another question.
+# Dropping one of these would change what is asked.
 _ESSENTIAL = {"messages", "model", "prompt", "tools"}
 # These do not change what is asked, so any complaint about one is reason enough to do without it.
 _DISPENSABLE = {"logprobs", "n", "response_format", "stream_options", "top_logprobs"}

@@ -1,4 +1,4 @@
-"""Read a completion's JSON, trusting none of its shape."""
+"""Parse the JSON that a server sends, within limits, and read a completion from it, trusting none of its shape."""
 
 from __future__ import annotations
 
@@ -12,9 +12,33 @@ from evalbase.chat.errors import EndpointError, ErrorKind
 from evalbase.chat.reasoning import split_reasoning
 from evalbase.chat.reply import Choice, Reply, Token, ToolCall, Usage
 from evalbase.chat.secrets import Secrets
+from evalbase.files.json_values import MAX_NESTING, is_too_deep
 from evalbase.text import encodable
 
+# Bounds memory: the two bytes of `[]` take about sixty once parsed.
+MAX_CONTAINERS = 10**6
 _PLACEHOLDER_LOGPROB = -9999
+
+
+def parse_json(text: str) -> Any:
+    if text.count("[") + text.count("{") > MAX_CONTAINERS:
+        raise EndpointError(
+            ErrorKind.MALFORMED, f"the reply has over {MAX_CONTAINERS:,} brackets", retryable=False
+        )
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        raise EndpointError(ErrorKind.MALFORMED, f"the reply is not JSON: {text or '(empty)'}") from None
+    if is_too_deep(document, text, 0, len(text)):
+        raise EndpointError(ErrorKind.MALFORMED, f"the reply is nested more than {MAX_NESTING} levels deep")
+    return document
+
+
+def json_or_text(text: str) -> Any:
+    try:
+        return parse_json(text)
+    except EndpointError:
+        return text
 
 
 def parse_reply(document: object, secrets: Secrets) -> Reply:

@@ -47,7 +47,7 @@ class Options:
     seed: int | None = None
     n: int = 1
     top_logprobs: int | None = None  # alternatives per token, up to 20; 0 asks for the chosen tokens alone
-    json_schema: Mapping[str, Any] | None = None  # a wish, not a promise: validate the reply
+    json_schema: Mapping[str, Any] | None = None  # a server may ignore it, so validate the reply
     extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of the body, sent as they are
 
     def __post_init__(self) -> None:

@@ -60,7 +60,7 @@ def _pattern(values: Iterable[str]) -> re.Pattern[str] | None:
 
 
 def _form_pattern(form: str) -> str:
-    # A key such as "x" or "token" must not eat the words of a message.
+    # A key such as "x" or "token" must not be hidden inside the ordinary words of a message.
     if len(form) <= 3 or (form.isalpha() and len(form) < 8):
         return rf"(?:(?<![A-Za-z0-9])|(?<=%[0-9A-F]{{2}})){re.escape(form)}(?![A-Za-z0-9])"
     return re.escape(form)

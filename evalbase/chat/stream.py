@@ -1,22 +1,62 @@
-"""Join a streamed completion into the JSON that it would have been unstreamed."""
+"""Read lines and server-sent events, and join a streamed completion into the JSON of an unstreamed one."""
 
 from __future__ import annotations
 
+import codecs
+import io
 import json
 from collections import defaultdict
-from collections.abc import AsyncIterable, AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
 from typing import Any
 
 from evalbase.chat.classify import body_error
 from evalbase.chat.errors import EndpointError, ErrorKind
-from evalbase.chat.json_body import json_or_text, parse_json
-from evalbase.chat.parse import as_object, calls_of, content_of, objects_in
+from evalbase.chat.parse import as_object, calls_of, content_of, json_or_text, objects_in, parse_json
 from evalbase.chat.retry import within
-from evalbase.chat.sse import Event
 
 _LONGEST_DRAIN = 0.1
 _MOST_PARTS = 4096  # choices in a reply, and tool calls in a choice
+
+
+@dataclass(frozen=True)
+class Event:
+    data: str
+    name: str = "message"
+
+
+async def read_lines(chunks: AsyncIterable[bytes]) -> AsyncGenerator[str, None]:
+    """UTF-8 lines without their ends. Only CR and LF end one: U+2028 and its kin are text in JSON."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), True)
+    pieces: list[str] = []
+    async for chunk in chunks:
+        *ended, rest = decoder.decode(chunk).split("\n")
+        for piece in ended:
+            yield "".join([*pieces, piece])
+            pieces = []
+        pieces.append(rest)
+    if last := "".join(pieces) + decoder.decode(b"", final=True):
+        yield last.removesuffix("\n")
+
+
+async def read_events(chunks: AsyncIterable[bytes]) -> AsyncGenerator[Event, None]:
+    """Every event that has data, `[DONE]` too, and a last one that lacks its blank line."""
+    data: list[str] = []
+    name = ""
+    async with aclosing(read_lines(chunks)) as lines:
+        async for line in lines:
+            field, _, value = line.partition(":")
+            if field == "data":
+                data.append(value.removeprefix(" "))
+            elif field == "event":
+                name = value.removeprefix(" ")
+            elif not line:
+                if data:
+                    yield Event("\n".join(data), name or "message")
+                data, name = [], ""
+    if data:
+        yield Event("\n".join(data), name or "message")
 
 
 async def join_stream(events: AsyncIterable[Event]) -> dict[str, Any]:

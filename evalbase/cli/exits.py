@@ -38,7 +38,7 @@ def reporting_errors(when_interrupted: str = "") -> Iterator[None]:
     except (InputError, SettingError) as error:
         _stop(f"error: {error}", Exit.BAD_INPUT)
     except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain again as it flushes on its way out.
+        # The pipe was closed, as by `head`. Without this, Python's last flush would report it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise SystemExit(Exit.OUTPUT_CLOSED) from None
     except (HarnessError, OSError) as error:

@@ -123,7 +123,7 @@ def _difference(measure: Measure, chance: float, candidates: int) -> Difference:
     verdict: Finding = "within_noise"
     if 2 * 0.5**clusters * candidates > FALSE_ALARMS:
         verdict = "too_few"
-    # Swapping sides is not quite fair where one has more samples than the other; the interval covers that.
+    # The permutation test is inexact if one side has more samples, so the interval must exclude 0 too.
     elif p_value <= FALSE_ALARMS and not low <= 0 <= high:
         verdict = "better" if value > 0 else "worse"
     return Difference(

@@ -108,7 +108,7 @@ class Journal:
 
     def close(self, *, delete: bool = False) -> None:
         _claimed.discard(self._file)
-        if sys.platform == "win32":  # which deletes no open file; elsewhere the claim must outlast the name
+        if sys.platform == "win32":  # Windows deletes no open file; elsewhere, delete while it is locked
             self._file.close()
         if delete and self._path is not None:
             self._path.unlink(missing_ok=True)

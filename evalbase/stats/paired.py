@@ -34,9 +34,15 @@ class Stratum(NamedTuple):
 def paired_difference(strata: Sequence[Stratum]) -> Estimate:
     """Candidate minus baseline, from -1 to 1, with a 95% interval.
 
-    The variance comes from leaving out one whole cluster at a time. Often only a few clusters change, and one
-    way: so the interval allows for one more like the largest, and leans with their skew. It leans half as far
-    as Wilson's would, since the skew is itself an estimate.
+    With each cluster's jackknife shift as in `clustered_mean`:
+
+        variance = sum(shift^2) + largest^2
+        lean = z^2 / 4 * sum(shift^3) / variance
+        interval = difference + lean ± sqrt(z^2 * variance + lean^2)
+
+    Often only a few clusters change, all one way. So `largest`, the greatest part of the difference that one
+    cluster makes, allows for another like it, and `lean` corrects for skew. The correction is half of Wilson's,
+    since the skew is itself an estimate.
     """
     shifts: dict[str, float] = defaultdict(float)
     squared_sizes = 0.0
@@ -52,7 +58,7 @@ def paired_difference(strata: Sequence[Stratum]) -> Estimate:
     parts = _contributions(strata).values()
     value, largest = math.fsum(parts), max(map(abs, parts))
     if not largest:
-        # As far as the share of clusters that change may be from none, when none was seen.
+        # No cluster changed. This is Wilson's upper bound on the share that could.
         reach = Z_95**2 / (1 / squared_sizes + Z_95**2)
         return Estimate(0.0, -reach, reach)
     variance = math.fsum(shift**2 for shift in shifts.values()) + largest**2
@@ -94,9 +100,9 @@ def p_values(measures: Mapping[str, Sequence[Stratum]], flips: int = FLIPS) -> d
         swaps = (np.arange(2 ** len(changed))[:, None] >> np.arange(len(changed))) & 1
         swapped = swaps @ parts
     else:
-        # Seeded by the data: repeatable, but one unlucky set of swaps does not tilt every comparison.
+        # Seeded by the data, so that it is repeatable without every comparison sharing one set of swaps.
         rng = random.Random(f"{np.abs(observed).sum():.6f}")
-        # The first row stays unswapped: counting what was seen keeps a sampled test from being too eager.
+        # The first row stays unswapped: a sampled p-value is valid only if it counts the observed data.
         swapped = np.zeros((flips + 1, len(columns)))
         for start in range(0, len(changed), _CLUSTERS_AT_ONCE):
             some = parts[start : start + _CLUSTERS_AT_ONCE]

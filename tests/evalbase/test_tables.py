@@ -8,7 +8,6 @@ from openpyxl import Workbook, load_workbook
 
 from evalbase.errors import InputError
 from evalbase.files.tables import (
-    grid,
     read_rows,
     read_table,
     read_tables,
@@ -17,6 +16,7 @@ from evalbase.files.tables import (
     workbook,
     write_table,
 )
+from evalbase.files.tables.cells import MAX_CELLS
 from evalbase.files.tables.display import displayed
 
 CLEAN = 'id,问题,note\n1,"甲,乙;\n丙",\n2,"说""好""",x\n'
@@ -76,7 +76,7 @@ def test_every_form_of_text_gives_the_same_records(tmp_path, content, lines, exp
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls workbook"),
         (b"PK\x03\x04cut short", "damaged workbook"),
         (" \n,,\n", "is empty"),
-        pytest.param("," * (grid.MAX_CELLS + 1), "more than the limit", id="cells"),
+        pytest.param("," * (MAX_CELLS + 1), "more than the limit", id="cells"),
     ],
 )
 def test_a_faulty_table_is_explained(tmp_path, content, message):

@@ -14,7 +14,7 @@ from pydantic import BeforeValidator
 
 from dialeval._records.validation import Form, Text, fold
 from evalbase.chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
-from evalbase.chat.json_body import json_or_text
+from evalbase.chat.parse import json_or_text
 
 MAX_REPLY_BYTES = 16 * 2**20
 

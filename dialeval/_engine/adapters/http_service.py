@@ -17,7 +17,7 @@ from dialeval._engine.adapters.http_call import Call, CallSettings, absolute_url
 from dialeval._engine.adapters.templates import texts_in, value_at
 from dialeval._records.validation import fault_at, fold
 from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
-from evalbase.chat.json_body import json_or_text, parse_json
+from evalbase.chat.parse import json_or_text, parse_json
 
 _SESSION_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,4096}")
 

@@ -9,8 +9,7 @@ import re
 from collections.abc import Iterator
 
 from evalbase.errors import InputError
-from evalbase.files.tables.formulas import unescape
-from evalbase.files.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
+from evalbase.files.tables.cells import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row, unescape
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 
@@ -29,7 +28,7 @@ def split_rows(
         )
     if text.count(delimiter) + text.count("\n") > MAX_CELLS:
         raise InputError(TOO_MANY_CELLS, path)
-    # The limit is the whole process's, so it is only ever raised.
+    # This limit is global to the process, so never lower it.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARS))
     if declared := _DECLARED.match(text):
         text = "\n" + text[declared.end() :]

@@ -35,7 +35,7 @@ def _number(value: float, code: str) -> str:
         return f"{number:f}"
     digits = _digits(abs(number).scaleb(2 * ("%" in tokens)), patterns[0])
     text = "".join(digits if token == patterns[0] else _literal(token) for token in tokens)
-    return "-" * (number < 0) + text.strip()
+    return ("-" if number < 0 else "") + text.strip()
 
 
 def _digits(number: Decimal, pattern: str) -> str:

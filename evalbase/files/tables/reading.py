@@ -13,7 +13,7 @@ from pathlib import Path
 from evalbase.errors import InputError, unreadable
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import delimited
-from evalbase.files.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
+from evalbase.files.tables.cells import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
 from evalbase.files.text import open_text, read_text
 from evalbase.text import folded
 
@@ -191,11 +191,10 @@ def _table(
     for line, cells in body:
         # Excel leaves out empty cells at the end of a row, so only a row that was never split is too short.
         if any(map(str.strip, cells[len(names) :])) or (len(cells) == 1 and len(columns) > 2):
-            cause = (
-                f"has {len(cells)} cell{'s' * (len(cells) > 1)} where the header on line {header.line} has"
-            )
+            count = f"{len(cells)} cells" if len(cells) > 1 else "1 cell"
+            cause = f"has {count} where the header on line {header.line} has {len(names)}"
             advice = "put quotes around text that holds a separator or a line break"
-            raise InputError(f"{cause} {len(names)}; {advice}", path, line)
+            raise InputError(f"{cause}; {advice}", path, line)
         cells += [""] * (len(names) - len(cells))
         kept = cells if verbatim else [cell.strip() for cell in cells]
         records.append(Record(path, line, {name: kept[index] or None for index, name in columns.items()}))

@@ -10,8 +10,8 @@ from typing import Any
 from xml.etree.ElementTree import Element, iterparse
 
 from evalbase.errors import InputError
+from evalbase.files.tables.cells import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
 from evalbase.files.tables.display import displayed
-from evalbase.files.tables.grid import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
 
 MAX_UNPACKED_BYTES = 64 * 2**20
 
@@ -34,7 +34,7 @@ def read_sheets(path: str | os.PathLike[str], packed: bytes) -> dict[str, list[R
     try:
         _check_archive(path, packed)
         with warnings.catch_warnings():
-            # They are about styles and extensions, which are not read.
+            # openpyxl warns of styles and extensions, which are not read.
             warnings.simplefilter("ignore")
             book = openpyxl.load_workbook(
                 io.BytesIO(packed), read_only=True, data_only=True, keep_links=False
@@ -60,7 +60,7 @@ def _check_archive(path: str | os.PathLike[str], packed: bytes) -> None:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB", path)
         for member in archive.infolist():
-            # No spreadsheet writes these, and they can multiply the text. NULs are UTF-16's.
+            # No spreadsheet declares XML entities, which can expand without bound. UTF-16 puts NULs between letters.
             if b"<!ENTITY" in archive.read(member).replace(b"\0", b""):
                 raise InputError("defines XML entities; open it in a spreadsheet and save it again", path)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
-from evalbase.files.tables import formulas
+from evalbase.files.tables.cells import escape, is_formula
 
 Rows = Sequence[Mapping[str, object]]
 
@@ -47,8 +47,7 @@ def to_csv(rows: Rows, columns: Sequence[str] | None = None, *, delimiter: str =
     """`columns` defaults to every key of the rows, in the order of first use."""
     text = io.StringIO(newline="")
     csv.writer(text, delimiter=delimiter).writerows(
-        [formulas.escape(cell) if isinstance(cell, str) else cell for cell in cells]
-        for cells in _grid(rows, columns)
+        [escape(cell) if isinstance(cell, str) else cell for cell in cells] for cells in _grid(rows, columns)
     )
     # Without the byte-order mark, Excel reads the file in the local code page.
     return text.getvalue().encode("utf-8-sig")
@@ -74,7 +73,7 @@ def to_xlsx(
             if isinstance(value, str):
                 cell.data_type = "s"
                 # The prefix keeps it text after someone has edited the cell.
-                cell.quotePrefix = formulas.is_formula(value)
+                cell.quotePrefix = is_formula(value)
         sheet.cell(1, column).font = Font(bold=True)
         letter, words = get_column_letter(column), (choices or {}).get(str(values[0]), ())
         # A Chinese character is two bytes in GB18030, and two letters wide.

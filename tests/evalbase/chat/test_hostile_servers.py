@@ -10,10 +10,8 @@ from contextlib import suppress
 import pytest
 
 from evalbase.chat import EndpointError, ErrorKind, RetryPolicy, Secrets
-from evalbase.chat.json_body import MAX_CONTAINERS
-from evalbase.chat.parse import parse_reply
-from evalbase.chat.sse import Event
-from evalbase.chat.stream import join_stream
+from evalbase.chat.parse import MAX_CONTAINERS, parse_reply
+from evalbase.chat.stream import Event, join_stream
 from tests.evalbase.chat.calls import ask, error_of
 from tests.scripted_server import Answer, ScriptedServer, completion, delta, events
 

@@ -1,7 +1,7 @@
 import asyncio
 import random
 
-from evalbase.chat.sse import Event, read_events
+from evalbase.chat.stream import Event, read_events
 
 
 async def events_in(*chunks):

@@ -1,11 +1,24 @@
-"""Keeps a spreadsheet from running the text of a CSV cell as a formula."""
+"""Rows of cells, their limits, and the escape that keeps a spreadsheet from running text as a formula."""
 
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
+
+MAX_CELLS = 5_000_000
+MAX_CHARS = 64 * 2**20
+MAX_WORKBOOK_CELL_CHARS = 32_767
+TOO_MANY_CELLS = f"has more than the limit of {MAX_CELLS:,} cells; delete what is unused, or split the file"
 
 # Text that already starts with apostrophes gets one more, or reading it back would lose one.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+
+
+class Row(NamedTuple):
+    """A row that is not blank, and the line that it starts on."""
+
+    line: int
+    cells: list[str]
 
 
 def is_formula(text: str) -> bool:
