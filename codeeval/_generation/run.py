@@ -104,7 +104,7 @@ class _Run:
 
     async def ask_all(self, concurrency: int) -> None:
         try:
-            await gather_or_cancel(self._lane() for _ in range(concurrency))
+            await gather_or_cancel(self._worker() for _ in range(concurrency))
         finally:
             await self._model.aclose()
 
@@ -117,7 +117,7 @@ class _Run:
         heading = f"{missing} of {total} samples are missing.{stopped} Failed requests:"
         return "\n".join([heading, *causes, "Run it again with --resume to ask for only those samples."])
 
-    async def _lane(self) -> None:
+    async def _worker(self) -> None:
         """Giving up lets the requests under way finish, since they are paid for."""
         while not self._has_given_up and (request := next(self._requests, None)) is not None:
             try:

@@ -90,8 +90,8 @@ def decode(data: bytes, charset: str | None = None) -> str:
     return data.decode("utf-8-sig", "replace")
 
 
-def _looks_gb18030(sample: bytes, max_mess: float = 0.2) -> bool:
-    """For bytes that are not UTF-8. `max_mess` is how much of the decoded text may look like noise."""
+def _looks_gb18030(sample: bytes, max_mess: float = 1.0) -> bool:
+    """`max_mess` bounds the library's score for noise. Its default of 0.2 refuses emoji, tables and code."""
     from charset_normalizer import from_bytes  # 20 ms that a run on UTF-8 does not need
 
     return bool(sample and from_bytes(sample, threshold=max_mess, cp_isolation=["gb18030"]))

@@ -18,6 +18,9 @@ PHRASES = (
     "一共450元",
     "你好",
     "谢谢😀",
+    "蛋糕做**抹茶**口味（少糖），11点半取货哦～🎂",
+    "| 供应商 | 交货周期（天） | 合格率（%） |",
+    "我先在须要找谁签字🙏，需yao换滤芯",
 )
 # The encoding, whether a BOM leads, and the name in the note.
 ENCODINGS = [
