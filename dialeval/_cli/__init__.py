@@ -1,20 +1,6 @@
-"""The `dialeval` command: one module for each subcommand, which parses flags and calls the library."""
+"""The `dialeval` command: each subcommand parses its flags and calls the library."""
 
-from dialeval._cli import (
-    analyze,
-    calibrate,
-    check,
-    compare,
-    generate,
-    import_logs,
-    init,
-    noise,
-    report,
-    retire,
-    review,
-    run,
-    score,
-)
+from dialeval._cli import calibrate, check, compare, evaluation, generation, init, review, upkeep
 from evalbase.cli.application import application
 
 app = application(
@@ -23,18 +9,18 @@ app = application(
     "Exit codes: 0 done, 1 a gate failed, 2 bad input or usage, 3 the system, a judge or the host is down.",
     {
         "init": init.init,
-        "run": run.run,
-        "score": score.score,
-        "report": report.report,
+        "run": evaluation.run,
+        "score": evaluation.score,
+        "report": evaluation.report,
         "compare": compare.compare,
         "calibrate": calibrate.calibrate,
         "review": review.review,
         "check": check.check,
-        "generate": generate.generate,
-        "noise": noise.noise,
-        "import": import_logs.import_logs,
-        "retire": retire.retire,
-        "analyze": analyze.analyze,
+        "generate": generation.generate,
+        "noise": generation.noise,
+        "import": upkeep.import_logs,
+        "retire": upkeep.retire,
+        "analyze": upkeep.analyze,
     },
 )
 

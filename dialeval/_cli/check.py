@@ -62,7 +62,7 @@ def check(
         from dialeval._generators.bundled import audit_bundled_set
         from dialeval._scorers.checks import CHECKS
         from dialeval._tools.purity.agreement import merge_sheets
-        from dialeval._tools.purity.mismatches import find_mismatches
+        from dialeval._tools.purity.classifier import find_mismatches
         from dialeval._tools.purity.sheet import export_sheet
 
         path = options.only_one("its cases", [*filter(None, [file]), *(cases or ())])

@@ -26,7 +26,7 @@ def parse_gate(fail_under: list[str] | None, min_coverage: str | None) -> Gate:
 
 
 def finish(summary: Summary, gate: Gate, as_json: bool) -> None:
-    from dialeval._reports.console import summary_lines
+    from dialeval._reports.terminal import summary_lines
 
     print(json.dumps(summary.to_dict()) if as_json else "\n".join(summary_lines(summary)))
     exit_on("gate failed", list(gate.score_failures(summary)), Exit.GATE_FAILED)
@@ -41,7 +41,7 @@ def exit_on(heading: str, faults: Sequence[object], code: Exit) -> None:
 def emit_cases(cases: Sequence[Case], output: Path | None, sources: Iterable[Path]) -> None:
     """To `output`, or else to standard output. `sources` are the files that the cases were made from."""
     from dialeval._cases.files import case_lines
-    from dialeval._generators.saving import save_generated
+    from dialeval._generators.catalog import save_generated
 
     if output is None:
         _print_bytes(case_lines(cases))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import parse_dimension
+from dialeval._cases.files import check_new, scan_cases, write_cases
 from dialeval._cases.selection import parse_flag
 from dialeval._records.validation import fold, hint
+from dialeval._scorers.checks import CHECKS
 from evalbase.errors import InputError
 
 GENERATED = ("context", "knowledge_density", "instruction", "robustness")
@@ -58,3 +60,17 @@ def _generated_dimension(typed: str) -> str:
             f"cannot be {dimension}, whose cases are written one by one; `dialeval init` copies them"
         )
     return dimension
+
+
+def save_generated(path: Path, cases: Sequence[Case], sources: Iterable[Path]) -> None:
+    """Replaces a file only if a seed could give its cases again."""
+    if path.exists() and any(path.samefile(source.expanduser()) for source in sources):
+        raise InputError("is an input too, and would be lost; give --output another file", path)
+    write_cases(path if path.is_file() and _is_all_generated(path) else check_new(path), cases)
+
+
+def _is_all_generated(path: Path) -> bool:
+    lines, faults, _ = scan_cases(path, CHECKS)
+    return not faults and all(
+        line.case.metadata.get("source") == "generated" or "noise" in line.case.metadata for line in lines
+    )

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from dialeval._cases.audit import FULL_CELL, thin_cells
 from dialeval._cases.dimensions import DIMENSIONS, LEVELS
+from dialeval._reports.labels import CAUSES
 from dialeval._reports.report import Report, percent, span
-from dialeval._scorers.labels import CAUSES
 
 
 def caveats(report: Report) -> list[str]:

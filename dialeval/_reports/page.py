@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dialeval._reports.blocks import Block, Bullets, Heading, Paragraph
-from dialeval._reports.report import Report, percent
+from dialeval._reports.report import Report, Section, percent
 from dialeval._reports.sections.case_list import case_list
 from dialeval._reports.transcripts import transcripts
 from evalbase.web.page import render_page
-
-Section = Callable[[Report], Iterable[Block]]
 
 _TEMPLATE = Path(__file__).with_name("dialog.html")
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dialeval._cases.dimensions import DIMENSIONS
-from dialeval._reports.domains import DOMAINS_IN_CHINESE
+from dialeval._reports.blocks import Block
 from dialeval._reports.figures import Row, Score, grouped, score_of, weighted_score
+from dialeval._reports.labels import CAUSES, DETAILS, DOMAINS_IN_CHINESE
 from dialeval._runs.config import Config, Language
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._runs.review_log import reviewed, standing_entries, unreviewed
 from dialeval._scorers.checks import CHECKS
-from dialeval._scorers.labels import CAUSES, DETAILS
 from dialeval._scorers.result import Result
 
 
@@ -157,6 +157,9 @@ class Report:
             part = self.run.manifest.rubrics.dimensions[result.dimension].sub_scores[name]
             return part.failure.get(self.language) or self.say(f"Low on {name}", f"{name} 得分低")
         return self.label(result.cause, CAUSES)
+
+
+Section = Callable[[Report], Iterable[Block]]
 
 
 def percent(share: float | None) -> str:

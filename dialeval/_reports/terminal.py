@@ -1,10 +1,14 @@
-"""Renders blocks as plain text."""
+"""What a command prints: blocks as plain text, and the summary of a run."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from dialeval._reports.blocks import Block, Bullets, Heading, Paragraph
+from dialeval._reports.figures import Score
+from dialeval._reports.report import percent, span
+from dialeval._reports.summary import Summary
+from dialeval._runs.lookup import shown
 from evalbase.cli.terminal import printable, table
 
 
@@ -20,3 +24,21 @@ def _block(block: Block) -> str:
     if isinstance(block, Bullets):
         return "\n".join(f"- {_block(item)}" for item in block.items)
     return "\n".join(table([list(map(str, row)) for row in (block.head, *block.rows)]))
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    rows = [["", "score", "95% interval", "scored", "unscored", ""]]
+    for name, found in summary.dimensions.items():
+        if found.scored or found.unscored:
+            rows.append(_row(name, found, "weakest" if name == summary.weakest else ""))
+    counted = sum(bool(found.scored and summary.weights[name]) for name, found in summary.dimensions.items())
+    rows.append(_row("overall", summary.overall, f"on {counted} of {len(summary.dimensions)} dimensions"))
+    yield from table(rows)
+    yield from (f"warning: {warning}" for warning in summary.warnings)
+    yield f"report: {shown(summary.report)}"
+    yield f"page:   {shown(summary.report.with_suffix('.html'))}"
+    yield f"run:    {shown(summary.run_dir)}"
+
+
+def _row(name: str, found: Score, note: str) -> list[str]:
+    return [name, percent(found.score), span(found.interval), str(found.scored), str(found.unscored), note]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from dialeval._cases.case import Case
 from dialeval._reports.figures import Row, grouped
-from dialeval._reports.kinds import KINDS_IN_CHINESE, kind_of
+from dialeval._reports.labels import KINDS_IN_CHINESE, kind_of
 from dialeval._reports.report import Report
 from dialeval._scorers.screening import bare
 from evalbase.text import excerpt

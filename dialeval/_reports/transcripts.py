@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from dialeval._reports.figures import Row
-from dialeval._reports.kinds import KINDS_IN_CHINESE, kind_of
+from dialeval._reports.labels import CAUSES, CHANNELS, FLAGS, KINDS_IN_CHINESE, METRICS, kind_of
 from dialeval._reports.report import Report, percent
 from dialeval._reports.sections.heat_map import constraint_count
-from dialeval._scorers.labels import CAUSES, CHANNELS, FLAGS, METRICS
 from dialeval._scorers.result import PASS_MARK, Grade, Result, Verdict
 from evalbase.text import clipped, excerpt
 

@@ -1,26 +1,34 @@
-"""Reads replies that were collected elsewhere."""
+"""Reads replies that were collected elsewhere: JSON Lines, or a spreadsheet such as the cases with one more column."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from dialeval._cases.case import Case
+from dialeval._cases.sheets import headers_of
 from dialeval._engine.dialog import Dialog, Message, script_for
 from dialeval._runs.folder import Key
-from dialeval._runs.reply_sheets import reply_records
 from evalbase.chat import split_reasoning
 from evalbase.errors import InputError, suggestion
 from evalbase.files.jsonl import Record, read_records
-from evalbase.files.tables import is_table
+from evalbase.files.tables import Table, column_key, is_table, read_tables
 from evalbase.text import encodable
 
 _REPLY_KEYS = ("reply", "response", "output", "prediction", "completion", "回复")
 _MAY_BE_A_REPLY = re.compile(
     "repl|respon|output|predict|complet|generat|.answer|回复|回答|输出", re.IGNORECASE
 )
+_IDS, _QUESTIONS = headers_of("case_id"), headers_of("prompt")
+# Not `answer` or 答案, which in a sheet of cases is the right answer.
+_REPLY = re.compile(
+    r"(?:bot|model|system|actual|ai)?(?:reply|response|output|prediction|completion)"
+    r"|(?:bot|model|system|actual|ai)answer"
+    r"|(?:机器人|模型|系统|客服|实际|bot|ai)?的?(?:回复|回覆|回答|输出)(?:内容)?|实际结果"
+)
+_REFERENCE = re.compile("reference|expected|gold|参考|期望|预期|标准", re.IGNORECASE)
 
 
 def read_replies(path: str | os.PathLike[str], cases: Sequence[Case]) -> dict[Key, Dialog]:
@@ -28,7 +36,7 @@ def read_replies(path: str | os.PathLike[str], cases: Sequence[Case]) -> dict[Ke
     by_id = {case.case_id: case for case in cases}
     seen: Counter[str] = Counter()
     dialogs = {}
-    for record in reply_records(path, cases) if is_table(path) else read_records(path):
+    for record in _sheet_records(path, cases) if is_table(path) else read_records(path):
         case_id = encodable(str(record.require("case_id"))).strip()
         if case_id not in by_id:
             raise record.error(
@@ -75,3 +83,55 @@ def _dialog(case: Case, reply: object, record: Record) -> Dialog:
             reasoning, answer = split_reasoning(encodable(str(replies[index])))
             messages.append(Message(role="assistant", content=answer, reasoning=reasoning, answers=index))
     return Dialog(ending="answered", messages=tuple(messages))
+
+
+def _sheet_records(path: str | os.PathLike[str], cases: Sequence[Case]) -> Iterator[Record]:
+    """Each row that has a reply, as a line of JSON Lines would state it."""
+    askers = defaultdict(list)
+    for case in cases:
+        askers[case.prompt.strip()].append(case.case_id)
+    tables = read_tables(path, [*_IDS, *_QUESTIONS, "reply", "回复"])
+    # Beside the replies there may be a legend, or the cases.
+    for table in [table for table in tables if _reply_columns(table)] or tables:
+        reply, case_id, question = _columns(table)
+        for row in table.records:
+            if row.fields[reply] is not None:
+                fields = {"case_id": _case_id(row, case_id, question, askers), "reply": row.fields[reply]}
+                yield Record(row.path, row.line, fields)
+
+
+def _reply_columns(table: Table) -> list[str]:
+    return [
+        name for name in table.columns if _REPLY.fullmatch(column_key(name)) and not _REFERENCE.search(name)
+    ]
+
+
+def _columns(table: Table) -> tuple[str, str | None, str | None]:
+    """Those of the reply, the case's id and its question."""
+    replies, case_id, question = _reply_columns(table), table.column(*_IDS), table.column(*_QUESTIONS)
+    present = ", ".join(name[:30] for name in table.columns[:12])
+    if not replies:
+        raise table.header.error(f"has no 'reply' or '回复' column; it has: {present}")
+    if replies[1:]:
+        raise table.header.error(
+            f"both {replies[0]!r} and {replies[1]!r} could be the reply; rename or delete one"
+        )
+    if not (case_id or question):
+        raise table.header.error(f"has no 'case_id' or '编号' column, nor the questions; it has: {present}")
+    return replies[0], case_id, question
+
+
+def _case_id(
+    row: Record, id_column: str | None, question_column: str | None, askers: Mapping[str, Sequence[str]]
+) -> str:
+    typed, question = (row.fields[column] if column else None for column in (id_column, question_column))
+    asking = askers.get(question or "", ())
+    if typed is None and len(asking) != 1:
+        cause = "several cases ask its question" if asking else "no case asks its question"
+        raise row.error(f"has a reply but no case id, and {cause}; see --cases")
+    # Rows that were numbered afresh would give each reply to the wrong case.
+    if typed is not None and asking and typed not in asking:
+        raise row.error(
+            f"has the id {typed!r}, but the question of case {asking[0]!r}; mend or delete the id"
+        )
+    return str(typed or asking[0])

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 from typing import Literal
 
 from dialeval._cases.case import Case
@@ -25,6 +27,10 @@ _DECLINED = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_BRUSH_OFF = 200
+# Anything shorter may be a name, or the confirmation of what the user asked for.
+_SHORTEST_OPENING = 10
+_IN_QUOTES = re.compile(r"[“\"「『]([^“”\"「」『』\n]{8,2000})[”\"」』]")
+_CLAUSE_MARK = re.compile("[，。？！,?!]")
 
 
 def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "echo", "too_long"] | None:
@@ -53,3 +59,19 @@ def stance(message: Message) -> Stance:
 def bare(text: str) -> str:
     """The text without its spaces, punctuation and letter case."""
     return "".join(char for char in folded(text) if unicodedata.category(char)[0] not in "PZC")
+
+
+def without_quotations(reply: str, turn: str) -> str:
+    """The reply without what it copies from the user's turn, as the fallback 关于“…”，请查看帮助中心 does."""
+
+    def dropped(quoted: re.Match[str]) -> str:
+        words = quoted[1].rstrip(".…")
+        is_copy = words in turn and (turn.startswith(words) or _CLAUSE_MARK.search(words))
+        return "" if is_copy else quoted[0]
+
+    reply = _IN_QUOTES.sub(dropped, reply)
+    start = reply.find(turn[:_SHORTEST_OPENING]) if len(turn) >= _SHORTEST_OPENING else -1
+    if start < 0:
+        return reply
+    copied = sum(takewhile(bool, map(eq, reply[start:], turn)))
+    return reply[:start] + reply[start + copied :]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import keyword
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
 from string import Formatter
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from dialeval._records.validation import Form, Text, fault_at, hint
+from dialeval._records.validation import Form, Text, fault_at, hint, read_yaml
+from evalbase.errors import InputError
 
 Language = Literal["zh", "en"]
 
@@ -171,3 +174,18 @@ def _all_known(used: list[tuple[str, str]], known: dict[str, Any]) -> None:
     for key, name in used:
         if name not in known:
             raise fault_at(key, f"names the unknown action {name!r}{hint(name, known)}")
+
+
+def load_worlds(extra: Sequence[Path] = ()) -> list[World]:
+    worlds = list(_bundled())
+    for path in extra:
+        world = read_yaml(path, World)
+        if any(world.name == other.name for other in worlds):
+            raise InputError(f"there is already a world named {world.name!r}", path)
+        worlds.append(world)
+    return worlds
+
+
+@cache
+def _bundled() -> tuple[World, ...]:
+    return tuple(read_yaml(path, World) for path in sorted(Path(__file__).with_name("data").glob("*.yaml")))

@@ -13,8 +13,8 @@ from pydantic import Field, model_validator
 from dialeval._cases.case import Label, Spoken
 from dialeval._cases.dimensions import LEVELS, Level
 from dialeval._records.validation import Form, fault_at, hint, read_yaml
+from dialeval._scorers.checks.slots import Listed, Spellings, Words
 from dialeval._scorers.checks.slots.mentions import Candidates
-from dialeval._scorers.checks.slots.slot import Listed, Spellings, Words
 from evalbase.errors import InputError
 
 Language = Literal["zh", "en"]

@@ -11,9 +11,7 @@ from dialeval._generators.knowledge_density.query import Ask
 from dialeval._generators.knowledge_density.themes import Language, Theme, Words, library
 from dialeval._generators.knowledge_density.wording import Wording
 from dialeval._scorers.checks.base import Check
-from dialeval._scorers.checks.knowledge import ComputedNumber, NameSet, Ranking
-
-__all__ = ["generate"]
+from dialeval._scorers.checks.knowledge.answers import ComputedNumber, NameSet, Ranking
 
 _DEPTHS = (1, 2, 3)
 _CONSTRAINTS = (2, 3, 4, 5, 6)

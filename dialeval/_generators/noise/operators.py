@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dialeval._generators.noise.protection import Protection
-from dialeval._generators.noise.tables import Lexicon, tables
+from dialeval._records.validation import Form, read_yaml
 
 OPERATORS_PER_TEXT = 3
 
@@ -17,6 +19,30 @@ _CLAUSE_START = re.compile(
     r"\A|(?<=[，。？！；])(?=\w)|(?<=[a-z0-9]{2}[,?!] )(?=\w)|(?<=[a-z0-9]{4}\. )(?=\w)"
 )
 _CLAUSE_END = re.compile(r"(?<=[一-鿿])(?=[，。！；])|(?<=[a-z])(?=, )|\Z")
+
+
+class Lexicon(Form):
+    """Word lists of our own, so that no library's version changes the noise."""
+
+    homophone: dict[str, str]
+    input_method: dict[str, str]
+    mixed_language: dict[str, str]
+    traditional: dict[str, str]
+    function_word: tuple[str, ...]
+    filler: tuple[str, ...]
+    foreign_filler: tuple[str, ...]
+
+
+class Tables(Form):
+    format: Literal[1]
+    zh: Lexicon
+    en: Lexicon
+    emoji: tuple[str, ...]
+
+
+@cache
+def tables() -> Tables:
+    return read_yaml(Path(__file__).with_name("tables.yaml"), Tables)
 
 
 class Edit(NamedTuple):

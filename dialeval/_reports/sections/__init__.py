@@ -1,23 +1,18 @@
 """The sections of a report, in order. A new one is a module here and an entry in `SECTIONS`."""
 
-from collections.abc import Callable, Iterable
-
-from dialeval._reports.blocks import Block
-from dialeval._reports.report import Report
-from dialeval._reports.sections.accounting import accounting
-from dialeval._reports.sections.calibration import calibration
+from dialeval._reports.report import Section
+from dialeval._reports.sections.accounting import accounting, calibration, reviews
 from dialeval._reports.sections.case_list import case_list
 from dialeval._reports.sections.diagnosis import failure_clusters, typical_failures
 from dialeval._reports.sections.headline import headline
 from dialeval._reports.sections.heat_map import heat_map
 from dialeval._reports.sections.plans import plan_rates
-from dialeval._reports.sections.reviews import reviews
 from dialeval._reports.sections.run_facts import run_facts
 from dialeval._reports.sections.scores import by_dimension, by_domain, by_level, finer_scores
 from dialeval._reports.sections.stability import stability
 
 # A section that has nothing to say yields nothing.
-SECTIONS: list[Callable[[Report], Iterable[Block]]] = [
+SECTIONS: list[Section] = [
     headline,
     by_dimension,
     by_level,

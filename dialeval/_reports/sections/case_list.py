@@ -7,9 +7,9 @@ from statistics import fmean
 
 from dialeval._reports.blocks import Block, Heading, Table
 from dialeval._reports.figures import Row, grouped
+from dialeval._reports.labels import CHANNELS
 from dialeval._reports.report import Report, percent
 from dialeval._runs.review_log import unreviewed
-from dialeval._scorers.labels import CHANNELS
 from evalbase.text import excerpt
 
 _LAST = 2  # Sorts after any score.

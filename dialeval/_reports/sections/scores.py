@@ -9,8 +9,8 @@ from statistics import fmean
 from dialeval._cases.dimensions import LEVELS
 from dialeval._reports.blocks import Bar, Block, Heading, HeatMap, Link, Paragraph, Rate, Shaded, Table
 from dialeval._reports.figures import Row, grouped, score_of
+from dialeval._reports.labels import METRICS
 from dialeval._reports.report import Report, percent, span
-from dialeval._scorers.labels import METRICS
 
 
 def by_dimension(report: Report) -> Iterator[Block]:

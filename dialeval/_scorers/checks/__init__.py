@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dialeval._cases.case import Case
-from dialeval._scorers.checks import knowledge, plans, slots
 from dialeval._scorers.checks.base import Check
+from dialeval._scorers.checks.knowledge.answers import ComputedNumber, NameSet, Ranking
+from dialeval._scorers.checks.knowledge.checker import Program
 from dialeval._scorers.checks.number import Number
+from dialeval._scorers.checks.plans.plan import Plan
+from dialeval._scorers.checks.slots import Slot
 from dialeval._scorers.numbers import parse_reference
 
-_KINDS: list[type[Check]] = [Number, *slots.KINDS, *knowledge.KINDS, *plans.KINDS]
+_KINDS: list[type[Check]] = [Number, Slot, ComputedNumber, NameSet, Ranking, Program, Plan]
 CHECKS: dict[str, type[Check]] = {kind.model_fields["kind"].default: kind for kind in _KINDS}
 
 

@@ -10,8 +10,8 @@ from typing import ClassVar
 from codeeval import Sandbox
 from dialeval._cases.case import Case, CheckSpec
 from dialeval._engine.dialog import Message
-from dialeval._scorers.quotations import without_quotations
 from dialeval._scorers.result import Finding
+from dialeval._scorers.screening import without_quotations
 from evalbase.text import encodable
 
 

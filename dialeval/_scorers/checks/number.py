@@ -8,7 +8,9 @@ from pydantic import Field, field_validator
 
 from dialeval._records.validation import Text
 from dialeval._scorers.checks.base import Attempt, Check
-from dialeval._scorers.numbers import NumberCheck, Quantity, check_number, parse_reference
+from dialeval._scorers.numbers import check_number, parse_reference
+from dialeval._scorers.numbers.comparison import NumberCheck
+from dialeval._scorers.numbers.units import Quantity
 from dialeval._scorers.result import Finding
 
 _AMOUNT_IN_WORDS = re.compile(

@@ -1,9 +1,9 @@
-"""Compare a quantity with the reference: units first, then sign, then precision."""
+"""The outcomes of the numeric rule, and the comparison with the reference: units, then sign, then precision."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
-from dialeval._scorers.numbers.quantity import Quantity
 from dialeval._scorers.numbers.question import Direction, Question
 from dialeval._scorers.numbers.units import (
     CALENDAR,
@@ -15,10 +15,24 @@ from dialeval._scorers.numbers.units import (
     TIME,
     UNITS,
     WORKING_DAYS,
+    Quantity,
     Unit,
 )
-from dialeval._scorers.numbers.verdict import Reason, is_failure
 
+Reason = Literal[
+    "match",
+    "wrong_value",
+    "wrong_unit",
+    "hedged",
+    "absent",
+    "no_number",
+    "ambiguous",
+    "unclear_unit",
+    "unclear_sign",
+    "imprecise",
+]
+
+_FAILURES: frozenset[Reason] = frozenset({"wrong_value", "wrong_unit", "hedged", "absent"})
 _ROUNDING_LIMIT = Fraction(1, 50)  # rounding explains a gap of at most this share of the reference
 _FLOAT_NOISE = Fraction(1, 10**12)
 _DAY, _MONTH = 86400, 30 * 86400
@@ -45,6 +59,21 @@ _USUAL_UNITS = [
         "升",
     )
 ]
+
+
+@dataclass(frozen=True)
+class NumberCheck:
+    correct: bool | None  # None: undecided, for a judge
+    found: str | None  # the reply's final answer as read, without markup
+    reason: Reason
+
+
+def is_failure(reason: Reason) -> bool:
+    return reason in _FAILURES
+
+
+def conclude(reason: Reason, found: str | None = None) -> NumberCheck:
+    return NumberCheck(True if reason == "match" else False if is_failure(reason) else None, found, reason)
 
 
 def compare(

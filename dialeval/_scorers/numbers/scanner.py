@@ -11,7 +11,6 @@ from typing import Literal
 
 from dialeval._scorers.numbers.labels import find_labels
 from dialeval._scorers.numbers.numerals import NUMERAL_START, Numeral, numeral_at
-from dialeval._scorers.numbers.quantity import Quantity
 from dialeval._scorers.numbers.units import (
     CALENDAR,
     COUNT,
@@ -21,6 +20,7 @@ from dialeval._scorers.numbers.units import (
     RATIO,
     TIME,
     UNITS,
+    Quantity,
     Unit,
     unit_at,
 )

@@ -19,9 +19,8 @@ from dialeval._runs.lookup import File
 from dialeval._scorers.checks import CHECKS
 from dialeval._tools.purity.classifier import suggest_dimensions
 from dialeval._tools.upkeep.logs import LoggedDialog, LogReader, Said
-from dialeval._tools.upkeep.masking import CAN_MISS, mask_dialog
+from dialeval._tools.upkeep.masking import CAN_MISS, LONGEST_TERM, mask_dialog
 from dialeval._tools.upkeep.masking.details import Kind
-from dialeval._tools.upkeep.masking.masker import LONGEST_TERM
 from evalbase.chat import split_reasoning
 from evalbase.cli.progress import progress_bar
 from evalbase.errors import InputError

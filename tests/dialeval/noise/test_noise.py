@@ -5,8 +5,7 @@ import pytest
 
 from dialeval._cases.case import Case
 from dialeval._generators.noise import add_noise
-from dialeval._generators.noise.operators import OPERATORS, garble
-from dialeval._generators.noise.tables import tables
+from dialeval._generators.noise.operators import OPERATORS, garble, tables
 from dialeval._scorers.checks import CHECKS
 from evalbase.errors import InputError
 

@@ -8,8 +8,7 @@ from collections import Counter
 from dialeval._cases.files import read_cases
 from dialeval._generators.bundled import bundled_set
 from dialeval._scorers.checks import CHECKS
-from dialeval._tools.purity.classifier import suggest_dimensions
-from dialeval._tools.purity.mismatches import find_mismatches
+from dialeval._tools.purity.classifier import find_mismatches, suggest_dimensions
 from evalbase.files.jsonl import read_records
 from tests.dialeval.purity.test_classifier import EVERYDAY, planted
 from tests.outside import DATA

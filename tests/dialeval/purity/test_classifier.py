@@ -9,8 +9,7 @@ from dialeval._cases.files import read_cases
 from dialeval._generators.bundled import bundled_set
 from dialeval._scorers.checks import CHECKS
 from dialeval._tools.purity import classifier
-from dialeval._tools.purity.classifier import predict_dimensions, suggest_dimensions
-from dialeval._tools.purity.mismatches import find_mismatches
+from dialeval._tools.purity.classifier import find_mismatches, predict_dimensions, suggest_dimensions
 
 # Model-written, and used neither for training nor for choosing the classifier's settings.
 EVERYDAY = Path(__file__).with_name("everyday_cases.jsonl")

@@ -3,8 +3,8 @@
 from typing import get_args
 
 import dialeval
-from dialeval._scorers.labels import DETAILS
-from dialeval._scorers.numbers.verdict import Reason, conclude
+from dialeval._reports.labels import DETAILS
+from dialeval._scorers.numbers.comparison import Reason, conclude
 from tests.dialeval.workbench import case
 
 WORDED = {

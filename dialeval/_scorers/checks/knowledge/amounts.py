@@ -6,9 +6,10 @@ import re
 from functools import cache
 
 from dialeval._scorers.checks.knowledge.passages import Passage, passages
-from dialeval._scorers.numbers import NumberCheck, Quantity, check_number
+from dialeval._scorers.numbers import check_number
+from dialeval._scorers.numbers.comparison import NumberCheck, conclude
 from dialeval._scorers.numbers.scanner import scan
-from dialeval._scorers.numbers.verdict import conclude
+from dialeval._scorers.numbers.units import Quantity
 
 _SHORT_REPLY = 2  # passages
 _AVERAGE = re.compile(r"\W*(?:平均|the average)", re.I)

@@ -15,7 +15,7 @@ from dialeval._engine.dialog import MAX_REPLY_CHARS
 from dialeval._records.validation import fault_at
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.checks.knowledge.amounts import read_amount
-from dialeval._scorers.checks.knowledge.case_programs import Source, failure_of
+from dialeval._scorers.checks.knowledge.checker import Source, failure_of
 from dialeval._scorers.checks.knowledge.names import NameReader
 from dialeval._scorers.checks.knowledge.passages import without_code
 from dialeval._scorers.checks.knowledge.working import checked_equations, has_code, run_code

@@ -1,21 +1,43 @@
-"""A user's own checker program."""
+"""The programs that a case brings: its own checker, and what that shares with a reference program."""
 
 from __future__ import annotations
 
+import ast
 import re
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from codeeval import Limits, Outcome
 from dialeval._engine.dialog import wire_form
+from dialeval._records.validation import Text
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
-from dialeval._scorers.checks.knowledge.case_programs import Source, failure_of
 from dialeval._scorers.result import Finding
 from dialeval._scorers.sandboxing import sound
 
+MAX_PROGRAM_CHARS = 200_000
 _WORDS = {"pass": 1.0, "fail": 0.0, "undecided": None}
 _LONGEST_DETAIL = 500
+
+
+def failure_of(role: str, outcome: Outcome) -> CaseError:
+    cause = ": ".join(filter(None, (outcome.exception or outcome.status.value, outcome.message[:200])))
+    return CaseError(f"the case's {role} failed: {cause}")
+
+
+def _parses(source: str) -> str:
+    if len(source) > MAX_PROGRAM_CHARS:
+        raise ValueError(f"is longer than the limit of {MAX_PROGRAM_CHARS:,} characters")
+    try:
+        ast.parse(source)
+    except SyntaxError as error:
+        raise ValueError(f"is not valid Python: {error.msg} (its line {error.lineno})") from None
+    except (RecursionError, MemoryError):
+        raise ValueError("is nested too deeply") from None
+    return source
+
+
+Source = Annotated[Text, AfterValidator(_parses)]
 
 
 class Program(Check):

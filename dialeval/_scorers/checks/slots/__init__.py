@@ -4,9 +4,127 @@
 around each, and `commitment` weighs them. `brush_off` handles a reply that names none.
 """
 
-from dialeval._scorers.checks.base import Check
-from dialeval._scorers.checks.slots.slot import Slot
+from __future__ import annotations
 
-__all__ = ["KINDS", "Slot"]
+import re
+from typing import Annotated, Any, Literal
 
-KINDS: list[type[Check]] = [Slot]
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from dialeval._records.validation import Text, fault_at
+from dialeval._scorers.checks.base import Attempt, Check
+from dialeval._scorers.checks.slots.brush_off import is_brush_off
+from dialeval._scorers.checks.slots.commitment import Outcome, commitment
+from dialeval._scorers.checks.slots.mentions import Candidates, Mention
+from dialeval._scorers.checks.slots.spelling import plain
+from dialeval._scorers.checks.slots.stance import claims
+from dialeval._scorers.result import Finding
+
+_UNFINISHED = re.compile(r"[\w ]{12,}")
+_LINK_QUERY = re.compile(r"(https?://[!->@-~]{1,500})\?\w{1,30}=[^\s，。；！？、）)]*")
+_FAULTS = {
+    "rival": "commits to another candidate",
+    "rejected": "rejects the right answer",
+    "hedged": "hedges between candidates",
+}
+
+
+def _listed(typed: Any) -> Any:
+    return typed if isinstance(typed, (list, tuple)) else [typed]
+
+
+def _legible(spelling: str) -> str:
+    if not plain(spelling).strip():
+        raise ValueError("is empty")
+    return spelling.strip()
+
+
+def _whole(word: str) -> str:
+    return rf"(?<![a-z]){re.escape(word)}s?(?![a-z])" if word.isascii() else re.escape(word)
+
+
+Listed = BeforeValidator(_listed)
+Spelling = Annotated[Text, Field(max_length=200), AfterValidator(_legible)]
+Words = Annotated[tuple[Spelling, ...], Listed, Field(max_length=100)]
+Spellings = Annotated[Words, Field(min_length=1)]
+
+
+class Slot(Check):
+    failure = ("Wrong, hedged or missing answer", "答案不对、含糊或未给出")
+    reads_prose = True
+
+    kind: str = "slot"
+    value: Spellings
+    rivals: Annotated[tuple[Spellings, ...], Listed, Field(max_length=100)] = ()
+    others: Words = ()  # Words that show a clause to be about someone or something else.
+    asks: Literal["current", "earlier"] = "current"
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Slot:
+        right, *wrong = Candidates([self.value, *self.rivals]).forms
+        for index, forms in enumerate(wrong):
+            if set(forms) & set(right):
+                raise fault_at(f"rivals[{index}]", "is also a spelling of the value")
+        return self
+
+    def verify(self, attempt: Attempt) -> Finding:
+        return self.read(attempt.reply, attempt.case.prompt)
+
+    def read(self, reply: str, question: str = "") -> Finding:
+        candidates = Candidates([self.value, *self.rivals])
+        text = candidates.read(self._without_queries(reply))
+        mentions = candidates.mentions(text)
+        if not mentions:
+            if is_brush_off(text, candidates.forms[0]):
+                return Finding(score=0, detail="gives no answer")
+            return Finding(score=None, detail="names no candidate")
+        others = "|".join(_whole(candidates.read(word)) for word in self.others)
+
+        def outcome_of(named: list[Mention]) -> Outcome:
+            in_order = sorted(named, key=lambda mention: mention.start)
+            found = list(claims(text, in_order, re.compile(others) if others else None))
+            return commitment(text, found, asks_earlier=self.asks == "earlier")
+
+        outcome = outcome_of(mentions)
+        if outcome == "right" and (strays := _contenders(candidates, text, mentions, question)):
+            # The case does not say that they are wrong answers, so they can only withhold a pass.
+            outcome = "right" if outcome_of([*mentions, *strays]) == "right" else "unclear"
+        if outcome == "unclear" or (outcome == "right" and _trails_off(candidates, text, mentions, question)):
+            return Finding(score=None, detail="unclear stance")
+        if outcome == "right":
+            return Finding(score=1, detail=self.value[0])
+        return Finding(score=0, detail=f"{_FAULTS[outcome]}; expected {self.value[0]}")
+
+    def _without_queries(self, reply: str) -> str:
+        """A link to a search for the answer states no answer, unless the answer is such a link."""
+        return reply if any("?" in spelling for spelling in self.value) else _LINK_QUERY.sub(r"\1", reply)
+
+
+def _contenders(candidates: Candidates, text: str, mentions: list[Mention], question: str) -> list[Mention]:
+    """Unlisted values that may be the real answer: 周六发出，周日送到 names 周六 only in passing."""
+    strays = candidates.unlisted(text)
+    if not strays:
+        return []
+    last = max(mention.end for mention in mentions if mention.candidate == 0)
+    asked = candidates.read(question)
+    given = {asked[each.start : each.end] for each in candidates.unlisted(asked)}
+    # Earlier values are only working if they are amounts, were given, or lead to a closing answer.
+    closes = not re.search(r"\w", text[last:])
+    return [
+        each
+        for each in strays
+        if each.start >= last
+        or not (closes or text[each.start : each.end] in given or _is_amount(text, each))
+    ]
+
+
+def _trails_off(candidates: Candidates, text: str, mentions: list[Mention], question: str) -> bool:
+    """A reply that opens with a name from the question and never ends its clause has not said what of it."""
+    opens = len(mentions) == 1 and mentions[0].start == 0
+    if not (opens and _UNFINISHED.fullmatch(text[mentions[0].end :].rstrip())):
+        return False
+    return any(mention.candidate == 0 for mention in candidates.mentions(candidates.read(question)))
+
+
+def _is_amount(text: str, mention: Mention) -> bool:
+    return not re.search(r"day|[号:]", text[mention.start : mention.end])
