@@ -105,17 +105,13 @@ class Case(Form):
             if turn.is_scored and not self.is_live(index):
                 raise fault_at(f"context[{index}]", "can be scored only if it is a user turn answered live")
         defaults = {
-            "case_id": self.case_id or f"{self.dimension}-{self._content_hash()}",
+            # From the content, so that it stays the same when lines move.
+            "case_id": self.case_id or f"{self.dimension}-{digest(self.texts, 8)}",
             "domain": self.domain or self.metadata.get("domain"),
             "group": self.group or self.metadata.get("scenario") or self.metadata.get("template"),
         }
         vars(self).update({name: str(value).strip() for name, value in defaults.items() if value})
         return self
-
-    def _content_hash(self) -> str:
-        """An id that stays the same when lines move."""
-        said = [*(turn.content for turn in self.context), self.prompt]
-        return digest(said, 8)
 
     def is_live(self, index: int) -> bool:
         following = self.context[index + 1 : index + 2]
@@ -136,6 +132,16 @@ class Case(Form):
     def turns(self) -> list[tuple[str, str]]:
         """The role and the text of each earlier turn, and then of the prompt."""
         return [*((turn.role, turn.content) for turn in self.context), ("user", self.prompt)]
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for _, text in self.turns]
+
+    @property
+    def noise_base(self) -> str:
+        """The id of the case that this one is a noisy variant of, if any."""
+        noise = self.metadata.get("noise")
+        return str(noise.get("base", "")) if isinstance(noise, dict) else ""
 
     @property
     def request(self) -> str:

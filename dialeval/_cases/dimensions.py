@@ -1,9 +1,9 @@
-"""The five dimensions and the three levels."""
+"""The five dimensions, the three levels and the two languages."""
 
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
@@ -19,6 +19,8 @@ DIMENSIONS = {
     "robustness": ("Robustness", "鲁棒性"),
 }
 LEVELS = (1, 2, 3)
+Language = Literal["zh", "en"]
+LANGUAGES: tuple[Language, ...] = ("zh", "en")
 
 _OTHER_NAMES = {
     "ambiguity": "歧义 歧義 歧義理解 歧义消解 语义歧义 歧义处理 语义理解与歧义",
@@ -56,6 +58,10 @@ def parse_level(typed: Any) -> int:
     if len(levels) > 1 or (level := levels.pop()) is None:
         raise ValueError(f"must be 1, 2 or 3, not {typed!r}")
     return level
+
+
+def has_chinese(text: str) -> bool:
+    return re.search("[\u4e00-\u9fff]", text) is not None
 
 
 Dimension = Annotated[str, BeforeValidator(parse_dimension)]

@@ -24,7 +24,7 @@ def fingerprint(case: Case, *, with_level: bool = True) -> str:
 
 def wording(case: Case) -> str:
     """The same for cases that differ only in spacing, punctuation and letter case."""
-    return wording_of([*(turn.content for turn in case.context), case.prompt])
+    return wording_of(case.texts)
 
 
 def wording_of(texts: Iterable[str]) -> str:
@@ -34,7 +34,7 @@ def wording_of(texts: Iterable[str]) -> str:
 def families(cases: Iterable[Case]) -> list[list[Case]]:
     """Each case with its noise variants, since the stability index compares them with one another."""
     cases = list(cases)
-    bases = {case.case_id: _base(case) for case in cases}
+    bases = {case.case_id: case.noise_base for case in cases}
     found = defaultdict(list)
     for case in cases:
         root, passed = case.case_id, set()
@@ -43,8 +43,3 @@ def families(cases: Iterable[Case]) -> list[list[Case]]:
             root = bases[root]
         found[root].append(case)
     return list(found.values())
-
-
-def _base(case: Case) -> str:
-    noise = case.metadata.get("noise")
-    return str(noise.get("base", "")) if isinstance(noise, dict) else ""

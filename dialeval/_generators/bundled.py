@@ -13,9 +13,9 @@ from pathlib import Path
 
 from dialeval._cases.audit import FULL_CELL, Audit, audit_lines
 from dialeval._cases.case import Case
-from dialeval._cases.dimensions import LEVELS
+from dialeval._cases.dimensions import LANGUAGES, LEVELS
 from dialeval._cases.files import WRITTEN, CaseLine, case_lines, read_cases
-from dialeval._generators.catalog import GENERATED, LANGUAGES, generate_cases
+from dialeval._generators.catalog import GENERATED, generate_cases
 from dialeval._scorers.checks import CHECKS
 from evalbase.files.atomic import replacing
 

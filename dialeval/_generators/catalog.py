@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from dialeval._cases.case import Case
-from dialeval._cases.dimensions import parse_dimension
+from dialeval._cases.dimensions import LANGUAGES, parse_dimension
 from dialeval._cases.files import check_new, scan_cases, write_cases
 from dialeval._cases.selection import parse_flag
 from dialeval._records.validation import fold, hint
@@ -15,7 +15,6 @@ from dialeval._scorers.checks import CHECKS
 from evalbase.errors import InputError
 
 GENERATED = ("context", "knowledge_density", "instruction", "robustness")
-LANGUAGES = ("zh", "en")
 MAX_COUNT = 10_000
 
 

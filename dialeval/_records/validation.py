@@ -112,6 +112,7 @@ def _as_text(value: Any) -> Any:
     return str(value) if type(value) in (int, float) else value
 
 
+Listed = BeforeValidator(lambda typed: typed if isinstance(typed, (list, tuple)) else [typed])
 Text = Annotated[str, BeforeValidator(_as_text)]
 Seconds = Annotated[float, BeforeValidator(_as_seconds)]
 PathText = Annotated[Text, AfterValidator(_as_path)]

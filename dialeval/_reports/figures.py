@@ -39,6 +39,14 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], K]) -> dict[K, list[Row]]:
     return dict(groups)
 
 
+def by_case(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    return grouped(rows, lambda row: row.case.case_id)
+
+
+def known_scores(rows: Iterable[Row]) -> list[float]:
+    return [result.score for _, result in rows if result.score is not None]
+
+
 def score_of(rows: Iterable[Row]) -> Score:
     return weighted_score({"": list(rows)}, {"": 1})
 
@@ -51,17 +59,17 @@ def weighted_score(parts: Mapping[str, list[Row]], weights: Mapping[str, float])
     for name, rows in parts.items():
         if not rows or not weights[name]:
             continue
-        by_case = grouped(rows, lambda row: row.case.case_id).values()
+        groups = by_case(rows).values()
         stratum = []
-        for repeats in by_case:
-            scores = [result.score for _, result in repeats if result.score is not None]
-            share = weights[name] / len(by_case) / len(repeats)
+        for repeats in groups:
+            scores = known_scores(repeats)
+            share = weights[name] / len(groups) / len(repeats)
             earned += share * sum(scores)
             covered += share * len(scores)
             if scores:
                 stratum.append((repeats[0].case.cluster, fmean(scores)))
         total += weights[name]
-        scored, cases = scored + len(stratum), cases + len(by_case)
+        scored, cases = scored + len(stratum), cases + len(groups)
         if stratum:
             strata.append(stratum)
             strata_weights.append(weights[name])

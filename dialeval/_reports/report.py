@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.dimensions import DIMENSIONS, Language
 from dialeval._reports.blocks import Block
 from dialeval._reports.figures import Row, Score, grouped, score_of, weighted_score
-from dialeval._reports.labels import CAUSES, DETAILS, DOMAINS_IN_CHINESE
-from dialeval._runs.config import Config, Language
+from dialeval._reports.labels import CAUSES, DETAILS, DOMAINS_IN_CHINESE, KINDS_IN_CHINESE
+from dialeval._runs.config import Config
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._runs.review_log import reviewed, standing_entries, unreviewed
 from dialeval._scorers.checks import CHECKS
@@ -139,6 +139,9 @@ class Report:
 
     def domain(self, name: str) -> str:
         return self.say(name, DOMAINS_IN_CHINESE.get(name, name)) or "—"
+
+    def kind(self, name: str) -> str:
+        return self.say(name, KINDS_IN_CHINESE.get(name, name))
 
     def label(self, code: str, labels: Mapping[str, tuple[str, str]]) -> str:
         return self.say(*labels[code]) if code in labels else code

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from dialeval._cases.case import Case
 from dialeval._reports.figures import Row, grouped
-from dialeval._reports.labels import KINDS_IN_CHINESE, kind_of
+from dialeval._reports.labels import kind_of
 from dialeval._reports.report import Report
 from dialeval._scorers.screening import bare
 from evalbase.text import excerpt
@@ -26,7 +26,7 @@ def shared_traits(report: Report, rows: list[Row]) -> Iterator[str]:
     levels = Counter(case.level for case in cases)
     yield report.listed(f"L{level} × {levels[level]}" for level in sorted(levels))
     if kinds := _majority(map(kind_of, cases), _KINDS_NAMED):
-        named = (f"{say(kind, KINDS_IN_CHINESE.get(kind, kind))} × {times}" for kind, times in kinds)
+        named = (f"{report.kind(kind)} × {times}" for kind, times in kinds)
         yield say("kind: ", "题型：") + report.listed(named)
     several = len({case.domain for case in report.run.cases}) > 1
     for domain, times in _majority((case.domain for case in cases), 1) if several else ():

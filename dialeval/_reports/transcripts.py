@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dialeval._reports.figures import Row
-from dialeval._reports.labels import CAUSES, CHANNELS, FLAGS, KINDS_IN_CHINESE, METRICS, kind_of
+from dialeval._reports.labels import CAUSES, CHANNELS, FLAGS, METRICS, kind_of
 from dialeval._reports.report import Report, percent
 from dialeval._reports.sections.heat_map import constraint_count
 from dialeval._scorers.result import PASS_MARK, Grade, Result, Verdict
@@ -57,7 +57,7 @@ def _facets(report: Report, row: Row) -> dict[str, dict[str, str]]:
         "dimension": {case.dimension: report.dimension(case.dimension)},
         "level": {str(case.level): f"L{case.level}"},
         "cause": {cause: cause} if cause else {},
-        "kind": {kind: report.say(kind, KINDS_IN_CHINESE.get(kind, kind))} if kind else {},
+        "kind": {kind: report.kind(kind)} if kind else {},
         "domain": {case.domain: report.domain(case.domain)},
         "constraints": {} if count is None else {str(count): str(count)},
         "channel": {result.channel: report.label(result.channel, CHANNELS)} if result.channel else {},
@@ -78,7 +78,7 @@ def _turns(report: Report, row: Row) -> Iterator[dict[str, Any]]:
     case, result = row
     if not (result.dialog and result.dialog.messages):
         # Nothing was said, so the page shows what would have been.
-        for role, content in (*((turn.role, turn.content) for turn in case.context), ("user", case.prompt)):
+        for role, content in case.turns:
             yield {"role": "scripted" if role == "assistant" else role, "text": clipped(content)}
         return
     for message in result.dialog.messages:

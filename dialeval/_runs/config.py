@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from codeeval import SettingError
-from dialeval._cases.dimensions import DIMENSIONS, parse_dimension
+from dialeval._cases.dimensions import DIMENSIONS, Language, parse_dimension
 from dialeval._engine.adapters import SYSTEM_TYPES
 from dialeval._engine.adapters.base import SystemSettings
 from dialeval._engine.adapters.demo import DemoSettings
@@ -35,8 +35,6 @@ from dialeval._records.validation import (
 )
 from evalbase.errors import InputError
 from sandbox.choices import BackendName, Isolation, choose
-
-Language = Literal["zh", "en"]
 
 # A preset multiplies the weight of the dimensions that it names.
 WEIGHT_PRESETS: dict[str, dict[str, float]] = {

@@ -20,13 +20,13 @@ from typing import Any, Literal
 import yaml
 
 from dialeval._cases.case import Case
+from dialeval._cases.dimensions import Language
 from dialeval._cases.files import read_cases, write_cases
 from dialeval._engine.adapters.base import Isolation
 from dialeval._engine.dialog import Dialog
 from dialeval._engine.isolation import Probe
 from dialeval._records.stored import Stored
 from dialeval._runs.calibration import CalibrationInUse
-from dialeval._runs.config import Language
 from dialeval._scorers.checks import CHECKS
 from dialeval._scorers.judge.rubric import Rubrics
 from dialeval._scorers.result import Result

@@ -11,10 +11,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
+from dialeval._cases.dimensions import Language
 from dialeval._records.validation import Form, Text, fault_at, hint, read_yaml
 from evalbase.errors import InputError
-
-Language = Literal["zh", "en"]
 
 
 def _identifier(name: str) -> str:

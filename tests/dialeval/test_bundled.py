@@ -3,9 +3,9 @@ from itertools import product
 
 import pytest
 
-from dialeval._cases.dimensions import DIMENSIONS, LEVELS
+from dialeval._cases.dimensions import DIMENSIONS, LANGUAGES, LEVELS
 from dialeval._generators.bundled import audit_bundled_set, bundled_set, generated_bytes, stored_file
-from dialeval._generators.catalog import GENERATED, LANGUAGES
+from dialeval._generators.catalog import GENERATED
 from dialeval._reports.labels import DOMAINS_IN_CHINESE
 
 pytestmark = pytest.mark.parametrize("language", LANGUAGES)

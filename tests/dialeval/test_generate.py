@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 
 from dialeval import InputError
+from dialeval._cases.dimensions import LANGUAGES
 from dialeval._cases.files import SMOKE_SET, read_cases
-from dialeval._generators.catalog import GENERATED, LANGUAGES, generate_cases
+from dialeval._generators.catalog import GENERATED, generate_cases
 from dialeval._scorers.checks import CHECKS
 from tests.dialeval.workbench import DIALEVAL, case
 

@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, field_validator, model_validator
 
 from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
 from dialeval._engine.adapters.http_call import Call, CallSettings, absolute_url
-from dialeval._engine.adapters.templates import texts_in, value_at
+from dialeval._engine.adapters.templates import as_text, texts_in, value_at
 from dialeval._records.validation import fault_at, fold
 from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
 from evalbase.chat.parse import json_or_text, parse_json
@@ -113,7 +113,7 @@ class _Session:
             if error := body_error(document):
                 raise error
         found = [value_at(document, settings.reply_path) for document in documents]
-        pieces = [_as_text(piece) for piece in found if piece is not None]
+        pieces = [as_text(piece) for piece in found if piece is not None]
         if not pieces:
             raise _no_reply(settings.reply_path, documents)
         self._note_id(response, documents)
@@ -153,7 +153,7 @@ class _Session:
             issued = _last(documents, path)
         if issued not in (None, ""):
             # It goes back in an address or a header.
-            if not _SESSION_ID.fullmatch(_as_text(issued)):
+            if not _SESSION_ID.fullmatch(as_text(issued)):
                 raise EndpointError(
                     ErrorKind.MALFORMED, "the session id is too long or has control characters"
                 )
@@ -173,7 +173,3 @@ def _no_reply(path: str, documents: list[Any]) -> EndpointError:
 def _last(documents: list[Any], path: str) -> Any:
     values = (value_at(document, path) for document in reversed(documents))
     return next((value for value in values if value is not None), None)
-
-
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

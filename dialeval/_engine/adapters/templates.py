@@ -81,7 +81,7 @@ def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], 
         if found[2]:
             return os.environ[found[2]]
         value = values.get(found[1])
-        return "" if value is None else escape(value if isinstance(value, str) else _as_json(value))
+        return "" if value is None else escape(as_text(value))
 
     return _EITHER.sub(replace, template)
 
@@ -98,8 +98,8 @@ def value_at(document: Any, path: str) -> Any:
     return document
 
 
-def _as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def texts_in(document: Any, path: str = "") -> Iterator[tuple[str, str]]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import get_args
 
 from dialeval._cases.case import Case, Turn
-from dialeval._cases.dimensions import LEVELS
-from dialeval._generators.context.scenario import Kind, Language, Scenario, read_scenarios
+from dialeval._cases.dimensions import LEVELS, Language
+from dialeval._generators.context.scenario import Kind, Scenario, read_scenarios
 from dialeval._generators.context.tree import Answer, Utterance, expand
 from dialeval._scorers.checks.slots import Slot
 from evalbase.errors import InputError

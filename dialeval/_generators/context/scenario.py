@@ -11,13 +11,12 @@ from typing import Annotated, Literal
 from pydantic import Field, model_validator
 
 from dialeval._cases.case import Label, Spoken
-from dialeval._cases.dimensions import LEVELS, Level
-from dialeval._records.validation import Form, fault_at, hint, read_yaml
-from dialeval._scorers.checks.slots import Listed, Spellings, Words
+from dialeval._cases.dimensions import LANGUAGES, LEVELS, Language, Level
+from dialeval._records.validation import Form, Listed, fault_at, hint, read_yaml
+from dialeval._scorers.checks.slots import Spellings, Words
 from dialeval._scorers.checks.slots.mentions import Candidates
 from evalbase.errors import InputError
 
-Language = Literal["zh", "en"]
 Kind = Literal["tracking", "resumption", "correction", "recall"]
 Move = Literal["tell", "change", "restore", "mention", "ask", "ask_first"]
 
@@ -78,8 +77,7 @@ class Scenario(Form):
 
     @property
     def languages(self) -> list[Language]:
-        known: tuple[Language, ...] = ("zh", "en")
-        return [language for language in known if self.goal.said_in(language)]
+        return [language for language in LANGUAGES if self.goal.said_in(language)]
 
     def steps(self, level: int) -> list[Step]:
         return [step for step in self.flow if step.from_level <= level]

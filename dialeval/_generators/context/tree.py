@@ -6,11 +6,11 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from dialeval._cases.dimensions import Language
 from dialeval._generators.context.scenario import (
     DRAWS_A_VALUE,
     PLACEHOLDER,
     QUESTIONS,
-    Language,
     Scenario,
     Step,
     shared_distractors,

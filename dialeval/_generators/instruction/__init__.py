@@ -7,11 +7,12 @@ from pathlib import Path
 from random import Random
 
 from dialeval._cases.case import Case
+from dialeval._cases.dimensions import Language
 from dialeval._generators.instruction import conditions, conflicts, parallel, wording
 from dialeval._generators.instruction.scene import Scene, Task, Unsuited
 from dialeval._scorers.checks.plans.plan import HiddenState, Plan
 from dialeval._worlds.simulator import Changes, Operation, Step
-from dialeval._worlds.world import Language, World, load_worlds
+from dialeval._worlds.world import World, load_worlds
 from evalbase.errors import InputError
 
 Pattern = Callable[[Scene], Task]

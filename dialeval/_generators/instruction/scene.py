@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, TypeVar
 
+from dialeval._cases.dimensions import Language
 from dialeval._worlds.simulator import Step
-from dialeval._worlds.world import Kind, Language, World
+from dialeval._worlds.world import Kind, Words, World
 
 T = TypeVar("T")
 
@@ -101,19 +102,17 @@ class Scene:
         names, spec = names or self.take(kind), kind.actions[action]
         values: list[int | str] = [*spec.numbers, *(choice.say(self.language) for choice in spec.choices)]
         value = self.one(values) if values else None
-        text = self.one(spec.orders).say(
-            self.language, it=it or self.called(kind, names), all="都" * (len(names) > 1), value=value
-        )
+        text = self._filled(self.one(spec.orders), it or self.called(kind, names), len(names), value)
         return Order(text, tuple(Step(action, name, value) for name in names))
 
     def restated(self, order: Order) -> str:
         """The order with each of its things named."""
         action, _, value = order.steps[0]
         kind, names = self.world.kind_of(action), [step.target for step in order.steps]
-        wording = kind.actions[action].orders[0]
-        return wording.say(
-            self.language, it=self.called(kind, names), all="都" * (len(names) > 1), value=value
-        )
+        return self._filled(kind.actions[action].orders[0], self.called(kind, names), len(names), value)
+
+    def _filled(self, wording: Words, it: str, count: int, value: object) -> str:
+        return wording.say(self.language, it=it, all="都" if count > 1 else "", value=value)
 
     def any_orders(self, count: int, besides: Sequence[str] = ()) -> list[Order]:
         actions = [name for kind in self.world.kinds for name in kind.actions if name not in besides]

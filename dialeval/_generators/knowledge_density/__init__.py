@@ -5,10 +5,11 @@ from __future__ import annotations
 from random import Random
 
 from dialeval._cases.case import Case
+from dialeval._cases.dimensions import Language
 from dialeval._generators.knowledge_density.drawing import draw
 from dialeval._generators.knowledge_density.program import reference_program
 from dialeval._generators.knowledge_density.query import Ask
-from dialeval._generators.knowledge_density.themes import Language, Theme, Words, library
+from dialeval._generators.knowledge_density.themes import Theme, Words, library
 from dialeval._generators.knowledge_density.wording import Wording
 from dialeval._scorers.checks.base import Check
 from dialeval._scorers.checks.knowledge.answers import ComputedNumber, NameSet, Ranking

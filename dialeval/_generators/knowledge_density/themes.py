@@ -6,9 +6,8 @@ import functools
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from dialeval._cases.dimensions import Language
 from dialeval._records.validation import Form, read_yaml
-
-Language = Literal["zh", "en"]
 
 
 class Words(NamedTuple):

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from dialeval._cases.dimensions import Language
 from dialeval._generators.knowledge_density.query import Condition, Query, Record
-from dialeval._generators.knowledge_density.themes import Language, Measure, Theme, Words, library
+from dialeval._generators.knowledge_density.themes import Measure, Theme, Words, library
 
 # Alternative wordings are separated by "|".
 _TESTS = {

@@ -9,12 +9,12 @@ from pathlib import Path
 from random import Random
 from typing import Literal, NamedTuple
 
+from dialeval._cases.dimensions import has_chinese
 from dialeval._generators.noise.protection import Protection
 from dialeval._records.validation import Form, read_yaml
 
 OPERATORS_PER_TEXT = 3
 
-_HAN = re.compile("[一-鿿]")
 _CLAUSE_START = re.compile(
     r"\A|(?<=[，。？！；])(?=\w)|(?<=[a-z0-9]{2}[,?!] )(?=\w)|(?<=[a-z0-9]{4}\. )(?=\w)"
 )
@@ -93,7 +93,7 @@ OPERATORS = {
 
 def garble(text: str, rng: Random, protected: Iterable[str] = ()) -> Garbled:
     """`text` after a few operators drawn at random. It always differs from `text`."""
-    words = tables().zh if _HAN.search(text) else tables().en
+    words = tables().zh if has_chinese(text) else tables().en
     protection = Protection(text, protected)
     edits: list[Edit] = []
     used: list[str] = []

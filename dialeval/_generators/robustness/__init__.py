@@ -10,9 +10,10 @@ from random import Random
 from typing import Any, TypeVar
 
 from dialeval._cases.case import Case
+from dialeval._cases.dimensions import Language
 from dialeval._generators.noise import add_noise
 from dialeval._generators.robustness.tasks import Question, Sum, Task, Version, tasks
-from dialeval._generators.robustness.wordings import Language, read_wordings
+from dialeval._generators.robustness.wordings import read_wordings
 from dialeval._scorers.checks import CHECKS
 from evalbase.errors import InputError
 
@@ -164,8 +165,7 @@ def _expectation(version: Version, checks: list[dict[str, Any]]) -> dict[str, An
 
 
 def _without_punctuation(case: Case) -> tuple[str, ...]:
-    said = [*(turn.content for turn in case.context), case.prompt]
-    return tuple("".join(filter(str.isalnum, text.casefold())) for text in said)
+    return tuple("".join(filter(str.isalnum, text.casefold())) for text in case.texts)
 
 
 def _disputed_checks(

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
-from dialeval._generators.robustness.wordings import Language
+from dialeval._cases.dimensions import Language
 from dialeval._records.validation import Form, read_yaml
 from dialeval._scorers.numbers import parse_reference
 

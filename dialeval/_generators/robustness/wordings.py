@@ -9,9 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
+from dialeval._cases.dimensions import Language
 from dialeval._records.validation import Form, Text, hint, read_yaml
-
-Language = Literal["zh", "en"]
 
 
 def _with_fields(*required: str, optional: Sequence[str] = ()) -> AfterValidator:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from dialeval._reports.blocks import Block, Heading, Table
-from dialeval._reports.figures import Row, grouped
+from dialeval._reports.figures import Row, by_case, known_scores
 from dialeval._reports.labels import CHANNELS
 from dialeval._reports.report import Report, percent
 from dialeval._runs.review_log import unreviewed
@@ -17,7 +17,7 @@ _LAST = 2  # Sorts after any score.
 
 def case_list(report: Report) -> Iterator[Block]:
     table = []
-    for repeats in sorted(grouped(report.rows, lambda row: row.case.case_id).values(), key=_mean):
+    for repeats in sorted(by_case(report.rows).values(), key=_mean):
         case, worst = min(repeats, key=lambda row: _mean([row]))
         mean = _mean(repeats)
         table.append(
@@ -53,4 +53,4 @@ def _mark(report: Report, rows: list[Row]) -> str:
 
 
 def _mean(rows: list[Row]) -> float:
-    return fmean([result.score for _, result in rows if result.score is not None] or [_LAST])
+    return fmean(known_scores(rows) or [_LAST])

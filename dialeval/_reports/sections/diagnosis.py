@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from dialeval._reports.blocks import Block, Bullets, Heading, Link, Links, Paragraph, Table
-from dialeval._reports.figures import Row, grouped
+from dialeval._reports.figures import Row, by_case, grouped
 from dialeval._reports.report import Report, percent
 from dialeval._reports.traits import shared_traits
 from evalbase.text import excerpt
@@ -22,7 +22,7 @@ def typical_failures(report: Report) -> Iterator[Block]:
     rows = report.by_dimension[report.weakest]
     # One from each cluster in turn, so that the examples differ.
     dealt = (row for round_ in zip_longest(*clusters(rows)) for row in round_ if row)
-    examples = [repeats[0] for repeats in grouped(dealt, lambda row: row.case.case_id).values()][:_EXAMPLES]
+    examples = [repeats[0] for repeats in by_case(dealt).values()][:_EXAMPLES]
     if examples:
         name = report.dimension(report.weakest)
         yield Heading(report.say(f"Typical wrong replies: {name}", f"典型错误：{name}"))

@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import fmean
 
 from dialeval._reports.blocks import Block, Heading, Paragraph, Rate, Table
-from dialeval._reports.figures import Row, grouped
+from dialeval._reports.figures import Row, by_case, grouped
 from dialeval._reports.report import Report, span
 from evalbase.stats.estimates import clustered_mean
 
@@ -90,17 +90,11 @@ def _agreement(verdicts: list[bool]) -> float:
     return fmean(one == other for one, other in combinations(verdicts, 2))
 
 
-def _base(row: Row) -> str:
-    noise = row.case.metadata.get("noise")
-    return str(noise.get("base", "")) if isinstance(noise, dict) else ""
-
-
 def _verdicts_by_base(rows: Iterable[Row]) -> list[tuple[str, list[list[bool]]]]:
     """For each base case: its cluster and, for each repeat with two or more scored variants, their verdicts."""
     bases = []
-    for variants in grouped(
-        (row for row in rows if _base(row) and row.result.score is not None), _base
-    ).values():
+    scored = (row for row in rows if row.case.noise_base and row.result.score is not None)
+    for variants in grouped(scored, lambda row: row.case.noise_base).values():
         repeats = grouped(variants, lambda row: row.result.repeat).values()
         if verdicts := [[not result.is_low for _, result in repeat] for repeat in repeats if len(repeat) > 1]:
             bases.append((variants[0].case.cluster, verdicts))
@@ -118,5 +112,5 @@ def _failures(rows: Iterable[Row], kind: str) -> Shares:
     )
     return [
         (repeats[0].case.cluster, fmean(result.is_low for _, result in repeats))
-        for repeats in grouped(answered, lambda row: row.case.case_id).values()
+        for repeats in by_case(answered).values()
     ]

@@ -8,10 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.dimensions import DIMENSIONS, Language
 from dialeval._cases.transcript import as_transcript
 from dialeval._records.validation import fold
-from dialeval._runs.config import Language
 from dialeval._tools.calibration.ratings import MARKS, parse_score
 from dialeval._tools.calibration.sampling import Item
 from evalbase.errors import InputError

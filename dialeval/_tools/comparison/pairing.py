@@ -10,7 +10,7 @@ from statistics import fmean
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import DIMENSIONS
 from dialeval._cases.identity import fingerprint
-from dialeval._reports.figures import Row, grouped
+from dialeval._reports.figures import Row, by_case, known_scores
 from dialeval._reports.report import Report
 from evalbase.comparison.findings import Change, Measure
 from evalbase.stats.paired import Pair, Stratum
@@ -44,7 +44,7 @@ class Pairing:
 
     @classmethod
     def of(cls, baseline: Report, candidate: Report) -> Pairing:
-        old, new = (grouped(run.rows, lambda row: row.case.case_id) for run in (baseline, candidate))
+        old, new = (by_case(run.rows) for run in (baseline, candidate))
         pairing = cls([], [])
         for case_id in old | new:
             before, after = old.get(case_id, []), new.get(case_id, [])
@@ -52,7 +52,9 @@ class Pairing:
             if reason := _reason_to_leave_out(before, after):
                 pairing.left_out.append((case, reason))
             else:
-                pairing.shared.append((case, Change(case_id, fmean(_scores(before)), fmean(_scores(after)))))
+                pairing.shared.append(
+                    (case, Change(case_id, fmean(known_scores(before)), fmean(known_scores(after))))
+                )
         return pairing
 
     def reasons(self) -> dict[str, int]:
@@ -91,13 +93,9 @@ def _reason_to_leave_out(before: list[Row], after: list[Row]) -> str | None:
         return "only_in_candidate"
     if fingerprint(before[0].case, with_level=False) != fingerprint(after[0].case, with_level=False):
         return "case_changed"
-    if _scores(before):
-        return None if _scores(after) else "unscored_in_candidate"
-    if _scores(after):
+    if known_scores(before):
+        return None if known_scores(after) else "unscored_in_candidate"
+    if known_scores(after):
         return "unscored_in_baseline"
     causes = {result.cause for _, result in before + after}
     return "unscorable" if causes <= _EXPECTED_CAUSES else "unscored_in_both"
-
-
-def _scores(repeats: list[Row]) -> list[float]:
-    return [result.score for _, result in repeats if result.score is not None]

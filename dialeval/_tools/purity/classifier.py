@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialeval._cases.case import Case
+from dialeval._cases.dimensions import LANGUAGES
 from dialeval._cases.files import SMOKE_SET, read_cases
 from dialeval._generators.bundled import bundled_set
-from dialeval._generators.catalog import LANGUAGES
 from dialeval._scorers.checks import CHECKS
 from dialeval._tools.purity import features
 from dialeval._tools.purity.blind import BlindCase

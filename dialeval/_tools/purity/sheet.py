@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dialeval._cases.case import Case
-from dialeval._cases.dimensions import DIMENSIONS, parse_dimension
+from dialeval._cases.dimensions import DIMENSIONS, has_chinese, parse_dimension
 from dialeval._cases.transcript import as_transcript
 from dialeval._records.validation import fold
 from dialeval._tools.purity.blind import ITEM_PREFIX, BlindCase
@@ -36,7 +36,6 @@ _UNCLEAR_SPELLINGS = {
 }
 _KEY_COLUMNS = ("item", "条目", "case_id", "id", "编号", "用例编号")
 _ANSWER_COLUMNS = ("dimension", "维度")
-_CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
 def export_sheet(path: Path, cases: Sequence[Case]) -> int:
@@ -44,7 +43,7 @@ def export_sheet(path: Path, cases: Sequence[Case]) -> int:
     if os.path.isfile(path.expanduser()):
         raise InputError("exists, and may hold a review; delete it or name another file", path)
     dialogs = {seen.item: seen for seen in map(BlindCase.of, cases)}
-    tongue = 2 * sum(bool(_CHINESE.search(seen.text)) for seen in dialogs.values()) > len(dialogs)
+    tongue = 2 * sum(has_chinese(seen.text) for seen in dialogs.values()) > len(dialogs)
     columns = _COLUMNS[tongue]
     rows = []
     # Case files are sorted by dimension, and items by nothing that has a meaning.

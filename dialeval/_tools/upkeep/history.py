@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dialeval._cases.case import Case
 from dialeval._cases.identity import fingerprint
 from dialeval._records.stored import digest
-from dialeval._reports.figures import grouped
+from dialeval._reports.figures import by_case, known_scores
 from dialeval._reports.report import Report
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._runs.lookup import File, find_run, runs_folder, start_order
@@ -47,8 +47,8 @@ class Cycle:
     def take_marks(self, run: RunFolder) -> None:
         """A later scoring wins, except over a person's score, or where it has no score itself."""
         rows = Report.of(run).rows
-        for case_id, repeats in grouped(rows, lambda row: row.case.case_id).items():
-            scores = [result.score for _, result in repeats if result.score is not None]
+        for case_id, repeats in by_case(rows).items():
+            scores = known_scores(repeats)
             new = Mark(
                 repeats[0].case,
                 fingerprint(repeats[0].case),

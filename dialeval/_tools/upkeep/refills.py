@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from dialeval._cases.case import Case
+from dialeval._cases.dimensions import LANGUAGES, has_chinese
 from dialeval._cases.identity import families, wording, wording_of
-from dialeval._generators.catalog import GENERATED, LANGUAGES, MAX_COUNT, generate_cases
+from dialeval._generators.catalog import GENERATED, MAX_COUNT, generate_cases
 
 _LEAST_DRAWN = 150
 _MOST_SEEDS = 10
-_HAN = re.compile("[\u4e00-\u9fff]")
 
 
 def refills(retiring: Sequence[Case], known: Sequence[Case]) -> dict[str, Case]:
@@ -69,4 +68,4 @@ def _marks(case: Case) -> Iterator[str]:
 
 def _language(case: Case) -> str:
     stated = case.metadata.get("language")
-    return str(stated) if stated in LANGUAGES else "zh" if _HAN.search(case.prompt) else "en"
+    return str(stated) if stated in LANGUAGES else "zh" if has_chinese(case.prompt) else "en"

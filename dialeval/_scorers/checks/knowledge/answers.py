@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from codeeval import Sandbox
 from dialeval._engine.dialog import MAX_REPLY_CHARS
-from dialeval._records.validation import fault_at
+from dialeval._records.validation import Listed, fault_at
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.checks.knowledge.amounts import read_amount
 from dialeval._scorers.checks.knowledge.checker import Source, failure_of
@@ -29,11 +29,7 @@ Name = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1),
     BeforeValidator(lambda typed: str(typed) if type(typed) is int else typed),
 ]
-Spellings = Annotated[
-    tuple[Name, ...],
-    Field(min_length=1),
-    BeforeValidator(lambda typed: typed if isinstance(typed, (list, tuple)) else [typed]),
-]
+Spellings = Annotated[tuple[Name, ...], Field(min_length=1), Listed]
 
 
 class _Computed(Check):

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from dialeval._records.validation import Text, fault_at
+from dialeval._records.validation import Listed, Text, fault_at
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.checks.slots.brush_off import is_brush_off
 from dialeval._scorers.checks.slots.commitment import Outcome, commitment
@@ -29,10 +29,6 @@ _FAULTS = {
 }
 
 
-def _listed(typed: Any) -> Any:
-    return typed if isinstance(typed, (list, tuple)) else [typed]
-
-
 def _legible(spelling: str) -> str:
     if not plain(spelling).strip():
         raise ValueError("is empty")
@@ -43,7 +39,6 @@ def _whole(word: str) -> str:
     return rf"(?<![a-z]){re.escape(word)}s?(?![a-z])" if word.isascii() else re.escape(word)
 
 
-Listed = BeforeValidator(_listed)
 Spelling = Annotated[Text, Field(max_length=200), AfterValidator(_legible)]
 Words = Annotated[tuple[Spelling, ...], Listed, Field(max_length=100)]
 Spellings = Annotated[Words, Field(min_length=1)]
