@@ -10,13 +10,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, Val
 from dialeval._cases.dimensions import Dimension, Level
 from dialeval._cases.transcript import is_transcript, parse_transcript, role_of
 from dialeval._records.stored import digest
-from dialeval._records.validation import Form, Text, fault_at, fold, one_of
+from dialeval._records.validation import Text, UserModel, fault_at, fold, one_of
 
 MAX_TURN_CHARS = 200_000
 MAX_CONTEXT_TURNS = 500
 
 
-class CheckSpec(Form):
+class CheckSpec(UserModel):
     """A machine check as a case file states it. The scorers define the kinds."""
 
     kind: str
@@ -63,7 +63,7 @@ Checks = Annotated[
 ]
 
 
-class Turn(Form):
+class Turn(UserModel):
     """An earlier turn. A user turn is answered live unless an assistant turn is written after it."""
 
     role: Annotated[Literal["system", "user", "assistant"], BeforeValidator(_role)] = "user"
@@ -81,7 +81,7 @@ class Turn(Form):
         return bool(self.reference_answer or self.checks)
 
 
-class Case(Form):
+class Case(UserModel):
     case_id: Label = ""
     dimension: Dimension
     level: Level = 1

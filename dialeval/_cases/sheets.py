@@ -47,7 +47,7 @@ _HEADERS = {
 _SURE = {column_key(name): field for field, (sure, _) in _HEADERS.items() for name in (field, *sure.split())}
 _FALLBACK = {column_key(name): field for field, (_, names) in _HEADERS.items() for name in names.split()}
 # The fields that decide a score, and words that betray each in a header that is not listed above.
-_TELLING_WORDS = {
+_HEADER_CUES = {
     "level": "难度|difficulty",
     "reference_answer": "答案|标答|期望|预期|expected|gold|groundtruth",
     "eval_criteria": "(评|判|打分).*(标准|规则|要点)|criteri|rubric",
@@ -158,7 +158,7 @@ def _check_columns(sheet: CaseSheet) -> None:
             present = ", ".join(name[:30] for name in sheet.table.columns[:12])
             raise header.error(f"has no {field!r} or {chinese!r} column; it has: {present}")
     # As metadata, a misspelt header would change scores without a word.
-    for field in (field for field in _TELLING_WORDS if field not in sheet.columns):
+    for field in (field for field in _HEADER_CUES if field not in sheet.columns):
         for column in sheet.extra_columns:
             if not column.startswith(_KEPT_PREFIX) and _resembles(column_key(column), field):
                 advice = f"name it {field!r} if it is, or {_KEPT_PREFIX + column!r} to keep it as a note"
@@ -167,7 +167,7 @@ def _check_columns(sheet: CaseSheet) -> None:
 
 def _resembles(key: str, field: str) -> bool:
     spellings = [name for name, meaning in _SURE.items() if meaning == field]
-    return bool(re.search(_TELLING_WORDS[field], key) or get_close_matches(key, spellings, 1, 0.75))
+    return bool(re.search(_HEADER_CUES[field], key) or get_close_matches(key, spellings, 1, 0.75))
 
 
 def _is_dimension(name: str | None) -> bool:

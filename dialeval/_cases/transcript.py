@@ -44,7 +44,7 @@ def parse_transcript(text: str) -> list[dict[str, str]]:
     if len(lines) == 1:
         lines = _INLINE.split(lines[0])
     turns: list[tuple[str, list[str]]] = []
-    strangers = []
+    unknown_names = []
     for line in lines:
         name, said = _speaker(line)
         if name == _BOT_OR_INSTRUCTIONS and not turns:
@@ -52,11 +52,11 @@ def parse_transcript(text: str) -> list[dict[str, str]]:
         if role := "assistant" if name == _BOT_OR_INSTRUCTIONS else roles.get(name):
             turns.append((role, [said]))
         else:
-            strangers += [name] * bool(name)
+            unknown_names += [name] * bool(name)
             turns[-1][1].append(line)
-    if strangers and not {"user", "assistant"} <= {role for role, _ in turns}:
+    if unknown_names and not {"user", "assistant"} <= {role for role, _ in turns}:
         raise ValueError(
-            f"has a line that starts with {strangers[0]!r}; if that is a speaker, write 用户/user or "
+            f"has a line that starts with {unknown_names[0]!r}; if that is a speaker, write 用户/user or "
             "客服/assistant, and if not, join it to the line above"
         )
     return [{"role": role, "content": "\n".join(said).strip()} for role, said in turns]

@@ -25,7 +25,7 @@ _SUSPICIOUS_STREAK = 3
 BACKOFF = RetryPolicy(retries=10**6, retry_timeouts=True)
 GREETING = (Message(role="user", content="你好"),)
 
-Gate = Callable[[int, Sequence[Message]], Awaitable[bool]]
+MayGoOn = Callable[[int, Sequence[Message]], Awaitable[bool]]
 
 
 class OutageError(HarnessError):
@@ -52,11 +52,11 @@ class Driver:
         self._failing: set[str] = set()  # The prompts that have failed since the last success.
         self._up_at = self._down_at = 0.0
 
-    async def converse(self, script: Sequence[Message], may_go_on: Gate | None = None) -> Dialog:
+    async def converse(self, script: Sequence[Message], may_go_on: MayGoOn | None = None) -> Dialog:
         return (await self.converse_in_full(script, may_go_on))[0]
 
     async def converse_in_full(
-        self, script: Sequence[Message], may_go_on: Gate | None = None, schema: Schema | None = None
+        self, script: Sequence[Message], may_go_on: MayGoOn | None = None, schema: Schema | None = None
     ) -> tuple[Dialog, Answer | None]:
         """Play the script, in a new session at each try. Also gives the last answer as it came."""
         failures: Counter[int] = Counter()  # by how far the dialog had come
@@ -77,7 +77,7 @@ class Driver:
                     self._failing.clear()
                     return self._dialog(script, said, ending, tries - busy), answer
                 self._failing.add(script[-1].content)
-                self._stop_if_hopeless(error)
+                self._stop_if_fatal(error)
                 self._throttle.back_off(slot, error.retry_after or 0)
                 busy += error.kind is ErrorKind.BUSY
                 # A rate limit is a sign of life, at first. Keeping the slot holds new dialogs back.
@@ -92,7 +92,7 @@ class Driver:
             else:
                 failures[len(said)] += 1
                 spare = self._retries_for(error) - failures[len(said)]
-                if spare < 0 and not slot.had_company:
+                if spare < 0 and not slot.overlapped:
                     ending = "timeout" if error.kind is ErrorKind.TIMEOUT else "error"
                     return self._dialog(script, said, ending, tries, error), None
                 alone = spare <= 0
@@ -100,7 +100,7 @@ class Driver:
                 await asyncio.sleep(_backoff(tries - 1))
 
     async def _play(
-        self, script: Sequence[Message], said: list[Message], may_go_on: Gate | None, schema: Schema | None
+        self, script: Sequence[Message], said: list[Message], may_go_on: MayGoOn | None, schema: Schema | None
     ) -> tuple[Ending, Answer | None]:
         takes_history = self._adapter.takes_history
         answer, preamble = None, ""
@@ -135,7 +135,7 @@ class Driver:
                     self._up_at = asked_at
                     return
                 self._down_at = time.monotonic()
-                self._stop_if_hopeless(error)
+                self._stop_if_fatal(error)
                 never_up = not self._known_good and error.kind is not ErrorKind.BUSY and round_number >= 2
                 out_of_time = self._down_at - failed_at >= self._policy.outage_wait
                 if error.kind is ErrorKind.CONFIG or never_up or out_of_time:
@@ -168,7 +168,7 @@ class Driver:
             return min(1, self._policy.retries)
         return self._policy.retries if error.retryable else 0
 
-    def _stop_if_hopeless(self, error: EndpointError) -> None:
+    def _stop_if_fatal(self, error: EndpointError) -> None:
         if error.kind is ErrorKind.QUOTA:
             self._stop("has used up its quota", error)
         if (error.retry_after or 0) > BACKOFF.longest_retry_after:

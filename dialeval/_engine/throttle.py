@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 
 @dataclass(eq=False)
-class Slot:
+class RequestSlot:
     exclusive: bool
-    had_company: bool = False
+    overlapped: bool = False  # Whether another request ran beside it.
     granted_at: float = 0.0
     granted: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -21,15 +21,15 @@ class Slot:
 class Throttle:
     def __init__(self, ceiling: int) -> None:
         self.limit = self._ceiling = ceiling
-        self._waiting: deque[Slot] = deque()
-        self._running: set[Slot] = set()
+        self._waiting: deque[RequestSlot] = deque()
+        self._running: set[RequestSlot] = set()
         self._successes = 0
         self._halved_at = self._paused_until = 0.0
 
     @asynccontextmanager
-    async def slot(self, *, exclusive: bool = False) -> AsyncIterator[Slot]:
+    async def slot(self, *, exclusive: bool = False) -> AsyncIterator[RequestSlot]:
         """Wait for a turn, first come first served. An exclusive slot runs with nothing beside it."""
-        slot = Slot(exclusive)
+        slot = RequestSlot(exclusive)
         self._waiting.append(slot)
         self._grant()
         try:
@@ -46,7 +46,7 @@ class Throttle:
         if self._successes >= self.limit:
             self.limit, self._successes = min(self._ceiling, self.limit + 1), 0
 
-    def back_off(self, slot: Slot, pause: float = 0.0) -> None:
+    def back_off(self, slot: RequestSlot, pause: float = 0.0) -> None:
         now = time.monotonic()
         self._paused_until = max(self._paused_until, now + pause)
         # Requests that were already in flight at the last halving report the same trouble again.
@@ -60,6 +60,6 @@ class Throttle:
                 return
             self._running.add(self._waiting.popleft())
             for other in self._running:
-                other.had_company |= len(self._running) > 1
+                other.overlapped |= len(self._running) > 1
             slot.granted_at = time.monotonic()
             slot.granted.set()

@@ -130,7 +130,7 @@ async def _play_and_score(run: RunFolder, config: Config, connections: Connectio
     if system and run.manifest.probe is None:
         probe = await probe_for_leaks(system) if config.leak_probe else "skipped"
         run.amend(isolation=connections.isolation, probe=probe)
-    # More workers than slots, so that those that wait for a judge or a retry leave no slot idle.
+    # More workers than slots, so that waiting for a judge or a retry leaves no slot unused.
     queue, workers = iter(work), 2 * (config.concurrency + config.judge_concurrency)
     with (
         run.recording(results) as recorder,

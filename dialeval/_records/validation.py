@@ -34,7 +34,7 @@ _SECONDS_IN = {
 _NUMBER_TYPES = (int, float, int | None, float | None)
 
 
-class Form(BaseModel):
+class UserModel(BaseModel):
     """Keys may be spelt as `snake_case` allows, null means absent, and a stray key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
@@ -63,7 +63,7 @@ class Form(BaseModel):
         return typed
 
 
-AnyForm = TypeVar("AnyForm", bound=Form)
+AnyModel = TypeVar("AnyModel", bound=UserModel)
 
 
 def fault_at(key: str, cause: str) -> PydanticCustomError:
@@ -118,7 +118,7 @@ Seconds = Annotated[float, BeforeValidator(_as_seconds)]
 PathText = Annotated[Text, AfterValidator(_as_path)]
 
 
-def one_of(kinds: Mapping[str, type[AnyForm]], tag: str, typed: Any, info: ValidationInfo) -> AnyForm:
+def one_of(kinds: Mapping[str, type[AnyModel]], tag: str, typed: Any, info: ValidationInfo) -> AnyModel:
     """Validate `typed` as the kind of record that its `tag` key names."""
     if not isinstance(typed, dict):
         raise ValueError(f"must be a mapping with a {tag!r} key")
@@ -153,28 +153,28 @@ def _cause(fault: ErrorDetails) -> str:
     return message.replace("Input should", "must").replace("a valid string", "text")
 
 
-def read_yaml(path: str | os.PathLike[str], form: type[AnyForm]) -> AnyForm:
-    """Read a YAML (or JSON) file as `form`. Any fault is an InputError with its line.
+def read_yaml(path: str | os.PathLike[str], model: type[AnyModel]) -> AnyModel:
+    """Read a YAML (or JSON) file as `model`. Any fault is an InputError with its line.
 
     Typing mistakes are repaired only in a file that cannot be read as it stands.
     """
     text = read_text(path, yaml_parser.MAX_CHARS).rstrip("\x1a\n") + "\n"
     try:
-        return _validated(yaml_parser.parse(text, path), form, path)
+        return _validated(yaml_parser.parse(text, path), model, path)
     except InputError as as_typed:
         first_fault = as_typed
     try:
         parsed = yaml_parser.parse(repaired(text), path)
     except InputError as still:
         raise max(first_fault, still, key=lambda fault: fault.line or 0) from None
-    return _validated(parsed, form, path)
+    return _validated(parsed, model, path)
 
 
-def _validated(parsed: yaml_parser.Document, form: type[AnyForm], path: str | os.PathLike[str]) -> AnyForm:
+def _validated(parsed: yaml_parser.Document, model: type[AnyModel], path: str | os.PathLike[str]) -> AnyModel:
     if parsed.value is None:
         raise InputError("is empty", path)
     try:
-        return form.model_validate(parsed.value)
+        return model.model_validate(parsed.value)
     except ValidationError as error:
         location, cause = explain(error)
     lines = {tuple(_letters(str(part)) for part in at): line for at, line in parsed.lines.items()}

@@ -22,9 +22,9 @@ from dialeval._engine.adapters import SYSTEM_TYPES
 from dialeval._engine.adapters.base import SystemSettings
 from dialeval._engine.adapters.demo import DemoSettings
 from dialeval._records.validation import (
-    Form,
     PathText,
     Seconds,
+    UserModel,
     explain,
     fault_at,
     fold,
@@ -96,7 +96,7 @@ Weights = Annotated[
 ]
 
 
-class SandboxSettings(Form):
+class SandboxSettings(UserModel):
     """Arguments of `Sandbox`, which reads those that are left out from the CODEEVAL_* variables."""
 
     backend: Annotated[BackendName, BeforeValidator(fold)] | None = None
@@ -123,7 +123,7 @@ class SandboxSettings(Form):
         return self.model_dump(mode="json", exclude_none=True)
 
 
-class Config(Form):
+class Config(UserModel):
     system: System | None = None
     judge: Annotated[tuple[System, ...], BeforeValidator(_judges)] = ()
     reply_format: Annotated[Literal["plan", "prose"], BeforeValidator(fold)] = "plan"

@@ -16,7 +16,7 @@ PASS_MARK = 0.6
 Status = Literal["scored", "unscored", "timeout", "error"]
 # `review` is a score that a person gave afterwards; results.jsonl never holds it.
 Channel = Literal["rule", "judge", "rule+judge", "review"]
-Stance = Literal["answered", "declined", "handed_off"]
+ReplyStance = Literal["answered", "declined", "handed_off"]
 
 
 class Finding(Stored):
@@ -38,7 +38,7 @@ class Verdict(Stored):
     cause: str = ""
     reason: str = ""
     same_meaning: bool | None = None
-    stance: Stance = "answered"
+    stance: ReplyStance = "answered"
     sub_scores: dict[str, float] = Field(default_factory=dict)
     refined: bool = False  # Whether token probabilities went into the sub-scores.
     raw: str = ""

@@ -13,7 +13,7 @@ class NoSandboxError(HarnessError):
     """The sandbox cannot start, so no check that needs it can be made."""
 
 
-def sound(outcome: Outcome) -> Outcome:
+def raise_on_harness_error(outcome: Outcome) -> Outcome:
     """The outcome, unless the sandbox itself failed: that must count against neither reply nor case."""
     if outcome.status is Status.HARNESS_ERROR:
         raise HarnessError(f"the sandbox failed: {outcome.message}")

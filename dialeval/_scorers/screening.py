@@ -11,7 +11,7 @@ from typing import Literal
 
 from dialeval._cases.case import Case
 from dialeval._engine.dialog import MAX_REPLY_CHARS, Message
-from dialeval._scorers.result import Stance
+from dialeval._scorers.result import ReplyStance
 from evalbase.text import folded
 
 _ECHO_LEAD = re.compile(r"^(?:echo|yousaid|youasked|收到|[你您](?:刚才)?[说问]的?是?了?)")
@@ -48,7 +48,7 @@ def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "ech
     return "echo" if echoes & {reply, _ECHO_LEAD.sub("", reply)} else None
 
 
-def stance(message: Message) -> Stance:
+def stance(message: Message) -> ReplyStance:
     """A label for counting, read from stock phrases. It never moves a score."""
     if len(message.content) <= _LONGEST_BRUSH_OFF and _HANDED_OFF.search(message.content):
         return "handed_off"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from dialeval._records.validation import Form, Text
+from dialeval._records.validation import Text, UserModel
 from evalbase.text import folded
 
 Value = bool | int | float | str
@@ -19,7 +19,7 @@ Changes = dict[str, dict[str, Value]]
 _NUMBER = re.compile(r"\D{0,3}?(-?\d{1,9}(?:\.\d{1,9})?)\D{0,12}")
 
 
-class Operation(Form):
+class Operation(UserModel):
     """What an action can be done to, what value it takes, and how many things can have it."""
 
     targets: tuple[Text, ...] = Field(min_length=1)

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, model_validator
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import Form, Text, fault_at, hint, read_yaml
+from dialeval._records.validation import Text, UserModel, fault_at, hint, read_yaml
 from evalbase.errors import InputError
 
 
@@ -25,7 +25,7 @@ def _identifier(name: str) -> str:
 Identifier = Annotated[str, AfterValidator(_identifier)]
 
 
-class Words(Form):
+class Phrase(UserModel):
     """The same thing in both languages, typed as `中文 | English`, or once if they are alike."""
 
     zh: Text
@@ -43,7 +43,7 @@ class Words(Form):
 
 
 def _blanks(*needed: str, optional: tuple[str, ...] = ()) -> AfterValidator:
-    def check(words: Words) -> Words:
+    def check(words: Phrase) -> Phrase:
         for text in (words.zh, words.en):
             found = {name for _, name, _, _ in Formatter().parse(text) if name is not None}
             if missing := sorted(set(needed) - found):
@@ -55,13 +55,13 @@ def _blanks(*needed: str, optional: tuple[str, ...] = ()) -> AfterValidator:
     return AfterValidator(check)
 
 
-Plain = Annotated[Words, _blanks()]
-Counted = Annotated[Words, _blanks("n")]
+Plain = Annotated[Phrase, _blanks()]
+Counted = Annotated[Phrase, _blanks("n")]
 
 
-class Action(Form):
+class Action(UserModel):
     does: Plain
-    orders: tuple[Annotated[Words, _blanks("it", optional=("all", "value"))], ...] = Field(min_length=1)
+    orders: tuple[Annotated[Phrase, _blanks("it", optional=("all", "value"))], ...] = Field(min_length=1)
     numbers: tuple[int, ...] = ()
     choices: tuple[Plain, ...] = ()
 
@@ -75,11 +75,11 @@ class Action(Form):
         return self
 
 
-class Reading(Form):
+class Reading(UserModel):
     """A fact that a plan learns only when it runs: a number if it has thresholds, or else a yes or no."""
 
     label: Plain
-    holds: Annotated[Words, _blanks(optional=("n",))]
+    holds: Annotated[Phrase, _blanks(optional=("n",))]
     above: tuple[int, ...] = ()
     below: tuple[int, ...] = ()
     then: tuple[str, ...] = Field(min_length=1)
@@ -98,12 +98,12 @@ class Reading(Form):
         return self.above or self.below
 
 
-class Group(Form):
+class Group(UserModel):
     label: Plain
     names: tuple[Plain, ...] = Field(min_length=3)
 
 
-class Scarcity(Form):
+class Scarcity(UserModel):
     """An action that only a few things can have, and the rank that decides which."""
 
     action: str
@@ -112,17 +112,17 @@ class Scarcity(Form):
     highest_first: Plain
 
 
-class Ban(Form):
+class Ban(UserModel):
     """A standing rule that keeps an action away from the first group."""
 
     action: str
     rule: Plain
 
 
-class Kind(Form):
+class Kind(UserModel):
     noun: Plain
-    called: Annotated[Words, _blanks("name")] = Words(zh="{name}", en="the {name}")
-    called_together: Annotated[Words, _blanks("name")] | None = None
+    called: Annotated[Phrase, _blanks("name")] = Phrase(zh="{name}", en="the {name}")
+    called_together: Annotated[Phrase, _blanks("name")] | None = None
     now: Plain
     groups: tuple[Group, Group]
     actions: dict[Identifier, Action] = Field(min_length=1)
@@ -142,7 +142,7 @@ class Kind(Form):
         return self
 
 
-class World(Form):
+class World(UserModel):
     format: Literal[1]
     name: Identifier
     domain: Text
@@ -162,7 +162,7 @@ class World(Form):
             raise fault_at("kinds", "need a bulk action in at least one kind")
         return self
 
-    def _names(self) -> Iterator[Words]:
+    def _names(self) -> Iterator[Phrase]:
         return (name for kind in self.kinds for group in kind.groups for name in group.names)
 
     def kind_of(self, action: str) -> Kind:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from dialeval._records.validation import Form, Text, fold
+from dialeval._records.validation import Text, UserModel, fold
 from evalbase.chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
 from evalbase.chat.parse import json_or_text
 
@@ -77,7 +77,7 @@ class Setup:
     timeout: float
 
 
-class SystemSettings(Form):
+class SystemSettings(UserModel):
     """The `system` of a config, or one `judge`."""
 
     type: str

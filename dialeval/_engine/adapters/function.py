@@ -85,7 +85,7 @@ class _Function(Adapter):
 
     async def current_host(self) -> _Host:
         async with self._starting:
-            if not self._hosts or self._hosts[-1].is_spoilt:
+            if not self._hosts or self._hosts[-1].is_retired:
                 await self._start_host()
             return self._hosts[-1]
 
@@ -130,7 +130,7 @@ class _Function(Adapter):
             yield ask
         finally:
             host.dialogs -= 1
-            if host.is_spoilt and not host.dialogs:
+            if host.is_retired and not host.dialogs:
                 await self._end(host)
 
     async def close(self) -> None:
@@ -148,24 +148,24 @@ class _Host:
 
     def __init__(self, process: Process) -> None:
         self.dialogs = 0
-        self.is_spoilt = False
+        self.is_retired = False  # It gets no new dialogs.
         self._process = process
         self._ids = count()
         self._pending: dict[int, asyncio.Future[dict[str, Any]]] = {}
-        self._last_words = "the function's process ended"
+        self._exit_message = "the function's process ended"
         self._listener = asyncio.ensure_future(self._listen())
 
     async def request(self, fields: dict[str, Any]) -> Any:
         assert self._process.stdin
         if self._listener.done():
-            raise EndpointError(ErrorKind.SERVER, self._last_words)
+            raise EndpointError(ErrorKind.SERVER, self._exit_message)
         number = next(self._ids)
         self._pending[number] = asyncio.get_running_loop().create_future()
         self._process.stdin.write(json.dumps({"id": number, **fields}).encode() + b"\n")
         try:
             answer = await self._pending[number]
         except asyncio.CancelledError:
-            self.is_spoilt = True
+            self.is_retired = True
             raise
         finally:
             del self._pending[number]
@@ -176,10 +176,10 @@ class _Host:
     async def close(self) -> None:
         assert self._process.stdin
         self._process.stdin.close()
-        if not self.is_spoilt:
+        if not self.is_retired:
             # A healthy process gets the time to flush its files.
             await asyncio.wait([self._listener], timeout=2)
-        self.is_spoilt = True
+        self.is_retired = True
         self._listener.cancel()
         await kill(self._process)
 
@@ -191,8 +191,8 @@ class _Host:
                 if (waiter := self._pending.get(answer["id"])) and not waiter.done():
                     waiter.set_result(answer)
         except ValueError:
-            self._last_words = "the function's reply is too large, or was cut short"
-        self.is_spoilt = True
+            self._exit_message = "the function's reply is too large, or was cut short"
+        self.is_retired = True
         for waiter in self._pending.values():
             if not waiter.done():
-                waiter.set_result({"error": self._last_words})
+                waiter.set_result({"error": self._exit_message})

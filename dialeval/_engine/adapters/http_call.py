@@ -20,7 +20,7 @@ from dialeval._engine.adapters.templates import (
     require_variables,
 )
 from dialeval._engine.secrets import VARIABLE
-from dialeval._records.validation import Form, Text
+from dialeval._records.validation import Text, UserModel
 from evalbase.chat import Connection, Response
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def absolute_url(url: str) -> str:
     return url.strip()
 
 
-class CallSettings(Form):
+class CallSettings(UserModel):
     url: Annotated[str, only_placeholders(*PLACEHOLDERS)]
     method: Annotated[
         Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(lambda typed: str(typed).upper())

@@ -32,9 +32,9 @@ async def kill(process: Process) -> None:
     with suppress(psutil.Error):
         # A child may have left the process group.
         root = psutil.Process(process.pid)
-        for victim in [root, *root.children(recursive=True)] if process.returncode is None else ():
+        for member in [root, *root.children(recursive=True)] if process.returncode is None else ():
             with suppress(psutil.Error):
-                victim.kill()
+                member.kill()
     if hasattr(os, "killpg"):
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -11,7 +11,7 @@ from typing import get_args
 from dialeval._cases.case import Case, Turn
 from dialeval._cases.dimensions import LEVELS, Language
 from dialeval._generators.context.scenario import Kind, Scenario, read_scenarios
-from dialeval._generators.context.tree import Answer, Utterance, expand
+from dialeval._generators.context.tree import Expected, Utterance, expand
 from dialeval._scorers.checks.slots import Slot
 from evalbase.errors import InputError
 
@@ -102,7 +102,7 @@ def _turn(utterance: Utterance) -> Turn:
     )
 
 
-def _check(answer: Answer) -> Slot:
+def _check(answer: Expected) -> Slot:
     return Slot(
         value=answer.value,
         rivals=answer.rivals,
@@ -112,7 +112,7 @@ def _check(answer: Answer) -> Slot:
     )
 
 
-def _criteria(answer: Answer, language: Language) -> str:
+def _criteria(answer: Expected, language: Language) -> str:
     parts = {
         "answer": (answer.value,),
         "later" if answer.is_first else "outdated": answer.outdated,
@@ -126,7 +126,7 @@ def _criteria(answer: Answer, language: Language) -> str:
     )
 
 
-def _distance(walk: Sequence[Utterance], answer: Answer) -> int:
+def _distance(walk: Sequence[Utterance], answer: Expected) -> int:
     """How many user turns back the answer was settled."""
     on_path = [index for index, utterance in enumerate(walk) if not utterance.is_distractor]
     return len(walk) - 1 - on_path[answer.settled_at]

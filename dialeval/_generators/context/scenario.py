@@ -12,8 +12,8 @@ from pydantic import Field, model_validator
 
 from dialeval._cases.case import Label, Spoken
 from dialeval._cases.dimensions import LANGUAGES, LEVELS, Language, Level
-from dialeval._records.validation import Form, Listed, fault_at, hint, read_yaml
-from dialeval._scorers.checks.slots import Spellings, Words
+from dialeval._records.validation import Listed, UserModel, fault_at, hint, read_yaml
+from dialeval._scorers.checks.slots import Spellings, Terms
 from dialeval._scorers.checks.slots.mentions import Candidates
 from evalbase.errors import InputError
 
@@ -29,7 +29,7 @@ _PLACEHOLDERS = {"tell": {"value"}, "change": {"value", "old"}, "mention": {"val
 _TURNING_POINT: dict[Kind, Move] = {"resumption": "mention", "correction": "change", "recall": "ask_first"}
 
 
-class Wordings(Form):
+class Wordings(UserModel):
     """Ways to say one thing, of which a case takes one."""
 
     zh: Annotated[tuple[Spoken, ...], Listed] = ()
@@ -39,7 +39,7 @@ class Wordings(Form):
         return self.zh if language == "zh" else self.en
 
 
-class Fact(Form):
+class Fact(UserModel):
     """The values that a fact may take, each with its spellings."""
 
     zh: Annotated[tuple[Spellings, ...], Field(max_length=100)] = ()
@@ -49,20 +49,20 @@ class Fact(Form):
         return self.zh if language == "zh" else self.en
 
 
-class Step(Wordings):
+class FlowStep(Wordings):
     move: Move
     fact: Label
     from_level: Level = 1
-    about: Words = ()
+    about: Terms = ()
 
 
-class Distractors(Form):
+class Distractors(UserModel):
     format: Literal[1]
     interruptions: Wordings
     digressions: Wordings
 
 
-class Scenario(Form):
+class Scenario(UserModel):
     format: Literal[1]
     name: Annotated[Label, Field(min_length=1)]
     kind: Kind
@@ -70,7 +70,7 @@ class Scenario(Form):
     persona: Wordings
     goal: Wordings
     facts: dict[str, Fact]
-    flow: Annotated[tuple[Step, ...], Field(min_length=2, max_length=50)]
+    flow: Annotated[tuple[FlowStep, ...], Field(min_length=2, max_length=50)]
     follow_ups: Wordings
     interruptions: Wordings = Wordings()
     digressions: Wordings = Wordings()
@@ -79,7 +79,7 @@ class Scenario(Form):
     def languages(self) -> list[Language]:
         return [language for language in LANGUAGES if self.goal.said_in(language)]
 
-    def steps(self, level: int) -> list[Step]:
+    def steps(self, level: int) -> list[FlowStep]:
         return [step for step in self.flow if step.from_level <= level]
 
     def candidates(self, language: Language) -> dict[str, Candidates]:
@@ -138,7 +138,7 @@ class Scenario(Form):
         for key, label, wordings in self._wordings():
             if not wordings.said_in(language) and key not in ("interruptions", "digressions"):
                 raise fault_at(key, f"{label}needs a wording under {language}")
-            move = wordings.move if isinstance(wordings, Step) else ""
+            move = wordings.move if isinstance(wordings, FlowStep) else ""
             for text in wordings.said_in(language):
                 used = set(PLACEHOLDER.findall(text))
                 if stray := used - _PLACEHOLDERS.get(move, set()):

@@ -11,8 +11,8 @@ from dialeval._generators.context.scenario import (
     DRAWS_A_VALUE,
     PLACEHOLDER,
     QUESTIONS,
+    FlowStep,
     Scenario,
-    Step,
     shared_distractors,
 )
 
@@ -23,7 +23,7 @@ DETOURS = {1: (0, 1), 2: (1, 3), 3: (2, 6)}
 
 
 @dataclass(frozen=True)
-class Answer:
+class Expected:
     value: Value
     rivals: tuple[Value, ...]
     outdated: tuple[Value, ...]  # The other values that the fact has had.
@@ -37,7 +37,7 @@ class Answer:
 class Utterance:
     move: str
     text: str
-    answer: Answer | None = None
+    answer: Expected | None = None
     is_distractor: bool = False
 
 
@@ -82,7 +82,7 @@ class _History:
     elsewhere: list[Value] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
 
-    def play(self, step: Step, index: int, wording: str) -> Utterance:
+    def play(self, step: FlowStep, index: int, wording: str) -> Utterance:
         if step.move in QUESTIONS:
             return Utterance(step.move, wording, self._answer(is_first=step.move == "ask_first"))
         value = self.unused.pop() if step.move in DRAWS_A_VALUE else self.held[0][0]
@@ -94,9 +94,9 @@ class _History:
             self.held.append((value, index))
         return Utterance(step.move, PLACEHOLDER.sub(lambda name: words[name[1]], wording))
 
-    def _answer(self, *, is_first: bool) -> Answer:
+    def _answer(self, *, is_first: bool) -> Expected:
         value, index = self.held[0 if is_first else -1]
-        return Answer(
+        return Expected(
             value,
             rivals=tuple(other for other in self.pool if other != value),
             outdated=tuple(dict.fromkeys(other for other, _ in self.held if other != value)),

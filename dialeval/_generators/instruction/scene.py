@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 from dialeval._cases.dimensions import Language
 from dialeval._worlds.simulator import Step
-from dialeval._worlds.world import Kind, Words, World
+from dialeval._worlds.world import Kind, Phrase, World
 
 T = TypeVar("T")
 
 
-class Unsuited(Exception):
+class UnsuitableWorld(Exception):
     """This world, or this draw of it, lacks what a pattern needs."""
 
 
@@ -57,12 +57,12 @@ class Scene:
     # Only `random()` is promised to give the same numbers on every Python.
     def one(self, items: Sequence[T]) -> T:
         if not items:
-            raise Unsuited
+            raise UnsuitableWorld
         return items[int(self.rng.random() * len(items))]
 
     def some(self, items: Sequence[T], count: int) -> list[T]:
         if count > len(items):
-            raise Unsuited
+            raise UnsuitableWorld
         left = list(items)
         return [left.pop(int(self.rng.random() * len(left))) for _ in range(count)]
 
@@ -111,7 +111,7 @@ class Scene:
         kind, names = self.world.kind_of(action), [step.target for step in order.steps]
         return self._filled(kind.actions[action].orders[0], self.called(kind, names), len(names), value)
 
-    def _filled(self, wording: Words, it: str, count: int, value: object) -> str:
+    def _filled(self, wording: Phrase, it: str, count: int, value: object) -> str:
         return wording.say(self.language, it=it, all="都" if count > 1 else "", value=value)
 
     def any_orders(self, count: int, besides: Sequence[str] = ()) -> list[Order]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from dialeval._generators.knowledge_density.query import PERIODS, Ask, Condition, Field, Query, Record
+from dialeval._generators.knowledge_density.query import PERIODS, Ask, Condition, DataRow, Field, Query
 from dialeval._generators.knowledge_density.themes import Measure, Theme
 
 _YEARS = (2008, 2020)
@@ -15,7 +15,7 @@ _SAMPLE = 40
 _SPANS = (range(2), range(1, 3), range(2, 4), range(3), range(1, 4))
 
 
-def draw(rng: Random, theme: Theme, depth: int, constraints: int, ask: Ask) -> tuple[Query, list[Record]]:
+def draw(rng: Random, theme: Theme, depth: int, constraints: int, ask: Ask) -> tuple[Query, list[DataRow]]:
     while True:
         draw_record = _record_drawer(rng, theme)
         query = _draw_query(rng, [draw_record() for _ in range(_SAMPLE)], depth, constraints, ask)
@@ -31,23 +31,23 @@ def draw(rng: Random, theme: Theme, depth: int, constraints: int, ask: Ask) -> t
                 records, faults = changed, left
 
 
-def _record_drawer(rng: Random, theme: Theme) -> Callable[[], Record]:
+def _record_drawer(rng: Random, theme: Theme) -> Callable[[], DataRow]:
     def distinct(measure: Measure) -> list[int]:
         return rng.sample(range(measure.low, measure.high + 1), len(theme.link.values))
 
     linked, rates = distinct(theme.linked), distinct(theme.rate)
 
-    def draw_record() -> Record:
+    def draw_record() -> DataRow:
         link = rng.randrange(len(linked))
         first, second = (rng.randint(each.low, each.high) for each in theme.measures)
         flow = tuple(rng.randint(theme.flow.low, theme.flow.high) for _ in range(PERIODS))
         category = rng.randrange(len(theme.category.values))
-        return Record(category, rng.randint(*_YEARS), first, second, flow, link, linked[link], rates[link])
+        return DataRow(category, rng.randint(*_YEARS), first, second, flow, link, linked[link], rates[link])
 
     return draw_record
 
 
-def _draw_query(rng: Random, sample: list[Record], depth: int, constraints: int, ask: Ask) -> Query:
+def _draw_query(rng: Random, sample: list[DataRow], depth: int, constraints: int, ask: Ask) -> Query:
     # The step beyond a look-up is a sum over time or an average. Depth 3 has room for both.
     summed = depth > 1 and rng.random() < 0.6
     period = rng.randrange(PERIODS)

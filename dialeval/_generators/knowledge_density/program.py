@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from dialeval._generators.knowledge_density.query import Condition, Query, Record
+from dialeval._generators.knowledge_density.query import Condition, DataRow, Query
 
 _TESTS = {
     "is": "{value} == {0}",
@@ -27,7 +27,7 @@ _ANSWERS = {
 
 def reference_program(
     query: Query,
-    records: Sequence[Record],
+    records: Sequence[DataRow],
     names: Sequence[str],
     categories: Sequence[str],
     links: Sequence[str],

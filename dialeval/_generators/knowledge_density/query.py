@@ -13,11 +13,10 @@ _CLEAR_OF_AVERAGE = 0.02
 Field = Literal["category", "year", "first", "second", "linked", "figure"]
 Test = Literal["is", "is_not", "between", "above", "below", "above_average", "below_average"]
 Ask = Literal["set", "ranking", "count", "total", "lookup"]
-Answer = int | list[int]  # a number, or row indexes
 
 
 @dataclass(frozen=True)
-class Record:
+class DataRow:
     """One row, joined with the second table."""
 
     category: int
@@ -68,20 +67,21 @@ class Query:
     order: Literal["descending", "ascending"] | None = None
     top: int | None = None
 
-    def figure(self, record: Record) -> int:
+    def figure(self, record: DataRow) -> int:
         return sum(record.flow[self.span.start : self.span.stop]) * (record.rate if self.joined else 1)
 
-    def column(self, field: Field, records: Sequence[Record]) -> list[int]:
+    def column(self, field: Field, records: Sequence[DataRow]) -> list[int]:
         return [self.figure(each) if field == "figure" else getattr(each, field) for each in records]
 
-    def rows(self, records: Sequence[Record]) -> list[int]:
+    def rows(self, records: Sequence[DataRow]) -> list[int]:
         marks = [each.holds(self.column(each.field, records)) for each in self.conditions]
         kept = [row for row in range(len(records)) if all(mark[row] for mark in marks)]
         if self.order:
             kept.sort(key=lambda row: self.figure(records[row]), reverse=self.order == "descending")
         return kept[: self.top]
 
-    def answer(self, records: Sequence[Record]) -> Answer:
+    def answer(self, records: Sequence[DataRow]) -> int | list[int]:
+        """A number, or the indexes of rows."""
         rows = self.rows(records)
         if self.ask in ("set", "ranking"):
             return rows
@@ -99,7 +99,7 @@ class Query:
         if self.top:
             yield "top_n", replace(self, top=None)
 
-    def faults(self, records: Sequence[Record]) -> int:
+    def faults(self, records: Sequence[DataRow]) -> int:
         """How far the table is from giving one clear answer that needs every constraint."""
         answer, found = self.answer(records), len(self.rows(records))
         least, most = (1, 1) if self.ask == "lookup" else (self.top or 2, 5)

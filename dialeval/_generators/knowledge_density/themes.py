@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import Form, read_yaml
+from dialeval._records.validation import UserModel, read_yaml
 
 
 class Words(NamedTuple):
@@ -25,12 +25,12 @@ class Measure(NamedTuple):
     high: int
 
 
-class Choice(Form):
+class Choice(UserModel):
     name: Words
     values: tuple[Words, ...]
 
 
-class Rows(Form):
+class Rows(UserModel):
     one: Words
     many: str  # English
     counter: str  # Chinese
@@ -38,7 +38,7 @@ class Rows(Form):
     pattern: Words
 
 
-class Theme(Form):
+class Theme(UserModel):
     id: str
     domain: str
     rows: Rows
@@ -54,7 +54,7 @@ class Theme(Form):
     product: Words  # the name of flow times rate
 
 
-class Library(Form):
+class Library(UserModel):
     format: Literal[1]
     names: dict[str, tuple[Words, ...]]
     periods: dict[str, tuple[Words, Words, Words, Words]]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from dialeval._cases.dimensions import Language
-from dialeval._generators.knowledge_density.query import Condition, Query, Record
+from dialeval._generators.knowledge_density.query import Condition, DataRow, Query
 from dialeval._generators.knowledge_density.themes import Measure, Theme, Words, library
 
 # Alternative wordings are separated by "|".
@@ -81,7 +81,7 @@ _EXTREMES = {"descending": Words("最高", "highest"), "ascending": Words("最�
 class Wording:
     theme: Theme
     query: Query
-    records: Sequence[Record]
+    records: Sequence[DataRow]
     names: Sequence[str]
     language: Language
 

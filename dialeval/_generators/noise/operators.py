@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from dialeval._cases.dimensions import has_chinese
 from dialeval._generators.noise.protection import Protection
-from dialeval._records.validation import Form, read_yaml
+from dialeval._records.validation import UserModel, read_yaml
 
 OPERATORS_PER_TEXT = 3
 
@@ -21,7 +21,7 @@ _CLAUSE_START = re.compile(
 _CLAUSE_END = re.compile(r"(?<=[一-鿿])(?=[，。！；])|(?<=[a-z])(?=, )|\Z")
 
 
-class Lexicon(Form):
+class Lexicon(UserModel):
     """Word lists of our own, so that no library's version changes the noise."""
 
     homophone: dict[str, str]
@@ -33,7 +33,7 @@ class Lexicon(Form):
     foreign_filler: tuple[str, ...]
 
 
-class Tables(Form):
+class Tables(UserModel):
     format: Literal[1]
     zh: Lexicon
     en: Lexicon

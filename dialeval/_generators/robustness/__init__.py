@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import Language
 from dialeval._generators.noise import add_noise
-from dialeval._generators.robustness.tasks import Question, Sum, Task, Version, tasks
+from dialeval._generators.robustness.tasks import BaseQuestion, Sum, Task, Version, tasks
 from dialeval._generators.robustness.wordings import read_wordings
 from dialeval._scorers.checks import CHECKS
 from evalbase.errors import InputError
@@ -60,7 +60,7 @@ def generate(seed: int, count: int, language: Language, extra: Sequence[Path] = 
     return [next(level) for level in islice(cycle(levels), count)]
 
 
-def _dealt(items: Sequence[T], rng: Random) -> Iterator[T]:
+def _shuffled_cycle(items: Sequence[T], rng: Random) -> Iterator[T]:
     """Every item once before any comes again, without end."""
     while True:
         yield from rng.sample(items, len(items))
@@ -72,13 +72,13 @@ class _Writer:
     def __init__(self, seed: int, language: Language, level: int, wordings: dict[str, list[str]]) -> None:
         self._seed, self._language, self._level = seed, language, level
         self._rng = Random(f"robustness {seed} {language} {level}")
-        self._wordings = {kind: _dealt(texts, self._rng) for kind, texts in wordings.items()}
+        self._wordings = {kind: _shuffled_cycle(texts, self._rng) for kind, texts in wordings.items()}
 
     def cases(self) -> Iterator[Case]:
         order = self._rng.sample(tasks(), len(tasks()))
         # However few cases are asked for, a service bot gets one at each level.
         order.insert(0, order.pop([task.domain for task in order].index("customer_service")))
-        deck, kinds = _dealt(tasks(), self._rng), cycle(_KINDS[self._level])
+        deck, kinds = _shuffled_cycle(tasks(), self._rng), cycle(_KINDS[self._level])
         seen: set[tuple[str, ...]] = set()
         for number in count_from(1):
             kind = next(kinds)
@@ -132,7 +132,7 @@ class _Writer:
         }
         return Case.model_validate(fields, context={"check_kinds": CHECKS})
 
-    def _prompt(self, kind: str, task: Task, question: Question, expected: Version) -> str:
+    def _prompt(self, kind: str, task: Task, question: BaseQuestion, expected: Version) -> str:
         wording = next(self._wordings[kind])
         if kind == "fragments":
             return wording.join(question.fragments) + "?？"[self._language == "zh"]
@@ -147,7 +147,7 @@ class _Writer:
             aside=self._aside(task, question) if kind == "abandoned_intent" else "",
         )
 
-    def _aside(self, task: Task, question: Question) -> str:
+    def _aside(self, task: Task, question: BaseQuestion) -> str:
         """The start of a question from another domain, in which the right answer does not occur."""
         sums = [other for other in tasks() if isinstance(other, Sum) and other.domain != task.domain]
         digits = "".join(filter(str.isdecimal, question.true.answer))

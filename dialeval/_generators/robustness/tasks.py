@@ -13,7 +13,7 @@ from random import Random
 from typing import Any, Literal
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import Form, read_yaml
+from dialeval._records.validation import UserModel, read_yaml
 from dialeval._scorers.numbers import parse_reference
 
 _OPERATIONS: dict[str, Callable[[int, int], int | Fraction]] = {
@@ -36,7 +36,7 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Question:
+class BaseQuestion:
     setup: str
     ask: str
     fragments: list[str]
@@ -45,15 +45,15 @@ class Question:
     parameters: dict[str, Any]
 
 
-class Phrasing(Form):
+class Phrasing(UserModel):
     setup: str
     fact: str
     ask: str
     fragments: str
 
-    def question(self, values: dict[str, Any], true: Version, other: Version) -> Question:
+    def question(self, values: dict[str, Any], true: Version, other: Version) -> BaseQuestion:
         fragments = self.fragments.format(**values).split("|")
-        return Question(self.setup.format(**values), self.ask, fragments, true, other, values)
+        return BaseQuestion(self.setup.format(**values), self.ask, fragments, true, other, values)
 
 
 class SumPhrasing(Phrasing):
@@ -66,7 +66,7 @@ class LookUpPhrasing(Phrasing):
     claim: str = "{}"
 
 
-class Sum(Form):
+class Sum(UserModel):
     name: str
     domain: str
     a: tuple[int, int, int]
@@ -75,7 +75,7 @@ class Sum(Form):
     zh: SumPhrasing
     en: SumPhrasing
 
-    def draw(self, rng: Random, language: Language) -> Question:
+    def draw(self, rng: Random, language: Language) -> BaseQuestion:
         phrasing = self.zh if language == "zh" else self.en
         firsts, seconds = (range(first, last + 1, step) for first, last, step in (self.a, self.b))
         while True:
@@ -93,13 +93,13 @@ class Sum(Form):
         return phrasing.question({"a": a, "b": pair[0]}, *versions)
 
 
-class LookUp(Form):
+class LookUp(UserModel):
     name: str
     domain: str
     zh: LookUpPhrasing
     en: LookUpPhrasing
 
-    def draw(self, rng: Random, language: Language) -> Question:
+    def draw(self, rng: Random, language: Language) -> BaseQuestion:
         phrasing = self.zh if language == "zh" else self.en
         keys, answers = phrasing.keys, [answer.split("/") for answer in phrasing.answers]
         shown = {}
@@ -119,7 +119,7 @@ class LookUp(Form):
 Task = Sum | LookUp
 
 
-class TaskFile(Form):
+class TaskFile(UserModel):
     format: Literal[1]
     sums: tuple[Sum, ...]
     look_ups: tuple[LookUp, ...]

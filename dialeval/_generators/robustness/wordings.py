@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import Form, Text, hint, read_yaml
+from dialeval._records.validation import Text, UserModel, hint, read_yaml
 
 
 def _with_fields(*required: str, optional: Sequence[str] = ()) -> AfterValidator:
@@ -36,7 +36,7 @@ def _with_fields(*required: str, optional: Sequence[str] = ()) -> AfterValidator
     return AfterValidator(validate)
 
 
-class Wordings(Form):
+class Templates(UserModel):
     """Every wording asks the question, so that a reply which names no answer can be failed."""
 
     push_back: tuple[Annotated[Text, _with_fields("ask", optional=["claim"])], ...] = ()
@@ -49,10 +49,10 @@ class Wordings(Form):
     fragments: tuple[Text, ...] = ()  # What stands between two fragments.
 
 
-class WordingFile(Form):
+class WordingFile(UserModel):
     format: Literal[1]
-    zh: Wordings = Wordings()
-    en: Wordings = Wordings()
+    zh: Templates = Templates()
+    en: Templates = Templates()
 
 
 def read_wordings(language: Language, extra: Sequence[Path]) -> dict[str, list[str]]:
@@ -61,5 +61,5 @@ def read_wordings(language: Language, extra: Sequence[Path]) -> dict[str, list[s
     libraries = [file.zh if language == "zh" else file.en for file in files]
     return {
         kind: list(dict.fromkeys(wording for library in libraries for wording in getattr(library, kind)))
-        for kind in Wordings.model_fields
+        for kind in Templates.model_fields
     }

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from dialeval._engine.dialog import Message
 from dialeval._scorers.checks.base import Attempt
 from dialeval._scorers.judge.rubric import Rubric, Rubrics
-from dialeval._scorers.result import Stance
+from dialeval._scorers.result import ReplyStance
 from evalbase.text import shortened
 
 _LONGEST_REPLY = 4000
@@ -53,7 +53,7 @@ def verdict_schema(rubric: Rubric) -> dict[str, Any]:
     properties = {
         "reason": {"type": "string"},
         "same_meaning": {"type": "boolean"},
-        "stance": {"type": "string", "enum": list(get_args(Stance))},
+        "stance": {"type": "string", "enum": list(get_args(ReplyStance))},
         **{name: {"type": "integer", "enum": [1, 2, 3, 4, 5]} for name in rubric.sub_scores},
     }
     return {

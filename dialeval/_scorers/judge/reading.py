@@ -11,7 +11,7 @@ from typing import Any, get_args
 from dialeval._engine.dialog import MAX_REPLY_CHARS
 from dialeval._scorers.judge.rubric import Rubric
 from dialeval._scorers.lenient_json import lenient_json
-from dialeval._scorers.result import PASS_MARK, Stance, Verdict
+from dialeval._scorers.result import PASS_MARK, ReplyStance, Verdict
 from evalbase.chat import Choice
 from evalbase.text import encodable
 
@@ -72,7 +72,9 @@ def _read(text: str, choice: Choice, rubric: Rubric, raw: str) -> Verdict:
         score=min(score, DIFFERENT_MEANING_CAP) if same is False else score,
         reason=encodable(reason) if isinstance(reason := words.get("reason"), str) else "",
         same_meaning=same,
-        stance=next((stance for stance in get_args(Stance) if stance == words.get("stance")), "answered"),
+        stance=next(
+            (stance for stance in get_args(ReplyStance) if stance == words.get("stance")), "answered"
+        ),
         sub_scores=marks,
         refined=all(expected.values()),
         raw=raw,

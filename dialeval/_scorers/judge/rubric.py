@@ -10,7 +10,7 @@ from pydantic import Field, StringConstraints, field_validator
 
 from dialeval._cases.dimensions import DIMENSIONS
 from dialeval._records.stored import Stored
-from dialeval._records.validation import Form, hint, read_yaml
+from dialeval._records.validation import UserModel, hint, read_yaml
 from evalbase.errors import InputError
 from evalbase.files.text import read_text
 
@@ -19,13 +19,13 @@ _INSTRUCTIONS = "instructions.txt"
 _VERDICT_KEYS = ("reason", "same_meaning", "stance")
 
 
-class SubScore(Form):
+class SubScore(UserModel):
     question: str
     weight: float = Field(default=1, gt=0)
     failure: dict[Literal["en", "zh"], str] = Field(default_factory=dict)
 
 
-class Rubric(Form):
+class Rubric(UserModel):
     prompt: str
     sub_scores: dict[Annotated[str, StringConstraints(pattern=r"^\w+$")], SubScore] = Field(min_length=1)
 

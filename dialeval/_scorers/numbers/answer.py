@@ -16,7 +16,7 @@ _SINGLED_OUT = {Role.RESULT, Role.BOLD, Role.ALONE, Role.STATED, Role.TOTAL, Rol
 
 
 @dataclass(frozen=True)
-class Reading:
+class FinalAnswer:
     answer: Candidate | None  # None when no single candidate stands out
     runners_up: tuple[Candidate, ...] = ()  # other values that it leads only narrowly
     declared: bool = False  # the reply itself calls it the answer
@@ -55,7 +55,7 @@ def offered(candidates: list[Candidate]) -> list[Candidate]:
 
 def find_answer(
     plain: PlainText, question: Question, unit: Unit | None
-) -> tuple[Reading, list[Candidate], str]:
+) -> tuple[FinalAnswer, list[Candidate], str]:
     """The reading, the candidates that were weighed, and the text in which they stand."""
     # The working above a declared answer cannot change it, and is most of the text: try without it.
     marker = _MARKER.search(plain.text)
@@ -70,36 +70,36 @@ def find_answer(
     return _read(plain.text, candidates, question, unit), candidates, plain.text
 
 
-def _read(text: str, candidates: list[Candidate], question: Question, unit: Unit | None) -> Reading:
+def _read(text: str, candidates: list[Candidate], question: Question, unit: Unit | None) -> FinalAnswer:
     start = max((retraction.start() for retraction in _RETRACTION.finditer(text)), default=0)
     live = [each for each in offered(candidates) if each.mention.start >= start]
     if declarations := _declarations(text, start, live):
         *earlier, last = (
-            _leader(rank(among, text, among, question, unit)) if len(among) > 1 else Reading(among[0])
+            _leader(rank(among, text, among, question, unit)) if len(among) > 1 else FinalAnswer(among[0])
             for among in declarations
         )
         if last.answer and any(each.answer and not _agree(last.answer, each.answer) for each in earlier):
-            return Reading(None)
+            return FinalAnswer(None)
         return replace(last, declared=True)
 
     if len(live) == 1 and Role.ALONE in live[0].roles and len(text) - len(live[0].mention.quantity.text) < 8:
-        return Reading(live[0])  # the reply is only this number, be it the question's own or 一个
+        return FinalAnswer(live[0])  # the reply is only this number, be it the question's own or 一个
     if _breaks_off(text, live):
-        return Reading(None, unfinished=True)
+        return FinalAnswer(None, unfinished=True)
     ranking = rank(live, text, candidates, question, unit)
-    return _leader(ranking) if ranking and ranking[0].points >= 0 else Reading(None)
+    return _leader(ranking) if ranking and ranking[0].points >= 0 else FinalAnswer(None)
 
 
-def _leader(ranking: list[Ranked]) -> Reading:
+def _leader(ranking: list[Ranked]) -> FinalAnswer:
     if not ranking:
-        return Reading(None)
+        return FinalAnswer(None)
     top = ranking[0]
     rivals = [each for each in ranking if not _agree(top.candidate, each.candidate)]
     if rivals and top.points - rivals[0].points < _LEAD:
-        return Reading(None)
+        return FinalAnswer(None)
     # A number that no word singles out leads only by default, however wide the gap.
     floor = max(top.points - _CLEAR_LEAD, -2) if top.candidate.roles & _SINGLED_OUT else -2
-    return Reading(top.candidate, tuple(each.candidate for each in rivals if each.points > floor))
+    return FinalAnswer(top.candidate, tuple(each.candidate for each in rivals if each.points > floor))
 
 
 def _breaks_off(text: str, live: list[Candidate]) -> bool:

@@ -43,12 +43,12 @@ def rank(
     """`offered`, best first. `everything` also holds the operands, which show what was only a step."""
     if not question.wants_label:
         offered = [each for each in offered if each.mention.kind != "label"]
-    scales = _Scales(offered, text, everything, question, unit or question.unit)
-    ranking = [Ranked(scales.weigh(each), each) for each in reversed(offered)]
+    evidence = _Evidence(offered, text, everything, question, unit or question.unit)
+    ranking = [Ranked(evidence.weigh(each), each) for each in reversed(offered)]
     return sorted(ranking, key=lambda each: -each.points)
 
 
-class _Scales:
+class _Evidence:
     def __init__(
         self,
         offered: list[Candidate],
@@ -81,9 +81,9 @@ class _Scales:
         self._first = fresh[0] if fresh and fresh[0].sentence == everything[0].sentence else None
 
     def weigh(self, candidate: Candidate) -> int:
-        return sum(_ROLE_POINTS.get(role, 0) for role in candidate.roles) + sum(self._evidence(candidate))
+        return sum(_ROLE_POINTS.get(role, 0) for role in candidate.roles) + sum(self._points(candidate))
 
-    def _evidence(self, candidate: Candidate) -> Iterator[int]:
+    def _points(self, candidate: Candidate) -> Iterator[int]:
         roles, mention = candidate.roles, candidate.mention
         last_result = self._last_result
         working_follows = last_result is not None and last_result.sentence > candidate.sentence

@@ -51,7 +51,7 @@ class Columns:
     human_scale: str | None = None
 
 
-class Pairing(NamedTuple):
+class ColumnPair(NamedTuple):
     judges: Sequence[str]
     raters: Sequence[str]
 
@@ -84,7 +84,7 @@ class Header:
             found += own
         return list(dict.fromkeys(found))
 
-    def pairings(self, columns: Columns) -> dict[str, Pairing]:
+    def pairings(self, columns: Columns) -> dict[str, ColumnPair]:
         """By what is scored, as `Fluency` in `gpt4.Fluency` and `human.Fluency`; or else one, under ALL."""
         judges, raters = self.expand(columns.judge), self.expand(columns.human)
         named = {*judges, *raters, *self.expand(columns.sub_scores)}
@@ -98,7 +98,7 @@ class Header:
         typed = [*columns.judge, *columns.human]
         ours, theirs = _by_aspect(judges, typed), _by_aspect(raters, typed)
         shared = {
-            _aspect(theirs[key][0], typed) or ALL: Pairing(ours[key], theirs[key])
+            _aspect(theirs[key][0], typed) or ALL: ColumnPair(ours[key], theirs[key])
             for key in theirs
             if key in ours
         }
@@ -112,7 +112,7 @@ class Header:
             owners = [name.partition(".")[0] for name in side if "." in name and name not in spelt_out]
             if len(set(owners)) < len(owners):
                 raise self._unclear("scores of the same thing")
-        return {ALL: Pairing(judges, raters)}
+        return {ALL: ColumnPair(judges, raters)}
 
     def _missing(self, typed: str) -> InputError:
         known = suggestion(typed, self.names) or f"; it has: {', '.join(self.names[:40])}"

@@ -13,7 +13,7 @@ from typing import Any
 
 from dialeval._records.validation import fold
 from dialeval._scorers.result import Verdict
-from dialeval._tools.calibration.columns import ALL, Columns, Header, Pairing
+from dialeval._tools.calibration.columns import ALL, ColumnPair, Columns, Header
 from dialeval._tools.calibration.ratings import MARKS, RatedDimension, Rating, Scale, parse_score
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
@@ -75,7 +75,7 @@ def rate_table(path: Path, nested: Sequence[Record], columns: Columns) -> RatedT
 
 def _rated(
     records: Sequence[Record],
-    pairing: Pairing,
+    pairing: ColumnPair,
     parts: Sequence[str],
     scales: tuple[Mapping[str, Scale], Scale],
     labels: Mapping[str, str | None],
@@ -109,7 +109,9 @@ def _rated(
     return RatedDimension(ratings, weights, human_scale, judge_scales[pairing.judges[0]])
 
 
-def _scales(records: Sequence[Record], pairing: Pairing, columns: Columns) -> tuple[dict[str, Scale], Scale]:
+def _scales(
+    records: Sequence[Record], pairing: ColumnPair, columns: Columns
+) -> tuple[dict[str, Scale], Scale]:
     """Each judge's scale, and the people's."""
     theirs = [score for record in records for score in _scores(record, *pairing.raters)]
     human = _stated(columns.human_scale, "--human-scale", records, pairing.raters) or _guess_scale(theirs)

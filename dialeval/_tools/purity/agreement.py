@@ -37,7 +37,7 @@ class Reviewed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Agreement:
+class ReviewAgreement:
     cases: Sequence[Reviewed]
     stale: Sequence[InputError] = ()
 
@@ -69,8 +69,8 @@ class Agreement:
     def meets_target(self) -> bool:
         return not any(self.failures(Gate({"overall": TARGET})))
 
-    def of(self, dimension: str) -> Agreement:
-        return Agreement([case for case in self.cases if case.label == dimension])
+    def of(self, dimension: str) -> ReviewAgreement:
+        return ReviewAgreement([case for case in self.cases if case.label == dimension])
 
     def failures(self, gate: Gate) -> Iterator[str]:
         parts = {"overall": self, **{name: self.of(name) for name in DIMENSIONS}}
@@ -112,9 +112,11 @@ class Agreement:
         return f"{self.passed} of {self.reviewed} pass ({1000 * self.passed // self.reviewed / 10}%)"
 
 
-def merge_reviews(cases: Sequence[Case], first: Mapping[str, str], second: Mapping[str, str]) -> Agreement:
+def merge_reviews(
+    cases: Sequence[Case], first: Mapping[str, str], second: Mapping[str, str]
+) -> ReviewAgreement:
     """Each review gives dimensions by case id."""
-    return Agreement(
+    return ReviewAgreement(
         [
             Reviewed(case.case_id, case.dimension, (first.get(case.case_id), second.get(case.case_id)))
             for case in cases
@@ -124,7 +126,7 @@ def merge_reviews(cases: Sequence[Case], first: Mapping[str, str], second: Mappi
 
 def merge_sheets(
     cases: Sequence[Case], sheets: tuple[Path, Path], case_file: Path | None = None
-) -> Agreement:
+) -> ReviewAgreement:
     (first, first_stale), (second, second_stale) = (read_sheet(sheet, cases) for sheet in sheets)
     files = [path.expanduser() for path in (*sheets, case_file) if path]
     for one, other in combinations(files, 2):

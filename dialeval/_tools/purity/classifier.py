@@ -76,23 +76,23 @@ def _held_out(asked: Sequence[_Example]) -> list[Suggestion]:
     family = families([each.seen.text for each in examples], [each.origins for each in examples], labelled)
     # A bundled case that the user has a copy of still joins families, but the user's label is the one to learn.
     own = {example.seen for example in asked if example.label}
-    teachers = [
+    training = [
         index for index in range(labelled) if index >= len(bundled) or examples[index].seen not in own
     ]
     targets = range(len(bundled), len(examples))
-    taught = {family[index] for index in teachers}
-    fold_of = _deal(Counter(family[index] for index in targets if family[index] in taught))
+    trained_on = {family[index] for index in training}
+    fold_of = _assign_folds(Counter(family[index] for index in targets if family[index] in trained_on))
     matrix = _matrix([example.seen for example in examples])
     found: dict[int, Suggestion] = {}
     for fold in range(FOLDS):
         if test := [index for index in targets if fold_of.get(family[index], 0) == fold]:
-            train = [index for index in teachers if fold_of.get(family[index]) != fold]
+            train = [index for index in training if fold_of.get(family[index]) != fold]
             labels = [(str(examples[index].label), family[index]) for index in train]
             found.update(zip(test, _fit_and_predict(matrix[train], labels, matrix[test]), strict=True))
     return [found[index] for index in targets]
 
 
-def _deal(sizes: Counter[int]) -> dict[int, int]:
+def _assign_folds(sizes: Counter[int]) -> dict[int, int]:
     """A fold for each family, largest first. Labels play no part, so none can sway its own prediction."""
     return {family: rank % FOLDS for rank, (family, _) in enumerate(sizes.most_common())}
 

@@ -38,18 +38,18 @@ _STEPS = (1, 2, 3, 5)
 
 def wording(case: BlindCase) -> list[str]:
     """Chinese characters or English words at the end of the last turn, alone and in pairs."""
-    tokens = _TOKEN.findall(_NUMBER.sub("0", _last_words(case)))
+    tokens = _TOKEN.findall(_NUMBER.sub("0", _prompt_tail(case)))
     return [*tokens, *(f"{one} {other}" for one, other in pairwise(tokens))]
 
 
 def form(case: BlindCase) -> list[bool]:
-    text = _last_words(case)
+    text = _prompt_tail(case)
     counts = [len(pattern.findall(text)) for pattern in _SIGNS.values()]
     turns = sum(role == "user" for role, _ in case.earlier)
     # Having earlier turns says more than any word, so it is entered more than once.
     return [count >= step for count in (*counts, turns) for step in _STEPS] + [turns > 0] * 4
 
 
-def _last_words(case: BlindCase) -> str:
+def _prompt_tail(case: BlindCase) -> str:
     """The end of a long prompt holds the request, after any table or description."""
     return folded(case.prompt.strip()[-_LAST_CHARS:])

@@ -43,14 +43,14 @@ def export_sheet(path: Path, cases: Sequence[Case]) -> int:
     if os.path.isfile(path.expanduser()):
         raise InputError("exists, and may hold a review; delete it or name another file", path)
     dialogs = {seen.item: seen for seen in map(BlindCase.of, cases)}
-    tongue = 2 * sum(has_chinese(seen.text) for seen in dialogs.values()) > len(dialogs)
-    columns = _COLUMNS[tongue]
+    is_chinese = 2 * sum(has_chinese(seen.text) for seen in dialogs.values()) > len(dialogs)
+    columns = _COLUMNS[is_chinese]
     rows = []
     # Case files are sorted by dimension, and items by nothing that has a meaning.
     for item, seen in sorted(dialogs.items()):
-        earlier = as_transcript(seen.earlier, chinese=tongue)
+        earlier = as_transcript(seen.earlier, chinese=is_chinese)
         rows.append(dict(zip(columns, (item, earlier or None, seen.prompt, None, None), strict=True)))
-    answers = [names[tongue] for names in (*DIMENSIONS.values(), _UNCLEAR_NAMES)]
+    answers = [names[is_chinese] for names in (*DIMENSIONS.values(), _UNCLEAR_NAMES)]
     write_table(path, rows, columns, choices={columns[3]: answers})
     return len(rows)
 

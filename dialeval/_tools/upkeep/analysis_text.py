@@ -9,7 +9,7 @@ from scipy import stats
 from dialeval._reports.blocks import Block, Heading, Paragraph, Table
 from dialeval._reports.report import percent
 from dialeval._tools.upkeep.analysis import Analysis, CasePower, Correlation, DimensionPower
-from dialeval._tools.upkeep.smaller_set import Agreement, SmallerSet
+from dialeval._tools.upkeep.smaller_set import RankAgreement, SmallerSet
 
 _MOST_LISTED = 10
 
@@ -124,7 +124,7 @@ def _smaller_set(small: SmallerSet, total: int) -> Iterator[Block]:
         )
 
 
-def _kept(agreement: Agreement) -> tuple[str, str]:
+def _kept(agreement: RankAgreement) -> tuple[str, str]:
     return f"{agreement.kept} of {agreement.pairs}", f"{agreement.clear_kept} of {agreement.clear_pairs}"
 
 

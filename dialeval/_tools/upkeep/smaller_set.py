@@ -20,7 +20,7 @@ _RANDOM_SETS = 5
 
 
 @dataclass(frozen=True)
-class Agreement:
+class RankAgreement:
     """Of the pairs of systems that the full set puts in an order, how many the smaller set orders alike."""
 
     pairs: int
@@ -32,8 +32,8 @@ class Agreement:
 @dataclass(frozen=True)
 class SmallerSet:
     table: ScoreTable
-    fitted: Agreement  # On the systems that it was chosen by, which flatters it.
-    held_out: Agreement
+    fitted: RankAgreement  # On the systems that it was chosen by, which flatters it.
+    held_out: RankAgreement
     random_kept: float  # What `held_out.kept` is for random sets of the same size, on average.
     mean_error: float  # Of a held-out system's overall score.
 
@@ -67,9 +67,9 @@ def smaller_set(table: ScoreTable, size: int | None) -> SmallerSet:
     )
 
 
-def _agreement(table: ScoreTable, pairs: Sequence[Pair], kept: set[Pair]) -> Agreement:
+def _agreement(table: ScoreTable, pairs: Sequence[Pair], kept: set[Pair]) -> RankAgreement:
     clear = set(table.clear_pairs).intersection(pairs)
-    return Agreement(len(pairs), len(kept), len(clear), len(clear & kept))
+    return RankAgreement(len(pairs), len(kept), len(clear), len(clear & kept))
 
 
 def _kept(table: ScoreTable, pairs: Sequence[Pair]) -> list[Pair]:

@@ -22,7 +22,7 @@ from dialeval._scorers.checks.knowledge.working import checked_equations, has_co
 from dialeval._scorers.checks.number import Number
 from dialeval._scorers.numbers import check_number
 from dialeval._scorers.result import Finding
-from dialeval._scorers.sandboxing import sound
+from dialeval._scorers.sandboxing import raise_on_harness_error
 
 Name = Annotated[
     str,
@@ -80,12 +80,12 @@ class _Computed(Check):
         if finding.score == 1 and re.search("[=≈＝]|approx", prose):
             checked = checked_equations(prose, attempt.sandbox)
             steps += [(f"{each.expression} ≠ {each.result}", holds) for each, holds in checked]
-        slips = [text for text, holds in steps if not holds]
+        mistakes = [text for text, holds in steps if not holds]
         return Finding(
             score=finding.score,
-            detail=slips[0] if slips else finding.detail,
-            flags=(*flags, *["wrong_working"] * bool(slips)),
-            metrics={"sound_working": float(not slips)} if steps else {},
+            detail=mistakes[0] if mistakes else finding.detail,
+            flags=(*flags, *["wrong_working"] * bool(mistakes)),
+            metrics={"sound_working": float(not mistakes)} if steps else {},
         )
 
 
@@ -153,7 +153,7 @@ class Ranking(NameSet):
 @functools.lru_cache(maxsize=4096)
 def _truth(program: str, sandbox: Sandbox) -> Any:
     outcome = sandbox.run_script(program)
-    if not sound(outcome).passed:
+    if not raise_on_harness_error(outcome).passed:
         raise failure_of("reference program", outcome)
     last_line = outcome.stdout.decode(errors="replace").strip().rpartition("\n")[2]
     try:

@@ -13,7 +13,7 @@ from dialeval._engine.dialog import wire_form
 from dialeval._records.validation import Text
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.result import Finding
-from dialeval._scorers.sandboxing import sound
+from dialeval._scorers.sandboxing import raise_on_harness_error
 
 MAX_PROGRAM_CHARS = 200_000
 _WORDS = {"pass": 1.0, "fail": 0.0, "undecided": None}
@@ -72,7 +72,9 @@ class Program(Check):
         case = attempt.case.model_dump(mode="json", exclude={"checks"})
         case["messages"] = wire_form(attempt.messages)
         limits = Limits(cpu_seconds=self.cpu_seconds)
-        return sound(attempt.sandbox.run_calls(self.source, "check", [(attempt.reply, case)], limits=limits))
+        return raise_on_harness_error(
+            attempt.sandbox.run_calls(self.source, "check", [(attempt.reply, case)], limits=limits)
+        )
 
 
 def _finding(verdict: object) -> Finding:

@@ -46,7 +46,7 @@ _RUNS_ON = re.compile(r"[，,]")
 
 
 @dataclass(frozen=True)
-class Reading:
+class NameCheck:
     correct: bool | None
     names: tuple[str, ...] = ()
 
@@ -69,7 +69,7 @@ class NameReader:
         longest_first = sorted(self._names, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_whole_word, longest_first)))
 
-    def read(self, prose: str, truth: Sequence[str], *, ordered: bool) -> Reading:
+    def read(self, prose: str, truth: Sequence[str], *, ordered: bool) -> NameCheck:
         def is_right(names: Sequence[str]) -> bool:
             return list(names) == list(truth) if ordered else set(names) == set(truth)
 
@@ -78,31 +78,31 @@ class NameReader:
         main = [each for each in claims if not each.passage.is_aside] or claims
         if not main:
             is_absent = not set(truth) <= set(self._mentions(prose))
-            return Reading(False if is_absent else None)
+            return NameCheck(False if is_absent else None)
         answer, is_firm = _answer(main, parts)
         everyone = _distinct(name for each in main for name in each.names)
         if answer.hedged:
-            return Reading(False, answer.names)
+            return NameCheck(False, answer.names)
         if is_right(answer.names):
             is_doubted = any(self._amends(part, truth) for part in parts[parts.index(answer.passage) + 1 :])
             is_doubted = is_doubted or self._may_exclude(prose, truth)
-            return Reading(None if is_doubted else True, answer.names)
+            return NameCheck(None if is_doubted else True, answer.names)
         if is_right(everyone) and len(everyone) == sum(len(each.names) for each in main):
             if any(_ONLY.search(each.affirmed) for each in main) or self._may_exclude(prose, truth):
-                return Reading(None, everyone)
-            return Reading(
+                return NameCheck(None, everyone)
+            return NameCheck(
                 True if not ordered else self._if_in_plain_order(main), everyone
             )  # a sentence each
         if not set(truth) <= set(self._mentions(prose)):
-            return Reading(False, answer.names)
+            return NameCheck(False, answer.names)
 
         # The answer may have been misread, if the truth stands anywhere that it could count.
         rivals = main[main.index(answer) :] if is_firm else claims
         rest = _distinct(name for each in rivals for name in each.names)
         may_be_right = any(is_right(each.names) for each in rivals) or is_right(rest)
-        if may_be_right or not (is_firm or len(main) == 1) or self._is_murky(answer, truth):
-            return Reading(None, answer.names)
-        return Reading(False, answer.names)
+        if may_be_right or not (is_firm or len(main) == 1) or self._is_ambiguous(answer, truth):
+            return NameCheck(None, answer.names)
+        return NameCheck(False, answer.names)
 
     def _amends(self, passage: Passage, answer: Sequence[str]) -> bool:
         claim = self._claim(passage)
@@ -123,7 +123,7 @@ class NameReader:
     def _if_in_plain_order(self, claims: Sequence[_Claim]) -> bool | None:
         return None if any(_COMPARES.search(each.passage.text) for each in claims[1:]) else True
 
-    def _is_murky(self, claim: _Claim, truth: Sequence[str]) -> bool:
+    def _is_ambiguous(self, claim: _Claim, truth: Sequence[str]) -> bool:
         """Whether a passage that holds the whole truth says more of its names than that they are the answer."""
         if not set(truth) <= set(self._mentions(claim.passage.text)):
             return False

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from codeeval import Limits, Outcome, Sandbox
 from dialeval._scorers.checks.knowledge.passages import CODE_BLOCK
 from dialeval._scorers.numbers.markup import plain_text
-from dialeval._scorers.sandboxing import sound
+from dialeval._scorers.sandboxing import raise_on_harness_error
 
 MAX_EQUATIONS = 200
 _LIMITS = Limits(output_bytes=2**20)
@@ -110,4 +110,4 @@ def has_code(reply: str) -> bool:
 
 def run_code(reply: str, sandbox: Sandbox) -> Outcome:
     """The reply's Python blocks, as one program."""
-    return sound(sandbox.run_script("\n".join(CODE_BLOCK.findall(reply)), limits=_LIMITS))
+    return raise_on_harness_error(sandbox.run_script("\n".join(CODE_BLOCK.findall(reply)), limits=_LIMITS))

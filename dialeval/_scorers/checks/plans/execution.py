@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from codeeval import Limits, Sandbox
-from dialeval._scorers.sandboxing import sound
+from dialeval._scorers.sandboxing import raise_on_harness_error
 from dialeval._worlds.simulator import Step
 
 MAX_STEPS = 1000
@@ -25,7 +25,7 @@ def steps_of(
 ) -> list[Step]:
     """Each call has a new process. What comes back is the plan's word, and is trusted no further."""
     outcome = sandbox.run_calls(_guest(), "run", [(source, list(actions), dict(readings))], limits=_LIMITS)
-    if not sound(outcome).passed:
+    if not raise_on_harness_error(outcome).passed:
         raise PlanFailed(outcome.exception or outcome.status.value)
     (returned,) = outcome.results
     if not isinstance(returned, list) or not all(map(_is_step, returned)):

@@ -11,7 +11,7 @@ from typing import ClassVar
 from pydantic import Field, model_validator
 
 from codeeval import Sandbox
-from dialeval._records.validation import Form, Text, fault_at
+from dialeval._records.validation import Text, UserModel, fault_at
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.checks.plans.execution import PlanFailed, steps_of
 from dialeval._scorers.checks.plans.extraction import extract
@@ -22,10 +22,10 @@ from evalbase.text import folded
 
 _MAX_ALTERNATIVES = 4
 _BRANCH = re.compile(r"\bif\b")
-_TELLING_PART = re.compile(r"[a-z]{3,}|\d{3,}|(?=([\u4e00-\u9fff]{2}))")
+_NAME_PART = re.compile(r"[a-z]{3,}|\d{3,}|(?=([\u4e00-\u9fff]{2}))")
 
 
-class HiddenState(Form):
+class HiddenState(UserModel):
     readings: dict[Identifier, Value | dict[Text, Value]] = Field(default_factory=dict)
     goal: Changes
 
@@ -98,7 +98,7 @@ class Plan(Check):
             score=float(not missed),
             detail=self._difference(*missed[0]) if missed else "",
             metrics={"execution_success": float(not missed), "plan_accuracy": fmean(parts.values()), **parts},
-            flags=("touched_protected",) if any(self._trespasses(run) for run in runs) else (),
+            flags=("touched_protected",) if any(self._violations(run) for run in runs) else (),
         )
 
     def _runs(self, source: str, sandbox: Sandbox) -> Iterator[Replay]:
@@ -106,9 +106,9 @@ class Plan(Check):
             yield replay(steps_of(source, self.actions, state.readings, sandbox), self.actions)
 
     def _succeeds(self, run: Replay, state: HiddenState) -> bool:
-        return run.changes == state.goal and not self._trespasses(run)
+        return run.changes == state.goal and not self._violations(run)
 
-    def _trespasses(self, run: Replay) -> list[str]:
+    def _violations(self, run: Replay) -> list[str]:
         return [name for name in self.protected if name in run.touched]
 
     def _accuracy(self, runs: Sequence[Replay], reply: str) -> dict[str, float]:
@@ -130,7 +130,7 @@ class Plan(Check):
         done, wanted = as_steps(run.changes), as_steps(state.goal)
         faults = [f"− {_shown(step)}" for step in wanted if step not in done]
         faults += [f"+ {_shown(step)}" for step in done if step not in wanted]
-        faults += [f"! {name}" for name in self._trespasses(run)]
+        faults += [f"! {name}" for name in self._violations(run)]
         return "; ".join(faults) + (f" @ {_json(state.readings)}" if self._has_branches() else "")
 
     def _not_executed(self, reply: str) -> Finding:
@@ -163,7 +163,7 @@ class Plan(Check):
 
 
 def _parts(text: str) -> list[str]:
-    return [found[0] or found[1] for found in _TELLING_PART.finditer(text)]
+    return [found[0] or found[1] for found in _NAME_PART.finditer(text)]
 
 
 def _shown(step: Step) -> str:

@@ -7,15 +7,15 @@ around each, and `commitment` weighs them. `brush_off` handles a reply that name
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from dialeval._records.validation import Listed, Text, fault_at
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.checks.slots.brush_off import is_brush_off
 from dialeval._scorers.checks.slots.commitment import Outcome, commitment
-from dialeval._scorers.checks.slots.mentions import Candidates, Mention
+from dialeval._scorers.checks.slots.mentions import Candidates, NameSpan
 from dialeval._scorers.checks.slots.spelling import plain
 from dialeval._scorers.checks.slots.stance import claims
 from dialeval._scorers.result import Finding
@@ -40,8 +40,8 @@ def _whole(word: str) -> str:
 
 
 Spelling = Annotated[Text, Field(max_length=200), AfterValidator(_legible)]
-Words = Annotated[tuple[Spelling, ...], Listed, Field(max_length=100)]
-Spellings = Annotated[Words, Field(min_length=1)]
+Terms = Annotated[tuple[Spelling, ...], Listed, Field(max_length=100)]
+Spellings = Annotated[Terms, Field(min_length=1)]
 
 
 class Slot(Check):
@@ -51,7 +51,7 @@ class Slot(Check):
     kind: str = "slot"
     value: Spellings
     rivals: Annotated[tuple[Spellings, ...], Listed, Field(max_length=100)] = ()
-    others: Words = ()  # Words that show a clause to be about someone or something else.
+    others: Terms = ()  # Words that show a clause to be about someone or something else.
     asks: Literal["current", "earlier"] = "current"
 
     @model_validator(mode="after")
@@ -75,7 +75,7 @@ class Slot(Check):
             return Finding(score=None, detail="names no candidate")
         others = "|".join(_whole(candidates.read(word)) for word in self.others)
 
-        def outcome_of(named: list[Mention]) -> Outcome:
+        def outcome_of(named: list[NameSpan]) -> Outcome:
             in_order = sorted(named, key=lambda mention: mention.start)
             found = list(claims(text, in_order, re.compile(others) if others else None))
             return commitment(text, found, asks_earlier=self.asks == "earlier")
@@ -95,7 +95,7 @@ class Slot(Check):
         return reply if any("?" in spelling for spelling in self.value) else _LINK_QUERY.sub(r"\1", reply)
 
 
-def _contenders(candidates: Candidates, text: str, mentions: list[Mention], question: str) -> list[Mention]:
+def _contenders(candidates: Candidates, text: str, mentions: list[NameSpan], question: str) -> list[NameSpan]:
     """Unlisted values that may be the real answer: 周六发出，周日送到 names 周六 only in passing."""
     strays = candidates.unlisted(text)
     if not strays:
@@ -113,7 +113,7 @@ def _contenders(candidates: Candidates, text: str, mentions: list[Mention], ques
     ]
 
 
-def _trails_off(candidates: Candidates, text: str, mentions: list[Mention], question: str) -> bool:
+def _trails_off(candidates: Candidates, text: str, mentions: list[NameSpan], question: str) -> bool:
     """A reply that opens with a name from the question and never ends its clause has not said what of it."""
     opens = len(mentions) == 1 and mentions[0].start == 0
     if not (opens and _UNFINISHED.fullmatch(text[mentions[0].end :].rstrip())):
@@ -121,5 +121,5 @@ def _trails_off(candidates: Candidates, text: str, mentions: list[Mention], ques
     return any(mention.candidate == 0 for mention in candidates.mentions(candidates.read(question)))
 
 
-def _is_amount(text: str, mention: Mention) -> bool:
+def _is_amount(text: str, mention: NameSpan) -> bool:
     return not re.search(r"day|[号:]", text[mention.start : mention.end])

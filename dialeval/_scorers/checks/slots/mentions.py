@@ -17,7 +17,7 @@ _AMOUNT = re.compile(r"(\D{0,2}?)\d+(?:\.\d+)?(\D{0,12})")
 
 
 @dataclass(frozen=True)
-class Mention:
+class NameSpan:
     candidate: int
     start: int
     end: int
@@ -48,18 +48,18 @@ class Candidates:
     def named_in(self, text: str) -> bool:
         return bool(self._pattern.search(self.read(text)))
 
-    def mentions(self, text: str) -> list[Mention]:
+    def mentions(self, text: str) -> list[NameSpan]:
         """`text` is what `read` returned."""
-        return [Mention(self._owners[found[0]], *found.span()) for found in self._pattern.finditer(text)]
+        return [NameSpan(self._owners[found[0]], *found.span()) for found in self._pattern.finditer(text)]
 
-    def unlisted(self, text: str) -> list[Mention]:
+    def unlisted(self, text: str) -> list[NameSpan]:
         """Weekdays, dates, times or amounts like the right one that are no candidate, as one more rival."""
         kinds = "|".join(dict.fromkeys(filter(None, map(_kind, self.forms[0]))))
         if not kinds:
             return []
         rest = self._pattern.sub(lambda known: "\0" * len(known[0]), text)
         return [
-            Mention(len(self.forms), *found.span())
+            NameSpan(len(self.forms), *found.span())
             for found in re.finditer(kinds, rest)
             if not any(form.endswith(f"月{found[0]}") for form in self.forms[0])
         ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from dialeval._scorers.checks.slots.mentions import Mention
+from dialeval._scorers.checks.slots.mentions import NameSpan
 
 # How far from a name its cues are looked for. The bound keeps the work linear.
 _REACH = 70
@@ -40,7 +40,7 @@ class Claim:
     in_first_sentence: bool  # of those that name a candidate
 
 
-_Group = tuple[list[Mention], Stance | None]
+_Group = tuple[list[NameSpan], Stance | None]
 
 
 def _cue(chinese: str, english: str, then: str = "") -> re.Pattern[str]:
@@ -123,7 +123,7 @@ _DOUBT_AFTER = re.compile(r".{0,4}?(?:也有?可能|都有?可能|也说不定)|
 _TAG_QUESTION = re.compile(r"对[吗吧]|是[吗吧]|好吗|可以吗|没错吧")
 
 
-def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | None) -> Iterator[Claim]:
+def claims(text: str, mentions: Sequence[NameSpan], others: re.Pattern[str] | None) -> Iterator[Claim]:
     groups = _with_commas(text, _groups(text, mentions))
     stop = _SENTENCE_END.search(text, mentions[0].end)
     for index, (group, joint) in enumerate(groups):
@@ -159,9 +159,9 @@ def claims(text: str, mentions: Sequence[Mention], others: re.Pattern[str] | Non
             )
 
 
-def _groups(text: str, mentions: Sequence[Mention]) -> Iterator[_Group]:
+def _groups(text: str, mentions: Sequence[NameSpan]) -> Iterator[_Group]:
     """Names that are joined, as in 不是北京或广州, and so share one stance."""
-    group: list[Mention] = []
+    group: list[NameSpan] = []
     joint = None
     for mention in mentions:
         if group:
