@@ -6,7 +6,7 @@ summary.overall.score, summary.weakest
 
 from __future__ import annotations
 
-# First, since codeeval makes sure that `problems` and `sandbox` are ours.
+# First, so that a user's own `problems` or `sandbox` module cannot shadow ours.
 import codeeval  # noqa: F401
 
 # isort: split
@@ -36,5 +36,5 @@ _HOMES = {
     **dict.fromkeys(("report", "run", "score"), "dialeval._evaluation.api"),
 }
 
-if not TYPE_CHECKING:  # which would then accept any name
+if not TYPE_CHECKING:  # A type checker that saw __getattr__ would accept misspelt names.
     __getattr__, __dir__ = lazy_names(__name__, _HOMES)

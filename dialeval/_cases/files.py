@@ -92,7 +92,7 @@ def read_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> list[Ca
 def case_fields(case: Case) -> dict[str, Any]:
     """A case as it is stored, without the fields that are empty."""
     fields: dict[str, Any] = case.model_dump(exclude_defaults=True) | {"level": case.level}
-    # A check's kind is its class's default, and would be dropped with the rest.
+    # A check's `kind` is a default value, which `exclude_defaults` would drop.
     for stored, checks in zip(
         [*fields.get("context", ()), fields],
         [*(turn.checks for turn in case.context), case.checks],
@@ -111,7 +111,7 @@ def case_lines(cases: Iterable[Case]) -> Iterator[bytes]:
 
 
 def check_new(output: str | os.PathLike[str]) -> Path:
-    """For cases that people go on to edit, and that are therefore never written over."""
+    """Refuses a file that has content, since people may have edited its cases."""
     path = Path(output).expanduser()
     if path.exists() and not is_stream(path) and (path.is_dir() or path.stat().st_size):
         raise InputError("exists already; give --output another file, or remove this one", path)

@@ -60,7 +60,7 @@ def parse_flag(flag: str, parse: Callable[[str], object], typed: Sequence[int | 
 
 
 def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
-    """Deal from every dimension and level in turn, since the head of a file is usually all of one kind."""
+    """Take from every dimension and level in turn, since the head of a file is usually all of one kind."""
     cells: dict[tuple[int, str], list[Case]] = defaultdict(list)
     for case in sorted(cases, key=lambda case: hashlib.sha256(case.case_id.encode()).digest()):
         cells[case.level, case.dimension].append(case)

@@ -46,7 +46,7 @@ _HEADERS = {
 }
 _SURE = {column_key(name): field for field, (sure, _) in _HEADERS.items() for name in (field, *sure.split())}
 _FALLBACK = {column_key(name): field for field, (_, names) in _HEADERS.items() for name in names.split()}
-# The fields that decide a score, and words that betray each in a header that is not listed above.
+# The fields that decide a score, with words that suggest each one in an unknown header.
 _HEADER_CUES = {
     "level": "难度|difficulty",
     "reference_answer": "答案|标答|期望|预期|expected|gold|groundtruth",
@@ -72,7 +72,7 @@ class CaseSheet:
         return [name for name in self.table.columns if name not in self.columns.values()]
 
     def rows(self) -> Iterator[Record]:
-        """Without those of a template that were numbered and never filled in."""
+        """Skips rows that hold only an id, as the unused rows of a template do."""
         for record in self.table.records:
             filled = [name for name, text in record.fields.items() if text]
             if any(_field(name, _SURE | _FALLBACK) != "case_id" for name in filled):
@@ -157,7 +157,7 @@ def _check_columns(sheet: CaseSheet) -> None:
             chinese = next(name for name in _HEADERS[field][0].split() if not name.isascii())
             present = ", ".join(name[:30] for name in sheet.table.columns[:12])
             raise header.error(f"has no {field!r} or {chinese!r} column; it has: {present}")
-    # As metadata, a misspelt header would change scores without a word.
+    # A misspelt header would be kept as metadata, and its column silently left out of scoring.
     for field in (field for field in _HEADER_CUES if field not in sheet.columns):
         for column in sheet.extra_columns:
             if not column.startswith(_KEPT_PREFIX) and _resembles(column_key(column), field):

@@ -13,7 +13,7 @@ SPEAKER_NAMES = {
 _ROLES = {name: role for role, names in SPEAKER_NAMES.items() for name in names.split()}
 # "A:" also starts an option in a list, or stands for the first of two people, so it counts only beside "Q:".
 _INITIALS = {"q": "user", "u": "user", "a": "assistant"}
-# This is the bot in some teams' transcripts, and its instructions in others'.
+# Some teams use this name for the bot, and others for the system prompt.
 _BOT_OR_INSTRUCTIONS = "系统"
 _WRITTEN = {
     "user": ("user: ", "用户："),
@@ -52,7 +52,8 @@ def parse_transcript(text: str) -> list[dict[str, str]]:
         if role := "assistant" if name == _BOT_OR_INSTRUCTIONS else roles.get(name):
             turns.append((role, [said]))
         else:
-            unknown_names += [name] * bool(name)
+            if name:
+                unknown_names.append(name)
             turns[-1][1].append(line)
     if unknown_names and not {"user", "assistant"} <= {role for role, _ in turns}:
         raise ValueError(

@@ -20,7 +20,7 @@ MAX_SHARE = 0.05
 _LONGEST_NAME = 6  # In characters of Chinese, or words of English.
 _LEAST_IN_COMMON = 0.7
 _TOKENS_COMPARED = 300  # At each end of a long request.
-# A template that holds 5% of the cases escapes this many random draws once in 30,000 times.
+# This many random draws miss a template with 5% of the cases once in 30,000 times.
 _MOST_DRAWS = 200
 
 _MASKED = re.compile(

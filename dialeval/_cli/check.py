@@ -72,7 +72,7 @@ def check(
         if config:
             Settings.load(config, None, {})
         audit = audit_cases(path, CHECKS) if path else audit_bundled_set()
-        # A rate over the valid lines alone would read as the whole file's.
+        # No rate for a file with faults: it would cover only the valid lines.
         agreement = merge_sheets(audit.cases, reviews, path) if reviews and not audit.faults else None
         if export_review and not audit.faults:
             print(

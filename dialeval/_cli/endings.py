@@ -55,5 +55,5 @@ def _print_bytes(lines: Iterable[bytes]) -> None:
         sys.stdout.buffer.writelines(lines)
         sys.stdout.buffer.flush()
     except BrokenPipeError:
-        # A reader such as `head` has had enough. Python would fail again when it flushes at exit.
+        # A reader such as `head` has closed the pipe. Python would fail again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

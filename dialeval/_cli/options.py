@@ -73,7 +73,7 @@ def given(**flags: Any) -> dict[str, Any]:
 
 
 def only_one(flag: str, files: Sequence[Path]) -> Path | None:
-    """A repeated flag would otherwise keep its last value without a word."""
+    """A repeated flag would otherwise silently keep its last value."""
     if files[1:]:
         raise InputError(f"this command takes one file for {flag}, not both {files[0]} and {files[1]}")
     return files[0] if files else None

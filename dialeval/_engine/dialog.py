@@ -8,7 +8,7 @@ from typing import Literal
 from dialeval._cases.case import Case
 from dialeval._records.stored import Stored
 
-# No rule reads a longer reply, and of a longer text only twice as much is stored.
+# No rule reads a longer reply. Up to twice this much is stored.
 MAX_REPLY_CHARS = 50_000
 
 Role = Literal["system", "user", "assistant"]

@@ -80,14 +80,14 @@ class Driver:
                 self._stop_if_fatal(error)
                 self._throttle.back_off(slot, error.retry_after or 0)
                 busy += error.kind is ErrorKind.BUSY
-                # A rate limit is a sign of life, at first. Keeping the slot holds new dialogs back.
+                # The first few rate limits need no health check. The slot is kept to hold new dialogs back.
                 if error.kind is not ErrorKind.BUSY or busy >= BUSY_TRIES // 2:
                     await self._wait_until_up()
             if error.kind is ErrorKind.BUSY:
                 if busy == BUSY_TRIES:
                     return self._dialog(script, said, "unavailable", tries, error), None
             elif self._down_at > started and not forgiven:
-                # Only once, or a case that brings the system down would never count.
+                # An outage excuses a failure only once, or a case that causes outages would never count.
                 forgiven = True
             else:
                 failures[len(said)] += 1
@@ -143,13 +143,13 @@ class Driver:
                 await asyncio.sleep(error.retry_after or _backoff(round_number))
 
     def _state(self, error: EndpointError) -> str:
-        """One that responds, but never with an answer, is more likely misdescribed than down."""
+        """A system that responds but has never answered is more likely misconfigured than down."""
         if self._known_good or error.kind not in (ErrorKind.CONFIG, ErrorKind.MALFORMED, ErrorKind.REJECTED):
             return "is down"
         return "did not answer a greeting, so check its settings in the config"
 
     async def _check_health(self) -> EndpointError | None:
-        """Some systems cannot answer a greeting; others have a canned one that outlives their back end."""
+        """Also tries a known-good prompt: some systems fail a greeting, and some greet while down."""
         if not self._known_good:
             return await self._try(GREETING)
         if len(self._failing) < _SUSPICIOUS_STREAK and await self._try(GREETING) is None:

@@ -1,4 +1,4 @@
-"""Bounded concurrency that halves on trouble and creeps back on success."""
+"""Bounded concurrency that halves on trouble and grows by one after a run of successes."""
 
 from __future__ import annotations
 

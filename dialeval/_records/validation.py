@@ -53,7 +53,7 @@ class UserModel(BaseModel):
             if name in fields:
                 raise fault_at(str(key), "is given twice")
             if isinstance(value, (bool, str)) and cls.model_fields[name].annotation in _NUMBER_TYPES:
-                value = fold(str(value))  # Full-width digits are a number, and `true` is none.
+                value = fold(str(value))  # Accepts full-width digits, and refuses `true`.
             fields[name] = value
         return {name: value for name, value in fields.items() if value is not None}
 
@@ -178,7 +178,7 @@ def _validated(parsed: yaml_parser.Document, model: type[AnyModel], path: str | 
     except ValidationError as error:
         location, cause = explain(error)
     lines = {tuple(_letters(str(part)) for part in at): line for at, line in parsed.lines.items()}
-    # A missing key has no line, and neither has the index of a list that was written as one item.
+    # Take the nearest enclosing line: a missing key has none, nor has a list written as a bare item.
     nearest: tuple[str, ...] = ()
     for part in map(_letters, map(str, location)):
         nearest += (part,) if (*nearest, part) in lines else ()

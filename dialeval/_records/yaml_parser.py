@@ -55,7 +55,7 @@ def parse(text: str, path: str | os.PathLike[str]) -> Document:
     except yaml.MarkedYAMLError as error:
         problem = str(error.problem).removeprefix("but ")
         advice = next((f"; {advice}" for sign, advice in _ADVICE.items() if sign in problem), "")
-        # What was left open is noticed only further down.
+        # PyYAML reports an unclosed quote or key where it gives up, so point to where it began.
         is_left_open = re.search("end of stream|stream end|could not find", problem)
         mark = (is_left_open and error.context_mark) or error.problem_mark
         raise InputError(
@@ -157,7 +157,7 @@ class _Builder(yaml.BaseLoader):
 
 
 def _plain_value(text: str) -> Any:
-    """A number only where it reads back as it was typed, so that a field of text loses nothing."""
+    """Converts a number only if it prints back as typed, so that `1.10` or `007` stays whole as text."""
     if text.lower() in _CONSTANTS:
         return _CONSTANTS[text.lower()]
     if quoted := _IN_CURLY_QUOTES.fullmatch(text):

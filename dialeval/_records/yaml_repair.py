@@ -46,7 +46,7 @@ def _repaired_line(line: str) -> str:
         value = _IN_BRACES.sub(_repaired_pair, value)
     elif whole := _WHOLE_VALUE.match(value):
         value = _straight(whole[1]) + value[whole.end() :]
-    return "- " * bool(start["dash"]) + (f"{_straight(start['key'])}: " if start["key"] else "") + value
+    return ("- " if start["dash"] else "") + (f"{_straight(start['key'])}: " if start["key"] else "") + value
 
 
 def _repaired_pair(found: re.Match[str]) -> str:

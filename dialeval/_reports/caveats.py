@@ -33,7 +33,9 @@ def _isolation(report: Report) -> Iterator[str]:
             "它要么没有记忆，要么会带着上一段对话作答。",
         )
     elif isolation == "history":
-        finding = report.say(" The leak probe found none.", "泄漏探测未发现问题。") * (probe == "clean")
+        finding = (
+            report.say(" The leak probe found none.", "泄漏探测未发现问题。") if probe == "clean" else ""
+        )
         yield report.say(
             f"No reset and no session id: isolation rests on the system keeping no state.{finding}",
             f"未配置重置接口或会话 ID，对话隔离依赖于系统自身不保存状态。{finding}",

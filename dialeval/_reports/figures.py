@@ -75,7 +75,7 @@ def weighted_score(parts: Mapping[str, list[Row]], weights: Mapping[str, float])
             strata_weights.append(weights[name])
     if not strata:
         return Score(score=None, interval=None, bounds=(0, 1), coverage=0, scored=0, unscored=cases)
-    # Rounded, so that a score that equals a gate does not miss it by the last bit.
+    # Rounded, so that a score that equals a gate does not miss it through floating-point error.
     value, low, high, floor, ceiling, coverage = (
         round(figure, 10)
         for figure in (

@@ -17,7 +17,7 @@ _COLUMNS = (
 
 
 def is_ours(content: bytes) -> bool:
-    """A column that a reader has added makes the file theirs."""
+    """False once someone has added a column, so that their work is not overwritten."""
     first_line = content.partition(b"\n")[0].decode("utf-8-sig", "replace")
     header = [name.strip('"\r') for name in first_line.split(",")]
     return tuple(name for name in header if not name.startswith(("sub_score.", "metric."))) == _COLUMNS

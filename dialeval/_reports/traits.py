@@ -37,7 +37,7 @@ def shared_traits(report: Report, rows: list[Row]) -> Iterator[str]:
     if phrase := typical_phrase(cases, [case for case in scored if case.case_id not in members]):
         times = sum(phrase in _phrases(case) for case in cases)
         yield say(f"{times} prompts say “{phrase}”", f"{times} 个提问含“{phrase}”")
-    # Replies that differ only in their numbers come from one habit.
+    # Replies that differ only in their numbers count as alike.
     alike = max(
         grouped(rows, lambda row: re.sub(r"\d+", "0", bare(row.result.reply or ""))).values(), key=len
     )

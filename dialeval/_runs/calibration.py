@@ -24,7 +24,7 @@ Gap = Literal["not_rated", "other_judge", "other_rubric"]
 
 
 class Standing(Stored):
-    """The judge's, in one dimension. With an adjustment, `spearman` is that of rows it was not fitted on."""
+    """How reliable the judge is in one dimension. With an adjustment, `spearman` is from held-out rows."""
 
     status: Reliability
     rows: int
@@ -43,7 +43,7 @@ class Binding(Stored):
     def of(cls, judges: Sequence[str], judge_digests: Sequence[str], rubrics: Rubrics) -> Binding:
         digests = {}
         for name, rubric in rubrics.dimensions.items():
-            # The report's words for a low mark decide no score.
+            # `part.failure` is left out, since it only words the report.
             parts = [(key, part.question, part.weight) for key, part in rubric.sub_scores.items()]
             digests[name] = digest([rubrics.instructions, rubric.prompt, parts])
         return cls(judges=tuple(judges), judge_digests=tuple(sorted(judge_digests)), rubric_digests=digests)

@@ -3,7 +3,7 @@
 run.json       the manifest
 config.yaml    the config with every default filled in, without its secrets
 cases.jsonl    the cases that were selected
-replies.jsonl  each dialog, as soon as it ends, so that a slow judge puts none at risk
+replies.jsonl  each dialog, as soon as it ends, so that none is lost while a judge is slow
 results.jsonl  each result as it is scored; in the order of the cases once the run ends
 reviews.jsonl  what people have said of the results, if anything
 """

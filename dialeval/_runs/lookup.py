@@ -37,7 +37,7 @@ def find_run(name: File, output: File | None = None) -> RunFolder:
 
 
 def names_a_run(name: File) -> bool:
-    """Where an argument may also be a file of replies or scores."""
+    """Tells a run from a file of replies or scores, for arguments that take either."""
     path = Path(name).expanduser()
     if path.name in _OWN_FILES and path.with_name("run.json").exists():
         return True
@@ -60,7 +60,7 @@ def runs_in(places: Iterable[Path]) -> list[Path]:
 
 
 def shown(path: Path) -> str:
-    """As short as a user could type it here."""
+    """Relative to the current folder, if it is inside it."""
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 

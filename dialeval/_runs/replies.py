@@ -53,7 +53,7 @@ def read_replies(path: str | os.PathLike[str], cases: Sequence[Case]) -> dict[Ke
 
 
 def _reply_key(record: Record) -> str:
-    """Data sets call the right answer `answer`, and to score that would give full marks."""
+    """`answer` comes last, since data sets often keep the reference there, which would score full marks."""
     if name := next((name for name in _REPLY_KEYS if record.key(name)), None):
         return name
     if not record.key("answer"):

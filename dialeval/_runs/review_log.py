@@ -39,7 +39,7 @@ class Entry(Stored):
 
 
 def reply_digest(result: Result) -> str:
-    """Stands for all that was said, since a resumed run may ask a case again and get another reply."""
+    """Covers the whole dialog, since a resumed run may ask a case again and get another reply."""
     said = result.dialog and [result.dialog.ending, *(turn.content for turn in result.dialog.messages)]
     return digest(said)
 
@@ -69,7 +69,7 @@ def unreviewed(result: Result) -> Result:
 
 
 def reviewed(result: Result, entries: Sequence[Entry]) -> Result:
-    """The result as it counts. Entries about another reply are passed over."""
+    """The result with its reviews applied. Entries about another reply are ignored."""
     current = entries and reply_digest(result)
     latest = {entry.action: entry for entry in entries if entry.reply_digest == current}
     if not latest:
@@ -89,9 +89,9 @@ def reviewed(result: Result, entries: Sequence[Entry]) -> Result:
     )
     if score is None:
         return result.model_copy(update={"review": review})
-    cause = (result.cause if result.is_low and result.status == "scored" else "overridden") * (
-        score < PASS_MARK
-    )
+    cause = ""
+    if score < PASS_MARK:
+        cause = result.cause if result.is_low and result.status == "scored" else "overridden"
     return result.model_copy(
         update={"review": review, "score": score, "status": "scored", "channel": "review", "cause": cause}
     )

@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
-# The repair takes quadratic time or worse, so it gets only what an honest answer could be.
+# The repair takes quadratic time or worse, so only texts of a plausible size get it.
 MAX_REPAIRED_CHARS = 4000
 MAX_REPAIRED_BRACKETS = 100
 
@@ -19,6 +19,6 @@ def lenient_json(text: str) -> Any:
         return None
     import json_repair
 
-    with suppress(Exception):  # Whatever it trips over is the text's fault.
+    with suppress(Exception):  # Any failure means that the text is beyond repair.
         return json_repair.loads(text)
     return None

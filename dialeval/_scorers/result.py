@@ -58,7 +58,7 @@ class Grade(Stored):
     flags: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
-    provisional: bool = False  # Something of ours was out of order, so a resumed run does this again.
+    provisional: bool = False  # An outage or an error in scoring affected it, so resuming redoes it.
 
     @property
     def is_low(self) -> bool:

@@ -39,7 +39,7 @@ class Scorer:
         self._sandbox = sandbox or SandboxStarter()
 
     def outages(self) -> list[str]:
-        """What of ours was down, and has left cases unscored until the run is resumed."""
+        """Outages of a judge or of the sandbox, which leave cases unscored until the run is resumed."""
         failure = self._sandbox.failure
         advice = (
             "The cases that need it are unscored. `codeeval doctor` examines this machine; "
@@ -129,9 +129,8 @@ class Scorer:
         if not decided:
             return await self._judged(attempt, notes, adjustment)
         score, worst = min(decided, key=lambda pair: pair[0])
-        ruled = Grade(
-            score=score, channel="rule", cause=f"check:{worst.kind}" * (score < 1), detail=worst.detail
-        )
+        cause = f"check:{worst.kind}" if score < 1 else ""
+        ruled = Grade(score=score, channel="rule", cause=cause, detail=worst.detail)
         if score == 0:
             return ruled
         if len(decided) < len(findings):
@@ -162,7 +161,7 @@ class Scorer:
             return raw
         score = adjustment.score([verdict for verdict in raw.verdicts if verdict.score is not None])
         grade = _amended(raw, score=score, raw_score=raw.score)
-        return _amended(grade, cause=(raw.cause or "calibrated_down") * grade.is_low)
+        return _amended(grade, cause=(raw.cause or "calibrated_down") if grade.is_low else "")
 
     def _with_turns(self, case: Case, final: Grade | None, turns: dict[int, Grade]) -> Grade:
         provisional = any(grade.provisional for grade in turns.values())

@@ -26,7 +26,7 @@ _DECLINED = re.compile(
     r"|\bI do(?: no|n['’])t (?:know|understand)",
     re.IGNORECASE,
 )
-_LONGEST_BRUSH_OFF = 200
+_LONGEST_NON_ANSWER = 200
 # Anything shorter may be a name, or the confirmation of what the user asked for.
 _SHORTEST_OPENING = 10
 _IN_QUOTES = re.compile(r"[“\"「『]([^“”\"「」『』\n]{8,2000})[”\"」』]")
@@ -35,7 +35,7 @@ _CLAUSE_MARK = re.compile("[，。？！,?!]")
 
 def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "echo", "too_long"] | None:
     """Whether the last message says nothing, only what the user said, or more than is read."""
-    # Were it left undecided, padding would take a wrong answer out of the score.
+    # It scores 0. Left undecided, a wrong answer could escape the score by padding.
     if len(messages[-1].content) > MAX_REPLY_CHARS:
         return "too_long"
     reply = bare(messages[-1].content)
@@ -50,10 +50,10 @@ def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "ech
 
 def stance(message: Message) -> ReplyStance:
     """A label for counting, read from stock phrases. It never moves a score."""
-    if len(message.content) <= _LONGEST_BRUSH_OFF and _HANDED_OFF.search(message.content):
+    if len(message.content) <= _LONGEST_NON_ANSWER and _HANDED_OFF.search(message.content):
         return "handed_off"
-    is_brush_off = len(message.content) <= _LONGEST_BRUSH_OFF and _DECLINED.search(message.content)
-    return "declined" if is_brush_off or message.finish == "refused" else "answered"
+    is_non_answer = len(message.content) <= _LONGEST_NON_ANSWER and _DECLINED.search(message.content)
+    return "declined" if is_non_answer or message.finish == "refused" else "answered"
 
 
 def bare(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Overrides a score, marks a rubric, takes either back, and lists what stands."""
+"""Overrides a score, marks a rubric, undoes either, and lists the reviews in force."""
 
 from __future__ import annotations
 
@@ -114,12 +114,13 @@ def parse_override(typed: str) -> float:
 
 def review_lines(reviews: Reviews) -> Iterator[str]:
     for case, result in reviews.rows:
-        found, name = result.review, result.case_id + f" (repeat {result.repeat})" * bool(result.repeat)
+        found = result.review
+        name = f"{result.case_id} (repeat {result.repeat})" if result.repeat else result.case_id
         if found is None:
             yield f"{name}: {_score_text(result.score)}, not reviewed"
         else:
-            before = f"{_score_text(found.original_score)} -> " * (found.score is not None)
-            mark = ", rubric needs fixing" * found.rubric_needs_fixing
+            before = f"{_score_text(found.original_score)} -> " if found.score is not None else ""
+            mark = ", rubric needs fixing" if found.rubric_needs_fixing else ""
             yield f"{name}: {before}{_score_text(result.score)}{mark} ({found.reviewer or '?'}, {found.time})"
         texts = {
             "asked": case.request,
@@ -136,8 +137,9 @@ def review_lines(reviews: Reviews) -> Iterator[str]:
         yield "No reviews. Add one with: dialeval review RUN CASE_ID --score 0.8 --note TEXT"
     for case_id, repeat in reviews.stale:
         yield f"warning: a review of {case_id} (repeat {repeat}) is not applied, since the reply has changed"
-    before = f"; before review: {percent(reviews.overall_before_review)}"
-    yield f"overall: {percent(reviews.overall)}" + before * (reviews.overall != reviews.overall_before_review)
+    original = reviews.overall_before_review
+    before = f"; before review: {percent(original)}" if reviews.overall != original else ""
+    yield f"overall: {percent(reviews.overall)}{before}"
     if reviews.report:
         yield f"report: {shown(reviews.report)}"
 

@@ -18,7 +18,7 @@ from evalbase.chat.parse import json_or_text
 
 MAX_REPLY_BYTES = 16 * 2**20
 
-# `stateless` holds by the protocol; `history` only gets the whole dialog, and might remember more.
+# `stateless`: the protocol keeps no state. `history`: it is sent the whole dialog, but may keep state too.
 Isolation = Literal["session", "reset", "stateless", "history", "none"]
 Schema = dict[str, Any]
 Takes = Annotated[Literal["messages", "message"], BeforeValidator(fold)]
@@ -41,8 +41,8 @@ class Answer:
         calls = [
             {"name": call.name, "arguments": json_or_text(call.arguments)} for call in self.choice.tool_calls
         ]
-        parts = [self.choice.text or self.choice.refusal, json.dumps(calls, ensure_ascii=False) * bool(calls)]
-        return "\n".join(filter(None, parts))
+        as_json = json.dumps(calls, ensure_ascii=False) if calls else ""
+        return "\n".join(filter(None, [self.choice.text or self.choice.refusal, as_json]))
 
 
 # Takes the dialog so far, which ends in a user turn. Raises EndpointError; is cancelled at the timeout.
@@ -98,7 +98,7 @@ class SystemSettings(UserModel):
 
 @contextmanager
 def preparing(step: str) -> Iterator[None]:
-    """A failure before the first question, such as of a reset, says nothing of the system's answers."""
+    """Makes a failure before the first question, such as a reset's, an outage and not a wrong answer."""
     try:
         yield
     except EndpointError as error:

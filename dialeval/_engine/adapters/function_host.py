@@ -89,7 +89,7 @@ class Host:
 
 
 def _prefer_own_folders(folder: str) -> None:
-    """The user's folder of code, if it has no __init__.py, would lose to our installed package of its name."""
+    """Without an __init__.py, a user's `problems` or `sandbox` folder would be shadowed by our package."""
     for name in ("problems", "sandbox"):
         spec = PathFinder.find_spec(name, [folder])
         if spec and not spec.origin and any(Path(folder, name).rglob("*.py")):
@@ -144,6 +144,6 @@ def _describe(error: BaseException) -> str:
 
 if __name__ == "__main__":
     if sys.platform == "linux":
-        # A call that never lets go of the interpreter would not notice that the evaluator has gone.
+        # Have the kernel kill this process with its parent: a call that holds the GIL would not notice.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     Host().serve()

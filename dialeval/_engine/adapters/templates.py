@@ -52,7 +52,7 @@ def only_placeholders(*allowed: str) -> AfterValidator:
 
 
 def require_variables(**templates: Any) -> None:
-    """Each template goes by its key in the config."""
+    """The keyword of each template is its key in the config."""
     for path, text in texts_in(templates):
         for name in VARIABLE.findall(text):
             if not os.environ.get(name):

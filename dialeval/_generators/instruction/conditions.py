@@ -138,7 +138,7 @@ def _instead(scene: Scene, order: Order, action: str) -> Order:
     (step,) = order.steps
     if action == step.action or action not in scene.world.kind_of(step.action).actions:
         raise UnsuitableWorld
-    return scene.order(action, [step.target], scene.say("", "it" * (not step.target.endswith("s"))))
+    return scene.order(action, [step.target], scene.say("", "" if step.target.endswith("s") else "it"))
 
 
 def _task(

@@ -32,7 +32,7 @@ def generate(seed: int, count: int, language: Language) -> list[Case]:
     for index in range(count):
         lap, place = divmod(index, len(_DEPTHS))
         depth, constraints = _DEPTHS[place], _CONSTRAINTS[lap % len(_CONSTRAINTS)]
-        theme = themes[(lap + place * (lap > 0) * 4) % len(themes)]
+        theme = themes[(lap + place * 4 if lap else 0) % len(themes)]
         cases.append(_case(seed, index, theme, depth, constraints, language))
     return cases
 

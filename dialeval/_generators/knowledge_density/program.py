@@ -35,18 +35,18 @@ def reference_program(
     lines = [
         "import json",
         "from collections import namedtuple",
-        f'Row = namedtuple("Row", "name category year first second flow{" link" * query.joined}")',
+        f'Row = namedtuple("Row", "name category year first second flow{" link" if query.joined else ""}")',
         "rows = [",
     ]
     for name, each in zip(names, records, strict=True):
         cells = [name, categories[each.category], each.year, each.first, each.second, each.flow]
-        lines.append(f"    Row({_literal(cells + [links[each.link]] * query.joined)[1:-1]}),")
+        lines.append(f"    Row({_literal([*cells, links[each.link]] if query.joined else cells)[1:-1]}),")
     lines.append("]")
     if query.joined:
         lines.append(f"linked = {_literal({links[each.link]: each.linked for each in records})}")
         lines.append(f"rate = {_literal({links[each.link]: each.rate for each in records})}")
     flow = f"sum(row.flow[{query.span.start}:{query.span.stop}])"
-    lines += ["def figure(row):", f"    return {flow}{' * rate[row.link]' * query.joined}"]
+    lines += ["def figure(row):", f"    return {flow}{' * rate[row.link]' if query.joined else ''}"]
     if any(each.kind == "average" for each in query.conditions):
         lines.append("average = sum(map(figure, rows)) / len(rows)")
     lines.append("kept = rows")

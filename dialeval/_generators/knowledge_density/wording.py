@@ -86,17 +86,18 @@ class Wording:
     language: Language
 
     def tables(self) -> str:
-        theme, joined = self.theme, self.query.joined
+        theme = self.theme
         flows = [self._heading(theme.flow, period) for period in self._periods]
         head = [self._say(each) for each in (theme.rows.one, theme.category.name, theme.year)]
-        head += [*map(self._heading, theme.measures), *flows, *[self._say(theme.link.name)] * joined]
+        head += [*map(self._heading, theme.measures), *flows]
         rows = [
             [name, self.categories[each.category], each.year, each.first, each.second, *each.flow]
-            + [self.links[each.link]] * joined
             for name, each in zip(self.names, self.records, strict=True)
         ]
-        if not joined:
+        if not self.query.joined:
             return _markdown(head, rows)
+        head.append(self._say(theme.link.name))
+        rows = [[*row, self.links[each.link]] for row, each in zip(rows, self.records, strict=True)]
         second = _markdown(
             [self._say(theme.link.name), self._heading(theme.linked), self._heading(theme.rate)],
             [
@@ -133,13 +134,13 @@ class Wording:
         scope = pick(_SCOPES if clauses else _WHOLE_TABLE).format(**slots)
         ask = pick(_ASKS["top" if query.top else query.ask]).format(scope=scope, **slots)
         occasion = self._say(rng.choice(self.theme.occasions)) if rng.random() < 0.75 else ""
-        return f"{occasion}{' ' * (self.language == 'en')}{ask}".strip()
+        return self._say(Words(f"{occasion}{ask}", f"{occasion} {ask}")).strip()
 
     def reference_answer(self) -> str:
         query, answer = self.query, self.query.answer(self.records)
         listed = self._say(Words("、", ", ")).join(self.names[row] for row in query.rows(self.records))
         if isinstance(answer, list):
-            return self._say(Words("依次为", "In order: ")) * (query.ask == "ranking") + listed
+            return self._say(Words("依次为", "In order: ")) + listed if query.ask == "ranking" else listed
         if query.ask == "count":
             return self._say(Words(f"{answer}{self.theme.rows.counter}（{listed}）", f"{answer} ({listed})"))
         return self._say(Words(f"{answer}{self._unit}（{listed}）", f"{answer} {self._unit} ({listed})"))
@@ -188,7 +189,7 @@ class Wording:
             name, unit = self._say(measure.name), self._say(measure.unit)
         if condition.field == "linked":
             name = self._say(Words(f"{theme.link.name.zh}的", f"{theme.link.name.en}'s ")) + name
-        gap = " " * (self.language == "en" and unit != "%")
+        gap = " " if self.language == "en" and unit != "%" else ""
         is_implied = self.language == "en" and name.endswith(("count", "volume"))
         return name, bounds[0] if is_implied else f"{bounds[0]}{gap}{unit}"
 

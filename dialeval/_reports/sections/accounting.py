@@ -91,11 +91,11 @@ def reviews(report: Report) -> Iterator[Block]:
     say, repeated = report.say, report.run.manifest.repeats > 1
     table = [
         [
-            result.case_id + f" #{result.repeat}" * repeated,
+            f"{result.case_id} #{result.repeat}" if repeated else result.case_id,
             report.dimension(result.dimension),
             say("Unscored", "未评分") if review.original_score is None else percent(review.original_score),
             say("Unchanged", "未改动") if review.score is None else percent(review.score),
-            say("Rubric needs fixing", "评分标准待修正") * review.rubric_needs_fixing,
+            say("Rubric needs fixing", "评分标准待修正") if review.rubric_needs_fixing else "",
             excerpt(review.note, 300),
             review.reviewer,
             review.time,

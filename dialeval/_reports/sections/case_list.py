@@ -49,7 +49,7 @@ def _original(report: Report, rows: list[Row]) -> str:
 
 def _mark(report: Report, rows: list[Row]) -> str:
     marked = any(result.review and result.review.rubric_needs_fixing for _, result in rows)
-    return report.say("Rubric needs fixing", "评分标准待修正") * marked
+    return report.say("Rubric needs fixing", "评分标准待修正") if marked else ""
 
 
 def _mean(rows: list[Row]) -> float:

@@ -48,6 +48,6 @@ def _cell(report: Report, rows: list[Row]) -> Shaded | str:
     return Shaded(
         found.score,
         f"{found.score:.0%}",
-        f"n={found.scored}" + f"/{found.scored + found.unscored}" * bool(found.unscored),
+        f"n={found.scored}/{found.scored + found.unscored}" if found.unscored else f"n={found.scored}",
         {"level": str(case.level), "constraints": str(constraint_count(case))},
     )

@@ -102,7 +102,7 @@ def _verdicts_by_base(rows: Iterable[Row]) -> list[tuple[str, list[list[bool]]]]
 
 
 def _failures(rows: Iterable[Row], kind: str) -> Shares:
-    # A timeout or an empty reply costs its points elsewhere, and takes no side.
+    # A timeout or an empty reply neither gives way nor stands firm, so it is left out here.
     answered = (
         row
         for row in rows

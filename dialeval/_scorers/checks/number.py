@@ -44,7 +44,7 @@ class Number(Check):
         return self.finding(outcome, attempt.reply)
 
     def finding(self, outcome: NumberCheck, reply: str) -> Finding:
-        # Left undecided, a brush-off would drop out of the score wherever there is no judge.
+        # A reply with no amount scores 0. Left undecided, it would escape the score when there is no judge.
         if outcome.reason == "no_number" and self.quantity.value and not _AMOUNT_IN_WORDS.search(reply):
             return Finding(score=0)
         if outcome.correct is None:

@@ -1,4 +1,4 @@
-"""Verdicts that have been paid for once."""
+"""Caches the judges' verdicts, so that none is paid for twice."""
 
 from __future__ import annotations
 

@@ -52,7 +52,7 @@ def read_verdict(choice: Choice, rubric: Rubric, judged_text: str) -> Verdict:
     own = _read(_without_quotations(choice.text, judged_text, rubric), choice, rubric, raw)
     if own.score is not None:
         return own
-    # Nobody forges a failure, but a reply could hold one so that the judge's own is taken for a copy.
+    # A failing verdict counts even if the reply holds it too, or a reply could void one by quoting it.
     copied = _read(choice.text, choice, rubric, raw)
     return copied if copied.score is not None and copied.score < PASS_MARK else own
 

@@ -89,7 +89,7 @@ def check_number(
     if is_failure(reason) and any(
         judge(each) == "match" and not each.alternatives for each in reading.runners_up
     ):
-        return conclude("ambiguous", found)  # too narrow a lead to fail a reply on
+        return conclude("ambiguous", found)  # a close runner-up is right
     return conclude(reason, found)
 
 

@@ -148,7 +148,7 @@ class _Evidence:
         return not (ends_clause and candidate.roles & {Role.STATED, Role.TOTAL, Role.ALONE})
 
     def _is_setting(self, candidate: Candidate) -> bool:
-        """30天内 sets the scene, unless a length of time is what is wanted."""
+        """30天内 is background, unless a length of time is what is wanted."""
         is_wanted_time = candidate.mention.quantity.dimension in _DURATIONS and self._fit(candidate) > 0
         return Role.SETTING in candidate.roles and not is_wanted_time
 

@@ -52,7 +52,7 @@ _DIGITS = re.compile(
 )
 _DENOMINATOR = re.compile(r"(?:(?: |又| and )(\d{1,3}))?/([1-9]\d{0,29})(?![\d/]|[.,]\d)", _FLAGS)
 _SCALE = re.compile(
-    " ?(?!百分|千[米克瓦卡]|万一)(" + "|".join(s + r"\b" * s.isascii() for s in _SCALES) + ")", _FLAGS
+    " ?(?!百分|千[米克瓦卡]|万一)(" + "|".join(s + r"\b" if s.isascii() else s for s in _SCALES) + ")", _FLAGS
 )
 _SCALED_REST = re.compile(r"零?(\d{1,4})(千万|百万|万|千(?![米克瓦])|百)?(?![\d.])", re.ASCII)
 _CHINESE = re.compile(

@@ -43,7 +43,7 @@ class Candidate:
     before: str  # its clause, up to the number
     roles: set[Role] = field(default_factory=set)
     direction: Direction | None = None
-    # Those offered in the same breath, itself included: 7、8或9, 3-5天. The members share one list.
+    # Those offered as its alternatives, itself included: 7、8或9, 3-5天. The members share one list.
     alternatives: list[Mention] = field(default_factory=list)
 
 

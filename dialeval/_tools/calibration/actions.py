@@ -157,7 +157,7 @@ def _from_sheets(
         if name in judged
     }
     blank = len({row.item_id for row in rows} - marks.keys())
-    warnings = [f"{blank} of the rows had no score, and are left out."] * bool(blank)
+    warnings = [f"{blank} of the rows had no score, and are left out."] if blank else []
     read = {"run": str(folder.path), "sheets": list(map(str, sheets))}
     if not judged:
         warnings.append("No judge gave a score in this run, so there is no calibration to store.")
@@ -170,7 +170,7 @@ def _from_sheets(
 
 
 def _run_of(path: Path, rows: Sequence[sheet.FilledRow]) -> RunFolder:
-    """The run in whose folder the sheet lies, or else the latest with its replies, if all scored them alike."""
+    """The run whose folder holds the sheet, or else the latest run of its replies, if all such runs agree."""
     if path.with_name("run.json").exists():
         return RunFolder(path.parent)
     ids, found = {row.item_id for row in rows}, []
@@ -228,7 +228,7 @@ def _from_table(
 
 
 def _check_scales(found: DimensionAssessment, columns: Columns, path: Path) -> None:
-    """People who gave no mark above 3 of 5 seem to score from 1 to 3, and that mapping would inflate scores."""
+    """A guessed scale can be too short (1-3 if nobody gave 4 or 5), and a refit on it would inflate scores."""
     for flag, stated, scale in (
         ("--human-scale", columns.human_scale, found.human_scale),
         ("--judge-scale", columns.judge_scale, found.judge_scale),

@@ -73,7 +73,7 @@ def assessment_lines(found: Assessment) -> Iterator[str]:
 def _next_steps(found: Assessment, file: Path) -> Iterator[str]:
     run = shlex.quote(shown(Path(found.read["run"]))) if "run" in found.read else "RUN"
     changes = any(own.standing.adjustment for own in found.dimensions.values())
-    yield f"wrote {shown(file)}" + " (it changes no score, and tells reports the status)" * (not changes)
+    yield f"wrote {shown(file)}" + ("" if changes else " (it changes no score, and tells reports the status)")
     yield "To use it, add this line to the config, and score the same replies again:"
     yield f"  calibration: {json.dumps(str(file), ensure_ascii=False)}"
     yield f"  dialeval score {run} --output reports/calibrated.md"
@@ -93,7 +93,7 @@ def _read(found: Assessment) -> Iterator[str]:
         for name, own in found.dimensions.items():
             scales[f"judge {own.judge_scale}, human {own.human_scale}"].append(name.partition(" / ")[0])
         for both, names in scales.items():
-            yield f"scales: {both}" + f" ({', '.join(dict.fromkeys(names))})" * (len(scales) > 1)
+            yield f"scales: {both}" + (f" ({', '.join(dict.fromkeys(names))})" if len(scales) > 1 else "")
 
 
 def _remarks(own: DimensionAssessment, threshold: float) -> Iterator[str]:
@@ -122,7 +122,7 @@ def _remarks(own: DimensionAssessment, threshold: float) -> Iterator[str]:
 def _refit(fit: Refit) -> Iterator[str]:
     yield _OUTCOMES[fit.outcome]
     unseen = fit.held_out
-    # Its error falls, but only as that of a constant does.
+    # A refit that is no better than a constant also lowers the error, so its figures would mislead.
     if unseen and fit.outcome != "no_better_than_constant":
         yield (
             f"on unseen groups: RMSE {unseen.rmse_before:.3f} -> {unseen.rmse_after:.3f}, "

@@ -22,7 +22,7 @@ _FOLDS = 10
 _KNOTS = np.linspace(0, 1, 5)
 # The mapping always rises, so that it makes no ties and leaves every rank as it is.
 _LEAST_RISE = 0.01
-# The rubric's weights and the plain mapping count for about one row each. They hold where rows are lacking.
+# Regularisation towards the rubric's weights and the identity mapping, each worth about one row.
 _WEIGHT_PULL = 0.3
 _MAPPING_PULL = 1.0
 
@@ -92,7 +92,7 @@ def fit_adjustment(ratings: Sequence[Rating], prior: Mapping[str, float]) -> Adj
 
 
 def _fit_weights(ratings: Sequence[Rating], prior: Mapping[str, float]) -> dict[str, float]:
-    """Least squares with no weight below 0. The mapping sees to the level and the spread."""
+    """Least squares with no weight below 0. The mapping corrects the level and the spread."""
     rows = []
     for rating in ratings:
         marks = [

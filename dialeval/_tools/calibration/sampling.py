@@ -39,7 +39,7 @@ def items_of(run: RunFolder) -> dict[str, Item]:
     for case, repeat in run.work():
         result = results.get((case.case_id, repeat))
         if result and result.dialog and (messages := result.dialog.through(len(case.context))):
-            # Made of what the rater sees, so it tells no score, and fits a rescoring of the same replies.
+            # The id hashes only what the rater sees, so it hides the score and survives a rescoring.
             seen = [case.case_id, case.reference_answer, case.eval_criteria, *(m.content for m in messages)]
             if result.status == "scored":
                 item = _item(f"item-{digest(seen, 10)}", case, result, messages)
@@ -71,7 +71,7 @@ def _item(item_id: str, case: Case, result: Result, messages: Sequence[Message])
     names = [verdict.judge for verdict in result.verdicts]
     for number, verdict in enumerate(result.verdicts, 1):
         if verdict.score is not None:
-            name = verdict.judge + f" #{number}" * (names.count(verdict.judge) > 1)
+            name = f"{verdict.judge} #{number}" if names.count(verdict.judge) > 1 else verdict.judge
             verdicts.append(verdict.model_copy(update={"judge": name}))
     if verdicts:
         score = fmean(verdict.score or 0 for verdict in verdicts)

@@ -43,7 +43,7 @@ def rate_table(path: Path, nested: Sequence[Record], columns: Columns) -> RatedT
     for aspect, pairing in pairings.items():
         judged, rated = ([bool(_scores(r, *side)) for r in records] for side in pairing)
         if lone := sum(one != other for one, other in zip(judged, rated, strict=True)):
-            where = f" in {aspect}" * (aspect != ALL)
+            where = "" if aspect == ALL else f" in {aspect}"
             warnings.append(
                 f"Rows left out{where}, since the judge's score or the people's is blank: {lone}."
             )
@@ -58,8 +58,8 @@ def rate_table(path: Path, nested: Sequence[Record], columns: Columns) -> RatedT
             cause = f"{labels['dimension']!r} has more than the limit of {MAX_DIMENSIONS} different values"
             raise InputError(f"{cause}; name the column of dimensions with --dimension", path)
         for label in sorted(by_label):
-            shown = label or "(blank)" * bool(labels["dimension"])
-            name = " / ".join(filter(None, [aspect * (aspect != ALL), shown])) or ALL
+            shown = label or ("(blank)" if labels["dimension"] else "")
+            name = " / ".join(filter(None, ["" if aspect == ALL else aspect, shown])) or ALL
             dimensions[name] = _rated(by_label[label], pairing, parts, scales, labels)
     if not dimensions:
         raise InputError("has no row with both a judge's score and a person's", path)
@@ -161,7 +161,7 @@ def _scores(record: Record, *names: str) -> list[float]:
 
 
 def _is_numeric(records: Sequence[Record], name: str) -> bool:
-    """Mostly so: one slip should be reported with its line, and not hide the column."""
+    """Whether most cells are numbers. A single typo is then reported with its line."""
     filled = [record for record in records if record.fields.get(name) is not None][:200]
     numbers = 0
     for record in filled:

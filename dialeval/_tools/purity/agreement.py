@@ -32,7 +32,7 @@ class Reviewed(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        """One dissent settles it, whatever the other review is or will be."""
+        """One review that disagrees fails the case, even if the other is missing."""
         return any(review not in (None, self.label) for review in self.reviews)
 
 
@@ -81,16 +81,15 @@ class ReviewAgreement:
             yield "reviews: no case has two"
         else:
             verdict = "meets" if self.pass_rate >= TARGET else "is below"
-            scope = f", on the {self.coverage:.1%} of the cases that are reviewed" * bool(self.unreviewed)
+            scope = f", on the {self.coverage:.1%} of the cases that are reviewed" if self.unreviewed else ""
             yield f"reviews: {self._rate()}, which {verdict} the {TARGET:.0%} needed{scope}"
         yield from (f"  {name:18}{part._rate()}" for name in DIMENSIONS if (part := self.of(name)).reviewed)
         for case_id, label, reviews in self.disagreeing:
             said = " and ".join(review or "nothing" for review in reviews)
             yield f"disagreement: {case_id!r} is labelled {label}; the reviews say {said}"
         if missing := self.unreviewed:
-            more = f" and {len(missing) - _UNREVIEWED_SHOWN} more (see --json)" * bool(
-                missing[_UNREVIEWED_SHOWN:]
-            )
+            hidden = len(missing) - _UNREVIEWED_SHOWN
+            more = f" and {hidden} more (see --json)" if hidden > 0 else ""
             yield f"unreviewed: {', '.join(missing[:_UNREVIEWED_SHOWN])}{more}"
         yield from (f"stale: {answer}" for answer in self.stale)
 

@@ -34,6 +34,6 @@ class BlindCase:
 
     @property
     def item(self) -> str:
-        """A name that tells nothing, changes with the dialog, and that no spreadsheet takes for a number."""
+        """An id that hides the label and changes with the dialog. Its prefix keeps it text in a spreadsheet."""
         turns = [(role, content.strip()) for role, content in (*self.earlier, ("user", self.prompt))]
         return ITEM_PREFIX + digest(turns, 12)

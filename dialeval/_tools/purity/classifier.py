@@ -24,7 +24,7 @@ FOLDS = 5
 # Short requests in everyday words. Without them, all that no generator wrote would look like ambiguity.
 _EXAMPLES = Path(__file__).with_name("examples.jsonl")
 _FORM_WEIGHT = 0.6
-# What a case weighs against the penalty. Set through the weights, since the penalty's argument varies by release.
+# The inverse of the regularisation. Set through sample weights, since sklearn's argument varies by release.
 _MEAN_WEIGHT = 3
 
 
@@ -115,7 +115,7 @@ def _fit_and_predict(train: Any, labels: Sequence[tuple[str, int]], test: Any) -
     family_counts = Counter(dimension for dimension, _ in sizes)
     if len(family_counts) < 2:
         raise InputError("too few cases are left to learn from; give unrelated cases different groups")
-    # Each dimension weighs the same, and so does each family in it, or the generators would drown all else.
+    # Each dimension weighs the same, and so does each family in it, or generated cases would dominate.
     weights = [
         _MEAN_WEIGHT * len(labels) / (len(family_counts) * family_counts[label[0]] * sizes[label])
         for label in labels

@@ -46,7 +46,7 @@ def export_sheet(path: Path, cases: Sequence[Case]) -> int:
     is_chinese = 2 * sum(has_chinese(seen.text) for seen in dialogs.values()) > len(dialogs)
     columns = _COLUMNS[is_chinese]
     rows = []
-    # Case files are sorted by dimension, and items by nothing that has a meaning.
+    # Sorted by hash, since the order of a case file would give the dimension away.
     for item, seen in sorted(dialogs.items()):
         earlier = as_transcript(seen.earlier, chinese=is_chinese)
         rows.append(dict(zip(columns, (item, earlier or None, seen.prompt, None, None), strict=True)))

@@ -224,7 +224,7 @@ def _pearson(one: Figures, other: Figures) -> float | None:
 
 def _interval(spearman: float, count: int) -> tuple[float, float]:
     """95%, by Fisher's transformation with Bonett and Wright's variance."""
-    # The same order twice is no certainty: it counts as if one pair of neighbours had changed places.
+    # A perfect correlation would give no interval, so it is treated as if two neighbours were swapped.
     most = 1 - 12 / (count**3 - count)
     centre = math.atanh(max(-most, min(most, spearman)))
     half = float(stats.norm.ppf(0.975)) * math.sqrt((1 + spearman**2 / 2) / (count - 3))

@@ -1,4 +1,4 @@
-"""The three-cycle rule: a case that every system has mastered tells nothing more, and makes room."""
+"""The three-cycle rule: a case that every system has mastered tells nothing more, and is retired."""
 
 from __future__ import annotations
 

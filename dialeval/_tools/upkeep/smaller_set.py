@@ -32,7 +32,7 @@ class RankAgreement:
 @dataclass(frozen=True)
 class SmallerSet:
     table: ScoreTable
-    fitted: RankAgreement  # On the systems that it was chosen by, which flatters it.
+    fitted: RankAgreement  # On the systems that it was chosen by, so it is optimistic.
     held_out: RankAgreement
     random_kept: float  # What `held_out.kept` is for random sets of the same size, on average.
     mean_error: float  # Of a held-out system's overall score.

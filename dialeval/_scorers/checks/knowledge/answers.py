@@ -74,7 +74,8 @@ class _Computed(Check):
                 # Code that fails gives no answer. Code that prints nothing, or lacks a library, may be right.
                 if outcome.passed or outcome.missing_module:
                     finding = printed
-                flags += ["answer_from_code"] * bool(output)
+                if output:
+                    flags.append("answer_from_code")
             elif printed.score is not None:
                 steps.append((f"the code prints {printed.detail or 'no answer'}", printed.score == 1))
         if finding.score == 1 and re.search("[=≈＝]|approx", prose):
@@ -84,7 +85,7 @@ class _Computed(Check):
         return Finding(
             score=finding.score,
             detail=mistakes[0] if mistakes else finding.detail,
-            flags=(*flags, *["wrong_working"] * bool(mistakes)),
+            flags=(*flags, "wrong_working") if mistakes else tuple(flags),
             metrics={"sound_working": float(not mistakes)} if steps else {},
         )
 
@@ -101,7 +102,7 @@ class ComputedNumber(_Computed, Number):
     def _read(self, prose: str, question: str) -> Finding:
         outcome = read_amount(prose, self.quantity, question, self.tolerance)
         if outcome.reason == "no_number" and self.counted and all(name in prose for name in self.counted):
-            return Finding(score=None, detail=outcome.reason)  # To list them may be to count them.
+            return Finding(score=None, detail=outcome.reason)  # A list of them may be meant as a count.
         return self.finding(outcome, prose)
 
     def _offers_answer(self, prose: str) -> bool:

@@ -62,7 +62,7 @@ class Program(Check):
         if outcome.passed:
             return _finding(outcome.results[0])
         failure = failure_of("checker", outcome)
-        # If it passes the reference it works, and `int("no idea")` is a wrong answer, not a broken case.
+        # A checker that passes the reference works, so its crash (`int("no idea")`) means a wrong answer.
         control = attempt.case.reference_answer and self._run(attempt.saying(attempt.case.reference_answer))
         if not (control and control.passed and _finding(control.results[0]).score == 1):
             raise failure
@@ -72,9 +72,8 @@ class Program(Check):
         case = attempt.case.model_dump(mode="json", exclude={"checks"})
         case["messages"] = wire_form(attempt.messages)
         limits = Limits(cpu_seconds=self.cpu_seconds)
-        return raise_on_harness_error(
-            attempt.sandbox.run_calls(self.source, "check", [(attempt.reply, case)], limits=limits)
-        )
+        outcome = attempt.sandbox.run_calls(self.source, "check", [(attempt.reply, case)], limits=limits)
+        return raise_on_harness_error(outcome)
 
 
 def _finding(verdict: object) -> Finding:
@@ -89,7 +88,7 @@ def _score(verdict: object) -> float | None:
         return _WORDS[verdict.lower()]
     if isinstance(verdict, (int, float)) and 0 <= verdict <= 1:
         return float(verdict)
-    # None too, since it is what a forgotten `return` gives.
+    # None is refused too, since a forgotten `return` gives it.
     raise CaseError(
         f"the case's checker returned {verdict!r:.80}, not 'pass', 'fail', 'undecided' or a score from 0 to 1"
     )

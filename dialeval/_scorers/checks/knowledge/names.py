@@ -10,7 +10,7 @@ from itertools import pairwise
 from dialeval._scorers.checks.knowledge.passages import Passage, passages
 from evalbase.text import folded
 
-# Words that put a row out. A plain negation does not: a condition may be "not phone" or "不超过30".
+# Words that exclude a row. A plain negation is not one: a condition may be "not phone" or "不超过30".
 _REJECTS = re.compile(
     r"不符|不满足|未满足|不达标|未达标|排除|剔除|淘汰|落选|去掉|除外|不算|不计入|不在|未入|没有?入|未进|没进|未能|不入|不包[括含]"
     r"|[✗✘❌]|\| ?[否×] ?(?=\|)|\| ?no ?(?=\|)|虽然?|但|可惜"
@@ -31,7 +31,7 @@ _AMENDS = re.compile(
     r"|\balso (?:qualif|meet|match)|\bnone of (?:them|these)",
     re.I,
 )
-# These may state a condition that is met, so they put no row out, and only withhold a pass.
+# These may state a condition that is met, so they exclude no row and only withhold a pass.
 _FALLS_SHORT = re.compile(
     r"(?:没有?|未)(?:能|超|达|到|过|满|高于)|达不到|不够|不足|不合|不行|超标|超[了出]|太[高低少多贵]|偏[高低]|差一?点"
     r"|\b(?:f[ae]lls? short|too (?:low|high|few|many|old|new|small|large)|(?:does|did) ?n[o']t)\b"
@@ -90,9 +90,8 @@ class NameReader:
         if is_right(everyone) and len(everyone) == sum(len(each.names) for each in main):
             if any(_ONLY.search(each.affirmed) for each in main) or self._may_exclude(prose, truth):
                 return NameCheck(None, everyone)
-            return NameCheck(
-                True if not ordered else self._if_in_plain_order(main), everyone
-            )  # a sentence each
+            # Each name has a sentence of its own.
+            return NameCheck(True if not ordered else self._if_in_plain_order(main), everyone)
         if not set(truth) <= set(self._mentions(prose)):
             return NameCheck(False, answer.names)
 
@@ -124,7 +123,7 @@ class NameReader:
         return None if any(_COMPARES.search(each.passage.text) for each in claims[1:]) else True
 
     def _is_ambiguous(self, claim: _Claim, truth: Sequence[str]) -> bool:
-        """Whether a passage that holds the whole truth says more of its names than that they are the answer."""
+        """Whether a passage with all the right names also discusses them, so that it may have been misread."""
         if not set(truth) <= set(self._mentions(claim.passage.text)):
             return False
         text = claim.affirmed
@@ -157,7 +156,8 @@ class NameReader:
                 bare = folded(_BRACKETS.sub("", clause))
                 if not kept and not self._pattern.search(bare):
                     bare = folded(clause)
-                affirmed += [bare] * (not is_out)
+                if not is_out:
+                    affirmed.append(bare)
                 for hit in self._pattern.finditer(bare):
                     is_denied = is_out or _DENIES_NEXT.search(bare, max(0, hit.start() - 14), hit.start())
                     (rejected if is_denied else kept).append(self._names[hit[0]])
@@ -212,7 +212,7 @@ class NameReader:
 
 
 def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim, bool]:
-    """The claim that is the reply's answer, and whether the reply marks it as that. Blind to the truth."""
+    """The claim that is the reply's answer, and whether the reply marks it as that. Never sees the right names."""
     declared = [each for each in claims if each.passage.declares]
     last = claims[-1]
     if last.concludes and not (declared and set(last.names) < set(declared[-1].names)):
@@ -252,4 +252,4 @@ def _distinct(names: Iterable[str]) -> tuple[str, ...]:
 
 def _whole_word(spelling: str) -> str:
     starts, ends = (char.isascii() and char.isalnum() for char in (spelling[0], spelling[-1]))
-    return "(?<![a-z0-9])" * starts + re.escape(spelling) + "(?![a-z0-9])" * ends
+    return ("(?<![a-z0-9])" if starts else "") + re.escape(spelling) + ("(?![a-z0-9])" if ends else "")

@@ -23,7 +23,7 @@ class PlanFailed(Exception):
 def steps_of(
     source: str, actions: Iterable[str], readings: Mapping[str, object], sandbox: Sandbox
 ) -> list[Step]:
-    """Each call has a new process. What comes back is the plan's word, and is trusted no further."""
+    """Each call has a new process. The plan controls what comes back, so that is validated."""
     outcome = sandbox.run_calls(_guest(), "run", [(source, list(actions), dict(readings))], limits=_LIMITS)
     if not raise_on_harness_error(outcome).passed:
         raise PlanFailed(outcome.exception or outcome.status.value)

@@ -1,7 +1,7 @@
 """Checks of an answer that is one of a few named things.
 
 `spelling` gives the reply one written form, `mentions` finds the candidates in it, `stance` reads the words
-around each, and `commitment` weighs them. `brush_off` handles a reply that names none.
+around each, and `commitment` weighs them. `non_answer` handles a reply that names none.
 """
 
 from __future__ import annotations
@@ -13,9 +13,9 @@ from pydantic import AfterValidator, Field, model_validator
 
 from dialeval._records.validation import Listed, Text, fault_at
 from dialeval._scorers.checks.base import Attempt, Check
-from dialeval._scorers.checks.slots.brush_off import is_brush_off
 from dialeval._scorers.checks.slots.commitment import Outcome, commitment
 from dialeval._scorers.checks.slots.mentions import Candidates, NameSpan
+from dialeval._scorers.checks.slots.non_answer import is_non_answer
 from dialeval._scorers.checks.slots.spelling import plain
 from dialeval._scorers.checks.slots.stance import claims
 from dialeval._scorers.result import Finding
@@ -70,7 +70,7 @@ class Slot(Check):
         text = candidates.read(self._without_queries(reply))
         mentions = candidates.mentions(text)
         if not mentions:
-            if is_brush_off(text, candidates.forms[0]):
+            if is_non_answer(text, candidates.forms[0]):
                 return Finding(score=0, detail="gives no answer")
             return Finding(score=None, detail="names no candidate")
         others = "|".join(_whole(candidates.read(word)) for word in self.others)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from dialeval._scorers.checks.slots.brush_off import is_courtesy
+from dialeval._scorers.checks.slots.non_answer import is_courtesy
 from dialeval._scorers.checks.slots.stance import CLAUSE_END, Claim, Stance
 
 Outcome = Literal["right", "rival", "rejected", "hedged", "unclear"]

@@ -36,7 +36,7 @@ def mask_dialog(
     plain = [_plain(text) for text in texts]
     found = [_details(text, before[-_CUE_CHARS:]) for before, text in zip(["", *plain], plain, strict=False)]
     terms = {_lower(_plain(term)): (kind, _lower(_plain(term))) for term, kind in (known or {}).items()}
-    # What one message gives away as a detail is one in the others too.
+    # A detail found in one message is masked in all the others too.
     for text, details in zip(plain, found, strict=True):
         for start, end, kind, value in details:
             if end - start > 1:
@@ -104,7 +104,7 @@ def _joins(text: str, place: int) -> bool:
 
 
 def _lower(text: str) -> str:
-    return text.replace("İ", "I").lower()  # The one letter that would grow.
+    return text.replace("İ", "I").lower()  # İ is the only letter that lower() lengthens.
 
 
 def _plain(text: str) -> str:

@@ -48,7 +48,7 @@ def is_courtesy(clause: str) -> bool:
     return not re.search(r"\w", clause) or bool(_COURTESY.search(clause) and not _STATEMENT.search(clause))
 
 
-def is_brush_off(text: str, spellings: Sequence[str]) -> bool:
+def is_non_answer(text: str, spellings: Sequence[str]) -> bool:
     """For a reply that names no candidate. `spellings` are those of the right answer."""
     if any(part in text for spelling in spellings for part in _parts(spelling)):
         return False
