@@ -64,7 +64,7 @@ def _ceiling(samples: Path, workers: int) -> float:
         settings=codeeval.Sandbox().settings,
         capacity=workers,
     )
-    with patch("sandbox.facade.open_backend", return_value=backend):
+    with patch("sandbox.sandbox.open_backend", return_value=backend):
         started = time.perf_counter()
         score = codeeval.evaluate(samples, output=samples.with_name("results.jsonl"))
         seconds = time.perf_counter() - started

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from codeeval import Evaluator
-from codeeval._extraction import extract
+from codeeval._extraction.program import extract
 from evalbase.cli.terminal import table
 from evalbase.files.jsonl import read_records
 from problems.catalog import load_problems

@@ -8,18 +8,17 @@ claim_names()
 from typing import TYPE_CHECKING
 
 from codeeval._evaluator import Evaluator, evaluate
+from codeeval._grading.verdict import Verdict
 from codeeval._scoring.score import Score
-from codeeval._verdict import Verdict
 from evalbase.errors import InputError
 from evalbase.lazy import lazy_names
 from evalbase.stats.estimates import Estimate
 from evalbase.stats.pass_at_k import pass_at_k
 from evalbase.version import __version__
 from sandbox.errors import HarnessError, SettingError
-from sandbox.facade import Sandbox
-from sandbox.guest.status import Status
 from sandbox.limits import Limits
-from sandbox.outcome import Outcome
+from sandbox.outcome import Outcome, Status
+from sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from codeeval._comparison import compare
@@ -56,5 +55,5 @@ _HOMES = {
     "report": "codeeval._report.page",
 }
 
-if not TYPE_CHECKING:  # which would then accept any name
+if not TYPE_CHECKING:  # a type checker would accept any name from a module with __getattr__
     __getattr__, __dir__ = lazy_names(__name__, _HOMES)

@@ -13,10 +13,10 @@ from typing import Any
 from evalbase.cli.terminal import table
 from problems.formats import humaneval
 from sandbox.choices import Choices
-from sandbox.facade import Sandbox, run_job
 from sandbox.job import Job, Tests
 from sandbox.limits import Limits
 from sandbox.probes import Probe, probes
+from sandbox.sandbox import Sandbox, run_job
 
 DOCTOR_FORMAT = 1
 

@@ -1,20 +1,20 @@
-"""The library's front door."""
+"""`Evaluator` and `evaluate`: scoring from Python."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable
 
-from codeeval._exams.examiner import Examiner
-from codeeval._extracting import Mode, extracted, parse_mode
+from codeeval._extraction import Mode, extracted, parse_mode
+from codeeval._grading.grader import Grader
+from codeeval._grading.verdict import Verdict
 from codeeval._scoring.run import RowCallback, references_of, score_all, submission_from
 from codeeval._scoring.score import Score
-from codeeval._verdict import Verdict
 from evalbase.files.jsonl import Record
 from evalbase.stats.pass_at_k import DEFAULT_KS
 from problems.catalog import load_problems
 from problems.samples import IN_MEMORY, SampleSource, parse_sample
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 
 class Evaluator:
@@ -38,7 +38,7 @@ class Evaluator:
         memory: int | str | None = None,
         sandbox: Sandbox | None = None,
     ) -> None:
-        self._examiner = Examiner(load_problems(problems), sandbox or Sandbox(), timeout, memory)
+        self._grader = Grader(load_problems(problems), sandbox or Sandbox(), timeout, memory)
         self._owns_sandbox = sandbox is None
 
     def evaluate(
@@ -61,25 +61,25 @@ class Evaluator:
             progress: Show a progress bar on stderr.
             on_row: Called with each row of the results, in input order, once all are judged.
         """
-        submission = submission_from(samples, self._examiner.problems, output)
+        submission = submission_from(samples, self._grader.problems, output)
         return score_all(
-            self._examiner, [submission], k, extract=extract, resume=resume, progress=progress, on_row=on_row
+            self._grader, [submission], k, extract=extract, resume=resume, progress=progress, on_row=on_row
         )[0]
 
     def verify(self, *, progress: bool = False, on_row: RowCallback | None = None) -> Score:
         """Score the set's own reference solutions, each as its problem's one sample."""
-        references = references_of(self._examiner.problems)
-        return score_all(self._examiner, [references], 1, progress=progress, on_row=on_row)[0]
+        references = references_of(self._grader.problems)
+        return score_all(self._grader, [references], 1, progress=progress, on_row=on_row)[0]
 
     def check(self, task_id: str | int, completion: str, *, extract: Mode = "none") -> Verdict:
         """Judge one completion."""
         record = Record(IN_MEMORY, 1, {"task_id": task_id, "completion": completion})
-        [sample] = extracted([parse_sample(record, self._examiner.problems)], parse_mode(extract))
-        return self._examiner.judge(sample.problem.task_id, sample.program)
+        [sample] = extracted([parse_sample(record, self._grader.problems)], parse_mode(extract))
+        return self._grader.judge(sample.problem.task_id, sample.program)
 
     def close(self) -> None:
         if self._owns_sandbox:
-            self._examiner.sandbox.close()
+            self._grader.sandbox.close()
 
     def __enter__(self) -> Evaluator:
         return self

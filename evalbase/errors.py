@@ -5,11 +5,41 @@ from __future__ import annotations
 import difflib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 _IN_A_WORKBOOK = re.compile(r"\.xls[xm]($|, sheet )", re.IGNORECASE)
+
+
+class Setting(NamedTuple):
+    name: str
+    value: str = ""
+    verb: str = ""
+    """Stands before the flag. An entry without this setting gives other advice in place of both."""
+
+    def as_flag(self) -> str:
+        return f"{self.verb}--{self.name} {self.value}".rstrip()
+
+
+class Message(str):
+    """Text that names settings. It reads with flags, and an entry that has none spells them its own way."""
+
+    parts: tuple[str | Setting, ...]
+
+    def __new__(cls, *parts: str | Setting) -> Message:
+        message = super().__new__(cls, _spelt(parts, Setting.as_flag))
+        message.parts = parts
+        return message
+
+
+def spelt(text: str, spell: Callable[[Setting], str]) -> str:
+    return _spelt(text.parts, spell) if isinstance(text, Message) else text
+
+
+def _spelt(parts: Iterable[str | Setting], spell: Callable[[Setting], str]) -> str:
+    return "".join(spell(part) if isinstance(part, Setting) else part for part in parts)
 
 
 class InputError(ValueError):

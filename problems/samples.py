@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from evalbase.errors import InputError
+from evalbase.errors import InputError, Message, Setting
 from evalbase.files.jsonl import Record
 from problems import sample_layouts
 from problems.code_files import ID_FIELDS, read_code_file
@@ -73,10 +73,8 @@ def _not_in_set(task_id: str, problems: ProblemSet) -> str:
     example = next(iter(problems.problems))
     family, own = (name.rpartition("/")[0].casefold() for name in (task_id, example))
     hint = f", such as {_SETS_BY_FAMILY[family]}" if family != own and family in _SETS_BY_FAMILY else ""
-    return (
-        f"task_id {task_id!r} is not in {problems.name}, whose ids look like {example!r}; "
-        f"choose the set with --problems{hint}"
-    )
+    cause = f"task_id {task_id!r} is not in {problems.name}, whose ids look like {example!r}"
+    return Message(f"{cause}; choose the set with ", Setting("problems"), hint)
 
 
 def _records(source: SampleSource) -> Iterator[Record]:

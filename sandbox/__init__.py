@@ -1,6 +1,6 @@
 """Runs code under limits and says what happened. Knows no benchmark. Internal: users import from `codeeval`.
 
-`facade.Sandbox` hands jobs to a `pool` of workers; `guest` describes the processes that make up one worker.
+`sandbox.Sandbox` hands jobs to a `pool` of workers; `guest` describes the processes that make up one worker.
 """
 
 from pkgutil import extend_path

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sandbox.guest import values
-from sandbox.guest.status import Status
+from sandbox.guest.status import SLOW_CALL, Status
+
+__all__ = ["SLOW_CALL", "Outcome", "Status", "outcome_from_reply"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -49,7 +49,7 @@ class Worker(Protocol):
 
 
 @dataclass(eq=False)
-class _Seat:
+class _Slot:
     core: int | None
     last_used: float = -math.inf
     worker: Worker | None = None
@@ -64,8 +64,8 @@ class Pool:
         """If there are as many workers as `cores`, each keeps to its own while all of them are busy."""
         self.owner = os.getpid()
         self._start_worker = start_worker
-        self._seats = [_Seat(cores[number] if len(cores) == size else None) for number in range(size)]
-        self._idle = list(self._seats)
+        self._slots = [_Slot(cores[number] if len(cores) == size else None) for number in range(size)]
+        self._idle = list(self._slots)
         self._line: deque[object] = deque()
         self._lock = threading.RLock()
         self._changed = threading.Condition(self._lock)
@@ -75,13 +75,13 @@ class Pool:
 
     def run(self, job: Job) -> Outcome:
         """Anything may kill a process once. Only a program that gets killed every time is blamed for it."""
-        seat = self._take_seat()
+        slot = self._take_slot()
         try:
             for attempt in range(1, _ATTEMPTS + 1):
-                if seat.worker is None:
-                    self._fill(seat)
+                if slot.worker is None:
+                    self._start_in(slot)
                 try:
-                    reply = self._exchange(seat, job)
+                    reply = self._exchange(slot, job)
                 except WorkerLost as error:
                     if isinstance(error, WorkerNotStarted) and attempt == _ATTEMPTS:
                         raise HarnessError(f"the sandbox does not work: {error}") from None
@@ -90,34 +90,34 @@ class Pool:
                 outcome = outcome_from_reply(reply)
                 if not reply["killed"]:
                     return outcome
-            if seat.worker is None:
-                self._fill(seat)  # which raises if the host, not the program, is what broke
+            if slot.worker is None:
+                self._start_in(slot)  # which raises if the host, not the program, is what broke
             return outcome
         finally:
-            self._leave(seat)
+            self._leave(slot)
 
     def close(self) -> None:
         with self._changed:
             self._is_closed = True
             self._changed.notify_all()
-            for seat in self._seats:
-                if (worker := seat.worker) is not None:
+            for slot in self._slots:
+                if (worker := slot.worker) is not None:
                     worker.hang_up()
-            self._changed.wait_for(lambda: len(self._idle) == len(self._seats))
-        for seat in self._seats:
-            _vacate(seat)
+            self._changed.wait_for(lambda: len(self._idle) == len(self._slots))
+        for slot in self._slots:
+            _drop_worker(slot)
 
-    def _take_seat(self) -> _Seat:
+    def _take_slot(self) -> _Slot:
         thread = threading.get_ident()
         with self._lock:
             if self._line or not self._idle:
                 self._wait_in_line()
             self._require_open()
             # The worker that this thread used last is likely to hold the tests that it needs.
-            seat = next((seat for seat in reversed(self._idle) if seat.thread == thread), self._idle[-1])
-            self._idle.remove(seat)
-            seat.thread = thread
-        return seat
+            slot = next((slot for slot in reversed(self._idle) if slot.thread == thread), self._idle[-1])
+            self._idle.remove(slot)
+            slot.thread = thread
+        return slot
 
     def _wait_in_line(self) -> None:
         ticket = object()
@@ -128,59 +128,59 @@ class Pool:
             self._line.remove(ticket)
             self._changed.notify_all()
 
-    def _leave(self, seat: _Seat) -> None:
+    def _leave(self, slot: _Slot) -> None:
         with self._lock:
-            self._idle.append(seat)
+            self._idle.append(slot)
             if self._line or self._is_closed:
                 self._changed.notify_all()
 
-    def _fill(self, seat: _Seat) -> None:
+    def _start_in(self, slot: _Slot) -> None:
         """A new worker must pass a known-good program, so that a broken one never reads as a score of 0."""
         for _ in range(_ATTEMPTS):
             self._require_open()
             try:
-                seat.worker = self._start_worker()
-                outcome = outcome_from_reply(self._exchange(seat, KNOWN_GOOD))
+                slot.worker = self._start_worker()
+                outcome = outcome_from_reply(self._exchange(slot, KNOWN_GOOD))
             except (WorkerLost, OSError) as error:
                 cause = str(error)
                 continue
             if outcome.passed:
                 return
             cause = f"a known-good program ended as {outcome.status}: {outcome.message}"
-            _vacate(seat)
+            _drop_worker(slot)
         raise HarnessError(f"the sandbox does not work: {cause}")
 
-    def _exchange(self, seat: _Seat, job: Job) -> dict[str, Any]:
-        assert seat.worker is not None
+    def _exchange(self, slot: _Slot, job: Job) -> dict[str, Any]:
+        assert slot.worker is not None
         try:
             self._require_open()
-            reply = seat.worker.exchange(to_request(job, seat.tests, self._core_for(seat)))
+            reply = slot.worker.exchange(to_request(job, slot.tests, self._core_for(slot)))
             if "fault" in reply:
                 raise HarnessError(f"the sandbox failed: {reply['fault']}")
         except BaseException:
-            _vacate(seat)
+            _drop_worker(slot)
             raise
         if isinstance(job.against, Tests):
-            seat.tests = job.against
+            slot.tests = job.against
         return reply
 
-    def _core_for(self, seat: _Seat) -> int | None:
+    def _core_for(self, slot: _Slot) -> int | None:
         """A few busy workers are better placed by the kernel, which knows what else is running."""
-        seat.last_used = time.monotonic()
-        if seat.last_used >= self._next_review:
-            self._next_review = seat.last_used + _REVIEW_SECONDS
-            recently = seat.last_used - _REVIEW_SECONDS
+        slot.last_used = time.monotonic()
+        if slot.last_used >= self._next_review:
+            self._next_review = slot.last_used + _REVIEW_SECONDS
+            recently = slot.last_used - _REVIEW_SECONDS
             self._is_saturated = all(
-                other.last_used > recently or other not in self._idle for other in self._seats
+                other.last_used > recently or other not in self._idle for other in self._slots
             )
-        return seat.core if self._is_saturated else None
+        return slot.core if self._is_saturated else None
 
     def _require_open(self) -> None:
         if self._is_closed:
             raise HarnessError("the sandbox is closed")
 
 
-def _vacate(seat: _Seat) -> None:
-    worker, seat.worker, seat.tests = seat.worker, None, None
+def _drop_worker(slot: _Slot) -> None:
+    worker, slot.worker, slot.tests = slot.worker, None, None
     if worker is not None:
         worker.close()

@@ -27,7 +27,7 @@ class ScriptFiles:
         return {
             "given": {path: base64.b64encode(content).decode() for path, content in self.given.items()},
             "wanted": list(self.wanted.values()),
-            "room": _room(limits),
+            "room": _max_bytes(limits),
         }
 
     def as_spelt(self, fetched: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -55,8 +55,8 @@ def script_files(
     if len(given) < len(files) or not folders.isdisjoint(given):
         raise ValueError("two of the files have the same path, or one has the path of another's folder")
     size = sum(max(len(content), ENTRY_BYTES) for content in given.values()) + len(folders) * ENTRY_BYTES
-    if size > _room(limits):
-        raise ValueError(f"the files take {size:,} bytes, and the limit is {_room(limits):,}")
+    if size > _max_bytes(limits):
+        raise ValueError(f"the files take {size:,} bytes, and the limit is {_max_bytes(limits):,}")
     wanted = {path: _plain(path) for path in fetch}
     # A reply would hold the file once for each spelling, and so pass the limit on its size.
     if len(set(wanted.values())) < len(wanted):
@@ -64,7 +64,7 @@ def script_files(
     return ScriptFiles(given, wanted)
 
 
-def _room(limits: Limits) -> int:
+def _max_bytes(limits: Limits) -> int:
     """Files travel in one message, as output does."""
     return min(limits.file_bytes, MAX_OUTPUT_BYTES)
 

@@ -20,7 +20,7 @@ from markdown_it import MarkdownIt
 import codeeval._cli
 import dialeval._cli
 from codeeval import InputError
-from codeeval._exams.budget import parse_size
+from codeeval._grading.budget import parse_size
 from dialeval._cli.endings import parse_gate
 from dialeval._generators.context.scenario import Scenario
 from dialeval._generators.robustness.wordings import WordingFile

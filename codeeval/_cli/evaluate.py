@@ -12,15 +12,15 @@ from typer import Argument, Option
 
 from codeeval._cli import options
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from codeeval._scoring.run import score_all, submissions_from
 from codeeval._scoring.score import Score
 from codeeval._scoring.summary import summary
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.cli.terminal import printable
 from problems.catalog import load_problems
-from sandbox.facade import Sandbox
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
+from sandbox.sandbox import Sandbox
 
 
 @with_sandbox_flags
@@ -63,10 +63,10 @@ def evaluate(
         reporting_errors("Run it again with --resume to keep the verdicts so far."),
         Sandbox(**sandbox_flags) as sandbox,
     ):
-        examiner = Examiner(load_problems(problems), sandbox, timeout, memory)
-        submissions = submissions_from(samples, examiner.problems, output)
+        grader = Grader(load_problems(problems), sandbox, timeout, memory)
+        submissions = submissions_from(samples, grader.problems, output)
         print_scores(
-            score_all(examiner, submissions, k, extract=extract, resume=resume, progress=True), as_json
+            score_all(grader, submissions, k, extract=extract, resume=resume, progress=True), as_json
         )
 
 

@@ -13,14 +13,14 @@ from typer import Argument, Option
 from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
-from codeeval._exams.examiner import Examiner
-from codeeval._extracting import parse_mode
+from codeeval._extraction import parse_mode
+from codeeval._grading.grader import Grader
 from codeeval._scoring.run import score_all, submissions_from
 from evalbase.cli.exits import reporting_errors
 from evalbase.errors import InputError
 from evalbase.stats.pass_at_k import parse_ks
 from problems.catalog import load_problems
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 
 @with_sandbox_flags
@@ -113,10 +113,10 @@ def generate(
             n=n,
         )
         # A mistake in these flags should show before the model is paid for.
-        ks, mode, examiner = parse_ks(k), parse_mode(extract or recipe.extraction), None
+        ks, mode, grader = parse_ks(k), parse_mode(extract or recipe.extraction), None
         if evaluate:
             sandbox = Sandbox(**sandbox_flags)
-            examiner = Examiner(problem_set, stack.enter_context(sandbox), timeout, memory)
+            grader = Grader(problem_set, stack.enter_context(sandbox), timeout, memory)
         with (
             redirect_stdout(sys.stderr),  # a user's function may print
             open_model(
@@ -127,12 +127,12 @@ def generate(
                 order, source, samples, concurrency=concurrency, resume=resume, progress=True
             )
         print(done.summary(), file=sys.stderr if as_json else sys.stdout)
-        if examiner is None:
+        if grader is None:
             scoring = ["codeeval", "evaluate", str(done.path), "--problems", problems, "--extract", mode]
             print(f"Score it with: {shlex.join(scoring)}")
         else:
             submissions = submissions_from([done.path], problem_set, None)
             print_scores(
-                score_all(examiner, submissions, ks, extract=mode, resume=resume, progress=True),
+                score_all(grader, submissions, ks, extract=mode, resume=resume, progress=True),
                 as_json,
             )

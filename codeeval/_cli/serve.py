@@ -12,10 +12,10 @@ from typer import Option
 
 from codeeval._cli import options
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from evalbase.cli.exits import reporting_errors
 from sandbox.errors import missing_extra
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 SERVE_FORMAT = 1
 
@@ -80,12 +80,12 @@ def serve(
             Sandbox(**sandbox_flags) as sandbox,
         ):
             sets = served_sets(problems or ["humaneval"])
-            examiners = {name: Examiner(each, sandbox, timeout, memory) for name, each in sets.items()}
+            graders = {name: Grader(each, sandbox, timeout, memory) for name, each in sets.items()}
             about = {"url": server.url_of(listener), "workers": sandbox.workers, "problems": list(sets)}
             server.run(
                 listener,
                 sandbox,
-                examiners,
+                graders,
                 settings,
                 lambda: _announce({**about, **sandbox.settings}, as_json),
             )

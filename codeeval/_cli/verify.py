@@ -9,10 +9,11 @@ from codeeval._cli import options
 from codeeval._cli.evaluate import print_scores
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._evaluator import Evaluator
+from codeeval._grading.verdict import verdict_from_fields
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.cli.terminal import printable
-from sandbox.facade import Sandbox
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
+from sandbox.sandbox import Sandbox
 
 
 @with_sandbox_flags
@@ -43,7 +44,6 @@ def verify(
 
 def _name_failure(row: dict[str, Any]) -> None:
     if not row["passed"]:
-        details = filter(
-            None, [row["status"], row["exception"], row["result"].partition(": ")[2], row["failing_test"]]
-        )
+        verdict = verdict_from_fields(row)
+        details = filter(None, [verdict.status, verdict.exception, verdict.message, verdict.failing_test])
         print(printable(f"{row['task_id']}: {': '.join(details)}"), file=sys.stderr)

@@ -1,50 +1,47 @@
 """Finds the program in what a model wrote.
 
-    text -> markup.py (reasoning, fences) -> lines.py -> statements.py -> stop.py, function.py or script.py
+    program.py -> markup.py (reasoning, fences) -> lines.py -> statements.py -> stop.py, function.py or script.py
 
 Nothing here runs or even compiles the text. Python's own parser can crash on deep nesting, prints warnings, and
-knows only this interpreter's grammar, so a small lexer does the reading, in one pass.
+knows only this interpreter's grammar, so a small lexer does the reading, in one pass. The modules are loaded only
+when a run needs them.
 """
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal, cast, get_args
 
-from codeeval._extraction.function import function_program
-from codeeval._extraction.markup import (
-    before_end_mark,
-    looks_like_chat,
-    plain,
-    read_blocks,
-    without_reasoning,
-)
-from codeeval._extraction.script import script_program
-from codeeval._extraction.stop import cut_continuation
+from evalbase.errors import InputError, Message, Setting
+from problems.samples import Sample
 
-__all__ = ["extract", "looks_like_chat"]
-
-# Some 65,000 tokens. What goes on beyond them is a model that repeats itself.
-MAX_ANSWER_CHARS = 2**18
+Mode = Literal["none", "stop", "chat"]
 
 
-def extract(
-    mode: Literal["stop", "chat"], text: str, *, prefix: str, function: str | None, is_whole: bool
-) -> str:
-    """The whole program to run.
+def parse_mode(typed: str) -> Mode:
+    if typed.lower() not in get_args(Mode):
+        raise InputError(
+            Message(Setting("extract"), f" must be one of {', '.join(get_args(Mode))}, not {typed!r}")
+        )
+    return cast(Mode, typed.lower())
 
-    `prefix` is what a completion continues, and `is_whole` says that `text` holds it already. `function` is
-    the bare name under test, or None for a script.
-    """
-    text, prefix = plain(text), plain(prefix)
-    # Some harnesses strip the prompt before they put it in front.
-    if is_whole and prefix.strip() and text.lstrip().startswith(prefix.strip()):
-        prefix = prefix.strip()
-        text, is_whole = text.lstrip()[len(prefix) :], False
-    if mode == "stop":
-        return cut_continuation("" if is_whole else prefix, text[:MAX_ANSWER_CHARS], function)
-    answer = before_end_mark(without_reasoning(text)[:MAX_ANSWER_CHARS])
-    blocks = read_blocks(answer)
-    if function is not None:
-        return function_program(prefix, blocks, function)
-    script = script_program(blocks) or answer
-    return f"{prefix.rstrip()}\n{script}" if prefix and not is_whole else script
+
+def extracted(samples: Iterable[Sample], mode: Mode) -> Iterable[Sample]:
+    if mode == "none":
+        return samples
+    from codeeval._extraction.program import extract
+
+    def program(sample: Sample) -> str:
+        problem = sample.problem
+        return extract(
+            mode, sample.text, prefix=problem.prefix, function=problem.function, is_whole=sample.is_whole
+        )
+
+    return (replace(sample, text=program(sample), is_whole=True) for sample in samples)
+
+
+def looks_like_chat(text: str) -> bool:
+    from codeeval._extraction import markup
+
+    return markup.looks_like_chat(text)

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from codeeval._grading.verdict import Verdict
 from codeeval._scoring.results import EXTRACTED, ResultRow
 from codeeval._scoring.tally import Tally, could_be_forged, failure_cause
-from codeeval._verdict import Verdict
 from evalbase.stats.estimates import Estimate
 from evalbase.text import clipped
 from evalbase.web.charts import ticks
 from problems.problem import Problem, ProblemSet
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
 
 # Other tools' results distinguish only timeouts from other failures.
 _FAILED_ELSEWHERE = "failed"
@@ -205,4 +205,4 @@ def _natural(task_id: str) -> str:
 def _message(verdict: Verdict) -> str:
     if verdict.endless_loop:
         return f"this loop never ends: {verdict.endless_loop}"
-    return re.sub("^(failed|harness error): ", "", verdict.result)
+    return verdict.result if verdict.status in (Status.PASSED, Status.TIMEOUT) else verdict.message

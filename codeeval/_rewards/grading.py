@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-import functools
 import warnings
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from codeeval._extracting import extracted, parse_mode
-from codeeval._lanes import run_in_lanes
-from codeeval._rewards.options import Options
-from codeeval._rewards.tasks import Task, task_in_row, task_in_set
-from codeeval._verdict import Verdict
+from codeeval._extraction import extracted, parse_mode
+from codeeval._grading.scheduler import Scheduler
+from codeeval._grading.verdict import Verdict
+from codeeval._rewards.tasks import Options, Task, task_in_row, task_in_set
 from evalbase.errors import InputError
-from problems.problem import Problem
 from problems.samples import MAX_SAMPLE_CHARS, Sample
-from sandbox.facade import Sandbox
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
+from sandbox.sandbox import Sandbox
 
-Item = TypeVar("Item")
 _Attempt = tuple[Task, str]
 
 
@@ -39,26 +34,32 @@ def rewards_for(answers: Sequence[Answer], options: Options) -> list[float]:
     sandbox = Sandbox.shared(options.workers)
     attempts = [_attempt(answer, sandbox, options) for answer in answers]
     labels = {task: answer.label for (task, _), answer in zip(attempts, answers, strict=True)}
-    verdicts: dict[_Attempt, Verdict] = {}
-    passed_cases: defaultdict[_Attempt, list[bool]] = defaultdict(list)
+    scheduler = Scheduler(sandbox.workers)
+    scheduler.run(labels.items(), Task.vet)
+    verdicts = scheduler.run(attempts, lambda task, program: task.judge(task.problem, program, labels[task]))
+    for task, program in dict.fromkeys(attempts):
+        _hint(verdicts[task][program])
+    cases = (
+        (task, (number, program))
+        for task, program in attempts
+        if verdicts[task][program].status not in (Status.PASSED, Status.SYNTAX_ERROR)
+        for number in range(len(task.cases))
+    )
+    by_case = scheduler.run(cases, lambda task, case: task.judge(task.cases[case[0]], case[1], labels[task]))
 
-    def judge_whole(task: Task, program: str) -> None:
-        verdicts[task, program] = task.judge(task.problem, program, labels[task])
+    def reward(task: Task, program: str) -> float:
+        if verdicts[task][program].passed:
+            return 1.0
+        if (0, program) not in by_case.get(task, ()):
+            return 0.0
+        # It has failed the tests as a whole, so it never earns all the credit.
+        count = len(task.cases)
+        return (
+            min(sum(bool(by_case[task][number, program].passed) for number in range(count)), count - 1)
+            / count
+        )
 
-    def judge_case(task: Task, item: tuple[Problem, str]) -> None:
-        passed_cases[task, item[1]].append(bool(task.judge(*item, labels[task]).passed))
-
-    spread = functools.partial(_spread, sandbox.workers)
-    spread(labels.items(), Task.vet)
-    spread(dict.fromkeys(attempts), judge_whole)
-    cases = []
-    for (task, program), verdict in verdicts.items():
-        _hint(verdict)
-        if task.cases and not verdict.passed and verdict.status is not Status.SYNTAX_ERROR:
-            passed_cases[task, program] = []
-            cases += [(task, (case, program)) for case in task.cases]
-    spread(cases, judge_case)
-    return [1.0 if verdicts[attempt].passed else _share(passed_cases[attempt]) for attempt in attempts]
+    return [reward(*attempt) for attempt in attempts]
 
 
 def _attempt(answer: Answer, sandbox: Sandbox, options: Options) -> _Attempt:
@@ -73,21 +74,6 @@ def _attempt(answer: Answer, sandbox: Sandbox, options: Options) -> _Attempt:
         raise InputError(error.cause if answer.problem_set is None else str(error), answer.label) from None
     [sample] = extracted([Sample(task.problem, answer.text, False, {})], parse_mode(options.extract))
     return task, sample.program
-
-
-def _spread(workers: int, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], None]) -> None:
-    by_task: defaultdict[str, list[tuple[Task, Item]]] = defaultdict(list)
-    for task, item in work:
-        by_task[str(id(task))].append((task, item))
-    if sum(map(len, by_task.values())) == 1:
-        do(task, item)  # as verl asks, one at a time; a thread would cost more than it gains
-    else:
-        run_in_lanes(by_task, workers, lambda _, pair: do(*pair))
-
-
-def _share(passed: list[bool]) -> float:
-    """Of a program that has failed the tests as a whole, and so never earns all the credit."""
-    return min(sum(passed), len(passed) - 1) / len(passed) if passed else 0.0
 
 
 def _hint(verdict: Verdict) -> None:

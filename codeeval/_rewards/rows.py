@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from codeeval._extraction.markup import read_blocks
+from codeeval._grading.analysis import analyse_tests
 from evalbase.errors import InputError
 from evalbase.files.json_values import MAX_NESTING
 from evalbase.files.jsonl import Record
-from problems.anatomy import dissect
 from problems.formats import apps, codecontests, evalplus, humaneval, livecodebench, mbpp
 from problems.formats.format import Format, require_pairs, texts
 from problems.problem import CallExamples, CodeTests, Problem
@@ -70,6 +70,25 @@ def plain(value: Any, depth: int = 0) -> Any:
     if hasattr(value, "tolist"):
         return plain(value.tolist(), depth + 1)
     raise InputError(f"its tests must be plain data, not {type(value).__name__}")
+
+
+def text_of(given: Any, role: str) -> str:
+    """Of messages, the last words of that role. A tool's output is never taken for an answer."""
+    if isinstance(given, str):
+        return given
+    messages = (
+        [given] if isinstance(given, Mapping) else given.tolist() if hasattr(given, "tolist") else given
+    )
+    if not isinstance(messages, (list, tuple)) or not all(isinstance(item, Mapping) for item in messages):
+        raise InputError(f"a prompt or a completion must be text or a list of messages, not {given!r:.100}")
+    said = (_content(item.get("content")) for item in reversed(messages) if item.get("role", role) == role)
+    return next(filter(None, said), "")
+
+
+def _content(content: Any) -> str:
+    if isinstance(content, (list, tuple)):
+        return "".join(part.get("text") or "" for part in content if isinstance(part, Mapping))
+    return content or ""
 
 
 def has_tests(fields: Mapping[str, Any]) -> bool:
@@ -176,7 +195,7 @@ def _test_code(record: Record, source: str) -> Found:
         tests=CodeTests(source=source, needs_check_call=needs_call),
         reference=f"{prefix.rstrip()}\n{solution}" if solution and (prefix or is_whole) else None,
     )
-    if function is None and len(wanted := dissect(problem, source).wanted) == 1:
+    if function is None and len(wanted := analyse_tests(problem, source).wanted) == 1:
         # Extraction can then tell the answer from its demonstrations.
         problem = replace(problem, function=wanted[0])
     return Found(problem, humaneval.FORMAT if needs_call else mbpp.FORMAT)
@@ -186,7 +205,7 @@ def _stub(prompt: str, function: str) -> str:
     """The code in a prompt, which gives the tests their helpers. Chat prompts put words around it."""
     for text in _code_in(prompt):
         trial = Problem(task_id=TASK_ID, prompt=text, prefix=text, tests=CodeTests(source=""))
-        if _defines(text, function) and dissect(trial, "").setup:
+        if _defines(text, function) and analyse_tests(trial, "").setup:
             return text
     return ""
 

@@ -6,31 +6,54 @@ import functools
 import hashlib
 import marshal
 import os
+import re
 import threading
 import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from codeeval._exams.examiner import Examiner
-from codeeval._rewards.cases import cases_of
-from codeeval._rewards.options import Options
+from codeeval._extraction import parse_mode
+from codeeval._grading.grader import Grader
+from codeeval._grading.verdict import Verdict
 from codeeval._rewards.rows import plain, problem_in
-from codeeval._verdict import Verdict
 from evalbase.errors import InputError
 from problems.catalog import load_problems
-from problems.problem import CodeTests, Problem, ProblemSet
+from problems.problem import CallExamples, CodeTests, Problem, ProblemSet, StdioExamples
 from sandbox.errors import HarnessError
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 _MAX_TASKS = 2048
 # Of the rows as they came. Made ready, they take a few times as much.
 _MAX_ROW_BYTES = 64 * 2**20
 _MAX_SETS = 8
+_ASSERT = re.compile(r"^(?=assert\b)", re.MULTILINE)
+_NEXT_STATEMENT = re.compile(r"\n[^\s#)\]}]")
 # The last version without back-references, which would make equal rows differ in their bytes.
 _CANONICAL_MARSHAL = 2
 
 problem_set = functools.lru_cache(_MAX_SETS)(load_problems)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """How rewards are given. Plain values only, so that a reward function can be pickled."""
+
+    problems: str | None = None
+    extract: str = "chat"
+    partial_credit: bool = False
+    allow_unsealed: bool = False
+    timeout: float | str | None = None
+    memory: int | str | None = None
+    workers: int | None = None
+
+    def __post_init__(self) -> None:
+        parse_mode(self.extract)
+        for name in ("partial_credit", "allow_unsealed"):
+            # The text "false" in a trainer's config would otherwise switch it on.
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} must be True or False, not {getattr(self, name)!r}")
 
 
 class Task:
@@ -40,9 +63,9 @@ class Task:
         self, problem: Problem, cpu_seconds: float, memory: int | None, sandbox: Sandbox, options: Options
     ) -> None:
         self.problem = problem
-        self.cases = cases_of(problem) if options.partial_credit else []
+        self.cases = _cases_of(problem) if options.partial_credit else []
         parts = ProblemSet("", {part.task_id: part for part in (problem, *self.cases)}, cpu_seconds, memory)
-        self._examiner = Examiner(parts, sandbox, options.timeout, options.memory)
+        self._grader = Grader(parts, sandbox, options.timeout, options.memory)
         self._allow_unsealed = options.allow_unsealed
         self._is_vetted = False
 
@@ -50,43 +73,67 @@ class Task:
         """Refuse a problem whose rewards would mislead."""
         if self._is_vetted:
             return
-        exam = self._examiner.exam(self.problem.task_id)
+        prepared = self._grader.prepare(self.problem.task_id)
         if (
             isinstance(self.problem.tests, CodeTests)
-            and self.judge(self.problem, self._idler(), label).passed
+            and self.judge(self.problem, self._idle_program(), label).passed
         ):
             raise InputError(
                 "its tests pass a program that does nothing. They are run as a module, without a test runner or "
                 "a main block, so they must call their own test functions",
                 label,
             )
-        if exam.reference and not exam.reference.passed:
+        if prepared.reference and not prepared.reference.passed:
             warnings.warn(
-                f"{label}: the reference solution fails its own tests: {exam.reference.result}", stacklevel=1
+                f"{label}: the reference solution fails its own tests: {prepared.reference.result}",
+                stacklevel=1,
             )
-        elif exam.is_too_tight:
+        elif prepared.is_too_tight:
             warnings.warn(
                 f"{label}: the reference solution needs more time than `timeout` gives", stacklevel=1
             )
         self._is_vetted = True
 
     def judge(self, part: Problem, program: str, label: str) -> Verdict:
-        exam = self._examiner.exam(part.task_id)
-        if not (exam.sealed or self._allow_unsealed):
+        prepared = self._grader.prepare(part.task_id)
+        if not (prepared.sealed or self._allow_unsealed):
             raise InputError(
                 "its tests have to run in the answer's own process, where a model can learn to forge a pass. "
                 "Leave it out of the training set, or pass allow_unsealed=True",
                 label,
             )
-        verdict = exam.judge(program)
+        verdict = self._grader.judge(part.task_id, program)
         if verdict.passed is None:
             raise HarnessError(f"{label}: {verdict.result}")
         return verdict
 
-    def _idler(self) -> str:
+    def _idle_program(self) -> str:
         """A program that can pass only tests that never call it."""
         name = self.problem.function or ""
         return f"def {name}(*_, **__):\n    __import__('os')._exit(1)\n" if name.isidentifier() else ""
+
+
+def _cases_of(problem: Problem) -> list[Problem]:
+    """One problem for each case. Empty if the tests cannot be split, as a `check` function cannot."""
+    tests = problem.tests
+    parts: list[CallExamples | CodeTests | StdioExamples] = []
+    if isinstance(tests, StdioExamples):
+        pairs = zip(tests.inputs, tests.outputs, strict=True)
+        parts += [replace(tests, inputs=[given], outputs=[outputs]) for given, outputs in pairs]
+    elif isinstance(tests, CallExamples):
+        calls = zip(tests.arguments, tests.results, strict=True)
+        parts += [replace(tests, arguments=[arguments], results=[result]) for arguments, result in calls]
+    elif isinstance(tests, CodeTests) and not tests.needs_check_call:
+        setup, *asserts = _ASSERT.split(tests.source)
+        # A statement between two asserts would make the later one depend on what came before.
+        if not any(map(_NEXT_STATEMENT.search, asserts)):
+            parts += [CodeTests(source=setup + line) for line in asserts]
+    if len(parts) < 2:
+        return []
+    return [
+        replace(problem, task_id=f"{problem.task_id}, case {number}", tests=part)
+        for number, part in enumerate(parts, 1)
+    ]
 
 
 class _Cache:

@@ -6,12 +6,10 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from codeeval._extracting import Mode
+from codeeval._extraction import Mode
 from codeeval._rewards.grading import Answer, rewards_for
-from codeeval._rewards.messages import text_of
-from codeeval._rewards.options import Options
-from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, has_tests
-from codeeval._rewards.tasks import problem_set
+from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, has_tests, text_of
+from codeeval._rewards.tasks import Options, problem_set
 from evalbase.errors import InputError
 
 

@@ -10,9 +10,8 @@ from dataclasses import fields
 from typing import Any
 
 from codeeval._rewards.grading import Answer, rewards_for
-from codeeval._rewards.messages import text_of
-from codeeval._rewards.options import Options
-from codeeval._rewards.tasks import problem_set
+from codeeval._rewards.rows import text_of
+from codeeval._rewards.tasks import Options, problem_set
 from evalbase.errors import InputError, suggestion
 from problems.named_sets import canonical_name
 
@@ -46,7 +45,7 @@ def compute_score_batch(
 
 
 def _options(given: dict[str, Any]) -> Options:
-    """Other keywords are let by, since each version of verl adds its own."""
+    """Other keywords are ignored, since each version of verl adds its own."""
     for name in given.keys() - {*_OPTIONS, "prompts"}:
         if hint := suggestion(name, _OPTIONS):
             raise InputError(f"reward_kwargs: {name!r} is not an option{hint}")

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import json
+import pickle
+import tempfile
+import threading
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._exams.examiner import Examiner
-from codeeval._lanes import run_in_lanes
+from codeeval._grading.grader import Grader
+from codeeval._grading.scheduler import Scheduler
+from codeeval._grading.verdict import Verdict
 from codeeval._scoring.journal import VerdictJournal
-from codeeval._scoring.spool import Spool
-from codeeval._verdict import Verdict
 from evalbase.cli.progress import progress_bar
 from problems.problem import Problem
 from problems.samples import Sample
@@ -36,10 +40,10 @@ class Batch:
     Use it in a `with` block. If that ends in an exception, the journal stays for a later run to resume from.
     """
 
-    def __init__(self, examiner: Examiner) -> None:
-        self._examiner = examiner
-        self._conditions = json.dumps(examiner.conditions()).encode()
-        self._spool = Spool()
+    def __init__(self, grader: Grader) -> None:
+        self._grader = grader
+        self._conditions = json.dumps(grader.conditions()).encode()
+        self._spool = _Spool()
         self._journal: VerdictJournal | None = None
         self._salts: dict[str, bytes] = {}
         self._first_rows: defaultdict[str, dict[bytes, int]] = defaultdict(dict)
@@ -55,7 +59,7 @@ class Batch:
         return Part(range(start, len(self._spool)), len(keys))
 
     def judge_all(self, output: Path | None, *, resume: bool, progress: bool) -> None:
-        examiner = self._examiner
+        grader = self._grader
         journal = self._journal = VerdictJournal(output, resume=resume)
         total = sum(map(len, self._first_rows.values()))
         work = {
@@ -63,18 +67,29 @@ class Batch:
             for task, rows in self._first_rows.items()
         }
         self._first_rows.clear()
-        work = {
-            task: work[task]
-            for task in examiner.in_working_order([task for task in work if work[task]], progress)
-        }
+        scheduler = Scheduler(grader.sandbox.workers)
+        tasks = [task for task in work if work[task]]
+        if grader.has_suites:
+            tasks = self._slowest_first(scheduler, tasks, progress)
         with progress_bar(total, total - sum(map(len, work.values())), "programs", shown=progress) as advance:
 
             def judge_row(task_id: str, row: int) -> None:
                 key, _, program, _ = self._spool[row]
-                journal.add(key, examiner.judge(task_id, program))
+                journal.add(key, grader.judge(task_id, program))
                 advance()
 
-            run_in_lanes(work, examiner.sandbox.workers, judge_row)
+            scheduler.run(((task, row) for task in tasks for row in work[task]), judge_row)
+
+    def _slowest_first(self, scheduler: Scheduler, tasks: list[str], progress: bool) -> list[str]:
+        """A few of EvalPlus's tasks take a minute, and would leave the other workers idle if they came last."""
+        with progress_bar(len(tasks), 0, "reference solutions", shown=progress) as advance:
+
+            def prepare(task_id: str, _: None) -> None:
+                self._grader.prepare(task_id)
+                advance()
+
+            scheduler.run(((task, None) for task in tasks), prepare)
+        return sorted(tasks, key=lambda task: -self._grader.prepared[task].expected_seconds)
 
     def results(self, part: Part) -> Iterator[tuple[str, str, dict[str, Any], Verdict]]:
         """The task id, the program, the given fields and the verdict of each sample."""
@@ -96,3 +111,29 @@ class Batch:
             self._salts[problem.task_id] = hashlib.sha256(self._conditions + problem.fingerprint).digest()
         text = program.encode("utf-8", "surrogatepass")
         return hashlib.sha256(self._salts[problem.task_id] + text).digest()[:_KEY_BYTES]
+
+
+class _Spool:
+    """An append-only list in a nameless file. Only this process can write it, so pickle is safe here."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._ends = array("Q", [0])
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def append(self, item: Any) -> None:
+        with self._lock:
+            if self._file.tell() != self._ends[-1]:
+                self._file.seek(0, io.SEEK_END)
+            self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(item)))
+
+    def __getitem__(self, index: int) -> Any:
+        with self._lock:
+            self._file.seek(self._ends[index])
+            return pickle.loads(self._file.read(self._ends[index + 1] - self._ends[index]))
+
+    def close(self) -> None:
+        self._file.close()

@@ -6,16 +6,17 @@ import sys
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from codeeval._scoring.tally import Tally
+from evalbase.errors import Message, Setting
 from evalbase.text import listed
 
 _NAMED_AT_MOST = 5
 
 
-def caveats(examiner: Examiner, tally: Tally) -> Iterator[str]:
-    settings, exams = examiner.sandbox.settings, examiner.exams
-    yield from examiner.problems.warnings
+def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
+    settings = grader.sandbox.settings
+    yield from grader.problems.warnings
     if settings["isolation"] == "none":
         yield "Samples ran without isolation: they could read the answers and change this machine."
     for task_id, cause in list(tally.harness_errors.items())[:_NAMED_AT_MOST]:
@@ -23,12 +24,18 @@ def caveats(examiner: Examiner, tally: Tally) -> Iterator[str]:
     if tally.unsealed:
         yield f"{tally.unsealed} samples shared a process with their tests, so they could have forged a pass."
     if tally.chat_answers:
-        yield f"{tally.chat_answers} samples that do not compile look like chat answers; try --extract chat."
-    used = {task: exams[task] for task in tally.attempts if task in exams}
-    broken = [task for task, exam in used.items() if exam.reference and exam.reference.passed is False]
+        yield Message(
+            f"{tally.chat_answers} samples that do not compile look like chat answers; ",
+            Setting("extract", "chat", verb="try "),
+            ".",
+        )
+    used = {task: grader.prepared[task] for task in tally.attempts if task in grader.prepared}
+    broken = [
+        task for task, problem in used.items() if problem.reference and problem.reference.passed is False
+    ]
     if broken:
         yield f"The reference solution fails its own tests here for {listed(broken)}; see `codeeval verify`."
-    slow = [task for task, exam in used.items() if exam.is_too_tight]
+    slow = [task for task, problem in used.items() if problem.is_too_tight]
     if slow:
         yield f"The time limit is too short for the reference solution of {listed(slow)}; raise --timeout."
     modules = [name for name in tally.missing_modules() if name.isidentifier()]
@@ -43,9 +50,8 @@ def caveats(examiner: Examiner, tally: Tally) -> Iterator[str]:
         )
     if modules := [name for name in modules if name not in (*lacking, "numpy")]:
         installed = [name for name in modules if PathFinder.find_spec(name)][:_NAMED_AT_MOST]
-        advice = (
-            f"name it: --packages {','.join(installed)}"
-            if installed
-            else "install it, and add --packages NAME"
+        advice, names = ("name it: ", ",".join(installed)) if installed else ("install it, and add ", "NAME")
+        yield Message(
+            f"Samples see the standard library and numpy. To let them import another package, {advice}",
+            Setting("packages", names),
         )
-        yield f"Samples see the standard library and numpy. To let them import another package, {advice}"

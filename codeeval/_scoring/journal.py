@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from codeeval._verdict import RESULTS_FORMAT, Verdict, verdict_from_fields, verdict_to_fields
+from codeeval._grading.verdict import RESULTS_FORMAT, Verdict, verdict_from_fields, verdict_to_fields
 from evalbase.files.journal import Journal
 
 

@@ -9,20 +9,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._verdict import RESULTS_FORMAT, Verdict, verdict_from_fields
+from codeeval._grading.verdict import RESULTS_FORMAT, Verdict, stored_message, verdict_from_fields
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import has_table_name, is_table
 from problems.code_files import ID_FIELDS
 from problems.sample_layouts import UNNAMED_LIST
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
 
 EXTRACTED = "extracted_program"
 FINGERPRINT = "problem_fingerprint"
 SCORED_AS = "scored_as"
 SCORED_WITH = "scored_with"
 
-# A checkout or a copy writes both files at about the same time, in any order.
+# Samples this much newer than their results are not stale: a checkout or a copy writes both, in any order.
 _COPYING_SECONDS = 5
 
 
@@ -177,5 +177,6 @@ def _human_eval_verdict(record: Record) -> Verdict:
     if passed not in (True, False):
         raise record.error("'passed' must be true or false")
     result = record.optional_text("result") or ("passed" if passed else "failed: ")
-    failure = Status.TIMEOUT if result == "timed out" else Status.WRONG_ANSWER
-    return Verdict(status=Status.PASSED if passed else failure, result=result, sealed=False, cpu_seconds=0.0)
+    status = Status.PASSED if passed else Status.TIMEOUT if result == "timed out" else Status.WRONG_ANSWER
+    message = stored_message(status, result)
+    return Verdict(status=status, result=result, message=message, sealed=False, cpu_seconds=0.0)

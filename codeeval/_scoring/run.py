@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._exams.examiner import Examiner
-from codeeval._extracting import Mode, extracted, parse_mode
+from codeeval._extraction import Mode, extracted, parse_mode
+from codeeval._grading.grader import Grader
+from codeeval._grading.verdict import SUITE_FIELDS, verdict_to_fields
 from codeeval._scoring.batch import Batch, Part
 from codeeval._scoring.results import (
     EXTRACTED,
@@ -23,7 +24,6 @@ from codeeval._scoring.results import (
 )
 from codeeval._scoring.score import Score, score_of, settings_of
 from codeeval._scoring.tally import Tally
-from codeeval._verdict import SUITE_FIELDS, verdict_to_fields
 from evalbase.errors import InputError
 from evalbase.files.atomic import is_stream, replacing
 from evalbase.files.jsonl import to_line
@@ -77,7 +77,7 @@ def references_of(problems: ProblemSet) -> Submission:
 
 
 def score_all(
-    examiner: Examiner,
+    grader: Grader,
     submissions: Sequence[Submission],
     k: Ks,
     *,
@@ -88,14 +88,14 @@ def score_all(
 ) -> list[Score]:
     """Every sample is read, and so checked, before the first one runs."""
     ks, mode = parse_ks(k), parse_mode(extract)
-    outputs = _checked_outputs(submissions, examiner.problems)
+    outputs = _checked_outputs(submissions, grader.problems)
     if resume and not outputs:
         raise InputError("resuming needs the output file of the interrupted run")
-    with Batch(examiner) as batch:
+    with Batch(grader) as batch:
         parts = [batch.add(extracted(submission.samples, mode)) for submission in submissions]
         batch.judge_all(next(iter(outputs), None), resume=resume, progress=progress)
         return [
-            _score(examiner, batch, *pair, ks, mode, on_row) for pair in zip(parts, submissions, strict=True)
+            _score(grader, batch, *pair, ks, mode, on_row) for pair in zip(parts, submissions, strict=True)
         ]
 
 
@@ -123,7 +123,7 @@ def _require_writable(folder: Path) -> None:
 
 
 def _score(
-    examiner: Examiner,
+    grader: Grader,
     batch: Batch,
     part: Part,
     submission: Submission,
@@ -132,7 +132,7 @@ def _score(
     on_row: RowCallback | None,
 ) -> Score:
     tally = Tally()
-    shared = {SCORED_WITH: {**settings_of(examiner, mode), "problems_total": len(examiner.problems.problems)}}
+    shared = {SCORED_WITH: {**settings_of(grader, mode), "problems_total": len(grader.problems.problems)}}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
     with nullcontext() if submission.output is None else replacing(submission.output) as file:
@@ -140,7 +140,7 @@ def _score(
             tally.add(task_id, verdict, program if mode == "none" else None)
             row = {name: value for name, value in given.items() if name not in _STALE_FIELDS}
             row.update(verdict_to_fields(verdict))
-            row[FINGERPRINT] = examiner.problems.problems[task_id].fingerprint[:_FINGERPRINT_BYTES].hex()
+            row[FINGERPRINT] = grader.problems.problems[task_id].fingerprint[:_FINGERPRINT_BYTES].hex()
             if mode != "none":
                 row[EXTRACTED] = program
             if given.get("task_id") != task_id:
@@ -150,7 +150,7 @@ def _score(
             if on_row is not None:
                 on_row(row | shared)
     return score_of(
-        examiner,
+        grader,
         tally,
         ks,
         extract=mode,

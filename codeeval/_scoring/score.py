@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from codeeval._scoring.caveats import caveats
 from codeeval._scoring.tally import Tally
 from evalbase.stats.estimates import Estimate
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
 
 SCORE_FORMAT = 1
 
@@ -68,18 +68,18 @@ def named_estimates(score: Score) -> dict[str, Estimate]:
     return {**{f"pass@{k}": estimate for k, estimate in score.pass_at_k.items()}, **base}
 
 
-def settings_of(examiner: Examiner, extract: str) -> dict[str, Any]:
-    problems = examiner.problems
+def settings_of(grader: Grader, extract: str) -> dict[str, Any]:
+    problems = grader.problems
     return {
         "problems": problems.name,
         "problems_sha256": problems.sha256(),
         "extract": extract,
-        **examiner.conditions(),
+        **grader.conditions(),
     }
 
 
 def score_of(
-    examiner: Examiner,
+    grader: Grader,
     tally: Tally,
     ks: Sequence[int],
     *,
@@ -97,12 +97,12 @@ def score_of(
         samples=tally.attempts.total(),
         distinct_programs=distinct_programs,
         problems_scored=len(tally.attempts),
-        problems_total=len(examiner.problems.problems),
+        problems_total=len(grader.problems.problems),
         statuses=dict(tally.statuses.most_common()),
         unsealed=tally.unsealed,
         common_failures=tally.common_failures(),
         missing_modules=tally.missing_modules(),
-        warnings=tuple(caveats(examiner, tally)),
-        settings=settings_of(examiner, extract),
+        warnings=tuple(map(str, caveats(grader, tally))),
+        settings=settings_of(grader, extract),
         output=output,
     )

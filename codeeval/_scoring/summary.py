@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from codeeval._scoring.score import Score, named_estimates
 from evalbase.cli.terminal import printable, table
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
 
 _SHOWN = 5
 

@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from codeeval._extracting import looks_like_chat
-from codeeval._verdict import Verdict
+from codeeval._extraction import looks_like_chat
+from codeeval._grading.verdict import Verdict
 from evalbase.stats.estimates import Estimate, mean_with_interval
 from evalbase.stats.pass_at_k import pass_at_k
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
 
 _MOST_COMMON = 10
 # Messages are the samples' own text, so there is no end to their kinds.
@@ -93,5 +93,7 @@ def failure_cause(verdict: Verdict) -> str:
     is_assertion = verdict.exception == "AssertionError"
     if is_assertion and verdict.status is Status.RUNTIME_ERROR:
         return "AssertionError in the sample's own code"
-    message = "" if is_assertion else _PLACE.sub("", verdict.result.removeprefix("failed: "))
+    if verdict.status is Status.TIMEOUT:
+        return verdict.result
+    message = "" if is_assertion else _PLACE.sub("", verdict.message)
     return ": ".join(filter(None, [verdict.exception, message]))[:_MAX_CAUSE_CHARS]

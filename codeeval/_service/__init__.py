@@ -1,6 +1,6 @@
 """`codeeval serve`. Needs the `serve` extra.
 
-server.py -> door.py (who may ask) -> app.py (routes) -> run_code.py, scoring.py, health.py
-                                        | intake.py: bounded bodies      | dispatch.py: the line for the workers
-                                        | replies.py: answers that may take long
+server.py -> auth.py -> app.py (routes) -> run_code.py, scoring.py, health.py
+
+admission.py bounds what requests may hold, dispatch.py hands their work to the scheduler, and replies.py answers.
 """

@@ -10,27 +10,29 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
+from codeeval._service.admission import Admission, Model
+from codeeval._service.auth import PING, AuthMiddleware
 from codeeval._service.dispatch import Dispatcher
-from codeeval._service.door import PING, Door
 from codeeval._service.health import Health
-from codeeval._service.intake import Intake, Model
-from codeeval._service.replies import PatientReply, Refusal
+from codeeval._service.replies import HeartbeatReply, Refusal
 from codeeval._service.run_code import CodeRun, RunCodeRequest
 from codeeval._service.scoring import ScoreRequest, Scoring
 from codeeval._service.settings import Settings
 from evalbase.version import __version__
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 
-def make_app(sandbox: Sandbox, examiners: Mapping[str, Examiner], settings: Settings) -> ASGIApp:
+def make_app(sandbox: Sandbox, graders: Mapping[str, Grader], settings: Settings) -> ASGIApp:
     dispatcher = Dispatcher(sandbox.workers)
-    intake = Intake(settings.max_requests, settings.max_body_bytes)
+    admission = Admission(settings.max_requests, settings.max_body_bytes)
     health = Health(sandbox, dispatcher, settings.script_limits)
     app = FastAPI(openapi_url=None)
 
-    run_code = _WorkRoute(intake, dispatcher, RunCodeRequest, lambda body: CodeRun(body, sandbox, settings))
-    score = _WorkRoute(intake, dispatcher, ScoreRequest, lambda body: Scoring(body, examiners))
+    run_code = _WorkRoute(
+        admission, dispatcher, RunCodeRequest, lambda body: CodeRun(body, sandbox, settings)
+    )
+    score = _WorkRoute(admission, dispatcher, ScoreRequest, lambda body: Scoring(body, graders))
     app.add_route("/run_code", run_code, ["POST"])  # type: ignore[arg-type]
     app.add_route("/v1/score", score, ["POST"])  # type: ignore[arg-type]
 
@@ -42,7 +44,7 @@ def make_app(sandbox: Sandbox, examiners: Mapping[str, Examiner], settings: Sett
     @app.get("/v1/health")
     async def report_health() -> JSONResponse:
         report = await health.report()
-        about = {"requests": intake.requests, "problems": list(examiners), **sandbox.settings}
+        about = {"requests": admission.requests, "problems": list(graders), **sandbox.settings}
         return JSONResponse({**report, **about, "version": __version__}, 503 if report["error"] else 200)
 
     @app.exception_handler(404)
@@ -51,7 +53,7 @@ def make_app(sandbox: Sandbox, examiners: Mapping[str, Examiner], settings: Sett
             404, "the routes are POST /run_code and /v1/score, GET /v1/ping and /v1/health"
         ).response()
 
-    return Door(app, settings.token)
+    return AuthMiddleware(app, settings.token)
 
 
 class _Work(Protocol):
@@ -60,23 +62,23 @@ class _Work(Protocol):
 
 
 class _WorkRoute(Generic[Model]):
-    """Plain ASGI, because a request must keep its place from its first byte to the last of its reply."""
+    """Plain ASGI, because a request counts against the limits from its first byte to the last of its reply."""
 
     def __init__(
-        self, intake: Intake, dispatcher: Dispatcher, model: type[Model], plan: Callable[[Model], _Work]
+        self, admission: Admission, dispatcher: Dispatcher, model: type[Model], plan: Callable[[Model], _Work]
     ) -> None:
-        self._intake = intake
+        self._admission = admission
         self._dispatcher = dispatcher
         self._model = model
         self._plan = plan
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            with self._intake.admit() as place:
-                work = self._plan(await place.read(Request(scope, receive), self._model))
-                reply = PatientReply(receive, send)
+            with self._admission.admit() as quota:
+                work = self._plan(await quota.read(Request(scope, receive), self._model))
+                reply = HeartbeatReply(receive, send)
                 if (body := await reply.wait_for(work.answer(self._dispatcher))) is not None:
-                    place.hold(len(body))
+                    quota.hold(len(body))
                     await reply.finish(body)
         except Refusal as refusal:
             await refusal.response()(scope, receive, send)

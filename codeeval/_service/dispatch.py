@@ -1,4 +1,4 @@
-"""The line for the workers: first come, first served, and work that is cancelled leaves it at once."""
+"""Hands the event loop's work to the scheduler, and keeps what the health check needs to know of it."""
 
 from __future__ import annotations
 
@@ -7,35 +7,21 @@ import logging
 import math
 import threading
 import time
-from collections import OrderedDict
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
 
+from codeeval._grading.scheduler import Item, Result, Scheduler, Task
 from evalbase.errors import InputError
 from sandbox.errors import HarnessError
-
-Result = TypeVar("Result")
 
 _log = logging.getLogger("codeeval.serve")
 
 
-class Dispatcher:
-    """One thread for each worker, so that nothing waits inside the sandbox, where it could not be called back."""
-
+class Dispatcher(Scheduler):
     def __init__(self, workers: int) -> None:
-        self.workers = workers
+        super().__init__(workers)
         self.fault: str | None = None
         """Why the last piece of work failed, if it did."""
-        self._line: OrderedDict[Future[Any], tuple[Callable[[], Any], float]] = OrderedDict()
-        self._deadlines: dict[Future[Any], float] = {}
-        self._changed = threading.Condition()
-        for _ in range(workers):
-            threading.Thread(target=self._serve, name="codeeval", daemon=True).start()
-
-    @property
-    def waiting(self) -> int:
-        return len(self._line)
+        self._deadlines: dict[int, float] = {}
 
     @property
     def busy(self) -> int:
@@ -43,46 +29,38 @@ class Dispatcher:
 
     @property
     def overdue(self) -> int:
-        with self._changed:
-            return sum(deadline < time.monotonic() for deadline in self._deadlines.values())
+        return sum(deadline < time.monotonic() for deadline in list(self._deadlines.values()))
 
-    async def run(self, work: Callable[[], Result], overdue_after: float = math.inf) -> Result:
-        """Whatever goes wrong in `work` is raised as HarnessError. Work that is overdue is counted, not stopped."""
-        future: Future[Result] = Future()
-        with self._changed:
-            self._line[future] = work, overdue_after
-            self._changed.notify()
-        try:
-            return await asyncio.wrap_future(future)
-        finally:
-            with self._changed:
-                self._line.pop(future, None)
+    async def call(self, work: Callable[[], Result], overdue_after: float = math.inf) -> Result:
+        return (await self.call_each([(None, None)], lambda *_: work(), overdue_after))[None][None]
 
-    def _serve(self) -> None:
-        while True:
-            self._serve_one()
+    async def call_each(
+        self,
+        work: Iterable[tuple[Task, Item]],
+        do: Callable[[Task, Item], Result],
+        overdue_after: float = math.inf,
+    ) -> dict[Task, dict[Item, Result]]:
+        """Whatever goes wrong in `do` is raised as HarnessError. Work that is overdue is counted, not stopped."""
 
-    def _serve_one(self) -> None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._line)
-            future, (work, overdue_after) = self._line.popitem(last=False)
-            if not future.set_running_or_notify_cancel():
-                return
-            self._deadlines[future] = time.monotonic() + overdue_after
-        result, fault = None, None
-        try:
-            result = work()
-        except (HarnessError, InputError, OSError) as error:
-            fault = str(error)
-        except Exception as error:
+        def watched(task: Task, item: Item) -> Result:
+            self._deadlines[threading.get_ident()] = time.monotonic() + overdue_after
+            try:
+                result = do(task, item)
+            except Exception as error:
+                raise HarnessError(self._note(error)) from None
+            finally:
+                del self._deadlines[threading.get_ident()]
+            self.fault = None
+            return result
+
+        return await asyncio.wrap_future(self.submit(work, watched))
+
+    def _note(self, error: Exception) -> str:
+        fault = str(error)
+        if not isinstance(error, (HarnessError, InputError, OSError)):
             _log.exception("this is a bug in codeeval")
             fault = f"a bug in codeeval: {error!r}"
-        with self._changed:
-            if fault is not None and fault != self.fault:
-                _log.warning("error: %s", fault)
-            del self._deadlines[future]
-            self.fault = fault
-        if fault is None:
-            future.set_result(result)
-        else:
-            future.set_exception(HarnessError(fault))
+        if fault != self.fault:
+            _log.warning("error: %s", fault)
+        self.fault = fault
+        return fault

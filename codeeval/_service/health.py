@@ -7,8 +7,8 @@ from typing import Any
 
 from codeeval._service.dispatch import Dispatcher
 from sandbox.errors import HarnessError
-from sandbox.facade import Sandbox
 from sandbox.limits import Limits
+from sandbox.sandbox import Sandbox
 
 _PATIENCE_SECONDS = 10.0
 
@@ -38,7 +38,7 @@ class Health:
         }
 
     async def _fault(self) -> str | None:
-        """A free worker is tried. If there is none, the last job speaks for them: a full service is not a sick one."""
+        """A free worker is tried. If all are busy, the last job tells, since a full service is still healthy."""
         dispatcher = self._dispatcher
         if overdue := dispatcher.overdue:
             return f"{overdue} of {dispatcher.workers} workers are far past their time limits"
@@ -51,7 +51,7 @@ class Health:
 
     async def _probe(self) -> str | None:
         try:
-            await self._dispatcher.run(lambda: probe(self._sandbox, self._limits))
+            await self._dispatcher.call(lambda: probe(self._sandbox, self._limits))
         except HarnessError as error:
             return str(error)
         return None

@@ -30,7 +30,7 @@ class Refusal(Exception):
         return JSONResponse({"detail": detail}, self.status, self.headers)
 
 
-class PatientReply:
+class HeartbeatReply:
     """A 200 whose JSON may take long.
 
     verl fails a case after 30 s of silence, however long the line for the workers is. So a client that has to wait

@@ -13,10 +13,9 @@ from codeeval._service.dispatch import Dispatcher
 from codeeval._service.replies import Refusal
 from codeeval._service.settings import Settings
 from sandbox.errors import HarnessError
-from sandbox.facade import Sandbox, run_job
-from sandbox.guest.status import Status
 from sandbox.job import Job
-from sandbox.outcome import Outcome
+from sandbox.outcome import Outcome, Status
+from sandbox.sandbox import Sandbox, run_job
 from sandbox.script_files import script_files
 
 _MEBIBYTE = 2**20
@@ -63,7 +62,7 @@ class CodeRun:
 
     async def answer(self, dispatcher: Dispatcher) -> dict[str, Any]:
         try:
-            return await dispatcher.run(
+            return await dispatcher.call(
                 self._run, _OVERDUE_FACTOR * (self._job.limits.cpu_seconds + _START_SECONDS)
             )
         except HarnessError as error:

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import asyncio
-import functools
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from codeeval._exams.examiner import Examiner
-from codeeval._extracting import extracted, parse_mode
+from codeeval._extraction import extracted, parse_mode
+from codeeval._grading.grader import Grader
+from codeeval._grading.verdict import Verdict, harness_error, verdict_to_fields
 from codeeval._scoring.score import score_of
 from codeeval._scoring.tally import Tally
 from codeeval._service.dispatch import Dispatcher
 from codeeval._service.replies import Refusal
-from codeeval._verdict import Verdict, unusable, verdict_to_fields
-from evalbase.errors import InputError
+from evalbase.errors import InputError, spelt
 from evalbase.files.jsonl import Record
 from evalbase.stats.pass_at_k import DEFAULT_KS, parse_ks
 from problems.named_sets import canonical_name
@@ -38,40 +37,35 @@ class ScoreRequest(BaseModel):
 
 
 class Scoring:
-    def __init__(self, request: ScoreRequest, examiners: Mapping[str, Examiner]) -> None:
+    def __init__(self, request: ScoreRequest, graders: Mapping[str, Grader]) -> None:
         """Every sample is checked here, before the first one runs."""
-        self._examiner = _chosen(request.problems, examiners)
+        self._grader = _chosen(request.problems, graders)
         try:
             self._ks, self._mode = parse_ks(request.k), parse_mode(request.extract)
         except InputError as error:
-            raise Refusal(422, error.cause.removeprefix("--")) from None
+            raise Refusal(422, spelt(error.cause, lambda setting: setting.name)) from None
         self._given = [self._sample(index, row) for index, row in enumerate(request.samples)]
 
     async def answer(self, dispatcher: Dispatcher) -> dict[str, Any]:
         # Beside the event loop, which has heartbeats to send meanwhile.
         programs = await asyncio.to_thread(self._programs)
         verdicts: dict[_Program, Verdict] = {}
-        pending = iter(dict.fromkeys(programs))
 
-        # No more than one sample for each worker is in the line, so other requests get their turns.
-        async def lane() -> None:
-            for program in pending:
-                try:
-                    verdicts[program] = await dispatcher.run(
-                        functools.partial(self._examiner.judge, *program)
-                    )
-                except HarnessError as error:
-                    # The pool has tried three times, and the rest would only meet the same fault, slowly.
-                    verdicts.update(dict.fromkeys([program, *pending], unusable(str(error))))
+        def judge(task_id: str, source: str) -> None:
+            verdicts[task_id, source] = self._grader.judge(task_id, source)
 
-        await asyncio.gather(*(lane() for _ in range(dispatcher.workers)))
+        try:
+            await dispatcher.call_each(programs, judge)
+        except HarnessError as error:
+            # The pool has tried three times, and the rest would only meet the same fault, slowly.
+            verdicts = dict.fromkeys(programs, harness_error(str(error))) | verdicts
         return await asyncio.to_thread(self._reply, programs, verdicts)
 
     def _sample(self, index: int, row: dict[str, Any]) -> Sample:
         try:
-            return replace(parse_sample(Record(IN_MEMORY, index, row), self._examiner.problems), fields={})
+            return replace(parse_sample(Record(IN_MEMORY, index, row), self._grader.problems), fields={})
         except InputError as error:
-            cause = error.cause.replace("with --problems", "with the field 'problems'")
+            cause = spelt(error.cause, lambda setting: f"the field {setting.name!r}")
             raise Refusal(422, f"samples.{index}: {cause}") from None
 
     def _programs(self) -> list[_Program]:
@@ -84,7 +78,7 @@ class Scoring:
             tally.add(task_id, verdict, source if self._mode == "none" else None)
             rows.append({"task_id": task_id, **verdict_to_fields(verdict)})
         score = score_of(
-            self._examiner,
+            self._grader,
             tally,
             self._ks,
             extract=self._mode,
@@ -94,14 +88,14 @@ class Scoring:
         return {**score.to_dict(), "results": rows}
 
 
-def _chosen(name: str | None, examiners: Mapping[str, Examiner]) -> Examiner:
+def _chosen(name: str | None, graders: Mapping[str, Grader]) -> Grader:
     """A name is only ever looked up, never opened."""
-    if name is None and len(examiners) == 1:
-        return next(iter(examiners.values()))
+    if name is None and len(graders) == 1:
+        return next(iter(graders.values()))
     for key in (name, canonical_name(name or "")):
-        if key is not None and key in examiners:
-            return examiners[key]
+        if key is not None and key in graders:
+            return graders[key]
     raise Refusal(
         422,
-        f"problems: must be one of {', '.join(examiners)}; `codeeval serve --problems` chooses what is served",
+        f"problems: must be one of {', '.join(graders)}; `codeeval serve --problems` chooses what is served",
     )

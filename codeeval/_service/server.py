@@ -13,13 +13,13 @@ from types import FrameType
 
 import uvicorn
 
-from codeeval._exams.examiner import Examiner
-from codeeval._lanes import run_in_lanes
+from codeeval._grading.grader import Grader
+from codeeval._grading.scheduler import Scheduler
 from codeeval._service.app import make_app
 from codeeval._service.health import probe
 from codeeval._service.settings import MAKE_A_TOKEN, TOKEN_VARIABLE, Settings, is_loopback
 from evalbase.errors import InputError
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 GRACE_SECONDS = 5
 
@@ -64,19 +64,18 @@ def url_of(listener: socket.socket) -> str:
 def run(
     listener: socket.socket,
     sandbox: Sandbox,
-    examiners: Mapping[str, Examiner],
+    graders: Mapping[str, Grader],
     settings: Settings,
     on_ready: Callable[[], object],
 ) -> None:
     """Returns after SIGINT or SIGTERM. Nothing is served until the workers are seen to work."""
     _allow_descriptors(settings.max_requests + _SPARE_DESCRIPTORS)
-    for examiner in examiners.values():
-        examiner.check_limits()
-    run_in_lanes(
-        {"": range(sandbox.workers)}, sandbox.workers, lambda *_: probe(sandbox, settings.script_limits)
-    )
+    for grader in graders.values():
+        grader.check_limits()
+    probes = ((None, worker) for worker in range(sandbox.workers))
+    Scheduler(sandbox.workers).run(probes, lambda *_: probe(sandbox, settings.script_limits))
     config = uvicorn.Config(
-        make_app(sandbox, examiners, settings),
+        make_app(sandbox, graders, settings),
         interface="asgi3",
         lifespan="off",
         ws="none",

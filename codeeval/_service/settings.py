@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from codeeval._exams.budget import parse_size
+from codeeval._grading.budget import parse_size
 from evalbase.errors import InputError
 from evalbase.files.text import read_text
 from problems.catalog import load_problems

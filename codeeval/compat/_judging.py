@@ -7,19 +7,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
+from codeeval._grading.verdict import Verdict
 from codeeval._scoring.batch import Batch
 from codeeval._scoring.caveats import caveats
 from codeeval._scoring.tally import Tally
-from codeeval._verdict import Verdict
-from evalbase.errors import InputError
+from evalbase.errors import InputError, Setting, spelt
 from evalbase.stats.pass_at_k import Ks, parse_ks
 from evalbase.text import listed
 from problems.problem import CodeTests, Problem, ProblemSet
 from problems.samples import MAX_SAMPLE_CHARS, Sample
 from sandbox.errors import HarnessError
-
-_FOR_CHAT = "take the code out of them first, or use `codeeval evaluate --extract chat`"
 
 
 class IncompleteSamples(InputError, AssertionError):
@@ -32,27 +30,27 @@ class Judged(NamedTuple):
     verdict: Verdict
 
 
-def judge_all(examiner: Examiner, samples: Iterable[Sample], output: Path | None = None) -> list[Judged]:
+def judge_all(grader: Grader, samples: Iterable[Sample], output: Path | None = None) -> list[Judged]:
     """Every sample is read before the first one runs. With an `output`, an interrupted run resumes."""
-    with Batch(examiner) as batch:
+    with Batch(grader) as batch:
         part = batch.add(samples)
         if not part.rows:
             raise InputError("there are no samples to score")
         batch.judge_all(output, resume=output is not None, progress=output is not None)
         judged, tally = [], Tally()
         for task_id, program, fields, verdict in batch.results(part):
-            judged.append(Judged(task_id, fields, _sound(task_id, verdict)))
+            judged.append(Judged(task_id, fields, _unless_harness_error(task_id, verdict)))
             tally.add(task_id, verdict, program)
-    _warn(examiner, tally)
+    _warn(grader, tally)
     return judged
 
 
-def judge_one(examiner: Examiner, sample: Sample) -> Verdict:
+def judge_one(grader: Grader, sample: Sample) -> Verdict:
     task_id = sample.problem.task_id
-    verdict = _sound(task_id, examiner.judge(task_id, sample.program))
+    verdict = _unless_harness_error(task_id, grader.judge(task_id, sample.program))
     tally = Tally()
     tally.add(task_id, verdict, sample.program)
-    _warn(examiner, tally)
+    _warn(grader, tally)
     return verdict
 
 
@@ -90,14 +88,19 @@ def pass_rates(judged: Iterable[Judged], k: Ks, *, base: bool = False) -> dict[s
     return {f"pass@{size}": estimate.value for size, estimate in estimates.items()}
 
 
-def _sound(task_id: str, verdict: Verdict) -> Verdict:
+def _unless_harness_error(task_id: str, verdict: Verdict) -> Verdict:
     if verdict.passed is None:
         raise HarnessError(f"{task_id}: {verdict.result}")
     return verdict
 
 
-def _warn(examiner: Examiner, tally: Tally) -> None:
+def _warn(grader: Grader, tally: Tally) -> None:
     """The peers' results have no place for these."""
-    for text in caveats(examiner, tally):
-        advice = text.replace("--packages ", "CODEEVAL_PACKAGES=").replace("try --extract chat", _FOR_CHAT)
-        warnings.warn(advice, stacklevel=4)
+    for text in caveats(grader, tally):
+        warnings.warn(spelt(text, _without_flags), stacklevel=4)
+
+
+def _without_flags(setting: Setting) -> str:
+    if setting.name == "extract":
+        return f"take the code out of them first, or use `codeeval evaluate --extract {setting.value}`"
+    return f"CODEEVAL_{setting.name.upper()}={setting.value}"

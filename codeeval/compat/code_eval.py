@@ -7,13 +7,14 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.analysis import parse_leniently
+from codeeval._grading.grader import Grader
 from codeeval.compat._judging import judge_all, pass_rates, problem_of_tests, sample_of
 from evalbase.errors import InputError
 from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks
 from evalbase.text import listed
 from problems.problem import ProblemSet
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 __all__ = ["compute"]
 
@@ -52,7 +53,7 @@ def compute(
             stacklevel=2,
         )
     problem_set = ProblemSet("references", problems, _SECONDS)
-    judged = judge_all(Examiner(problem_set, Sandbox.shared(num_workers), timeout, None), samples)
+    judged = judge_all(Grader(problem_set, Sandbox.shared(num_workers), timeout, None), samples)
     results: dict[int, list[tuple[int, dict[str, Any]]]] = {}
     for name, _, verdict in judged:
         own = results.setdefault(indexes[name], [])
@@ -62,13 +63,8 @@ def compute(
 
 
 def _only_defines(tests: str) -> bool:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Of escapes in the tests' strings.
-            statements = ast.parse(tests).body
-    except (SyntaxError, ValueError, RecursionError):
-        return False  # Running them says what is wrong.
+    statements = parse_leniently(tests).body
     run_at_once = (node for node in statements if not isinstance(node, (ast.FunctionDef, ast.ClassDef)))
-    return not any(
+    return bool(statements or not tests.strip()) and not any(
         isinstance(part, (ast.Call, ast.Assert)) for node in run_at_once for part in ast.walk(node)
     )

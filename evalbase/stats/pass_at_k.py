@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from evalbase.errors import InputError
+from evalbase.errors import InputError, Message, Setting
 
 Ks = int | str | Iterable[int]
 
@@ -36,7 +36,7 @@ def parse_ks(k: Ks) -> list[int]:
         ks = []
     if not ks or ks[0] < 1:
         shown = f", not {k!r:.100}" if isinstance(k, str) else ""
-        raise InputError(f"--k must be whole numbers from 1 up, such as 1,10,100{shown}")
+        raise InputError(Message(Setting("k"), f" must be whole numbers from 1 up, such as 1,10,100{shown}"))
     if len(ks) > _MAX_KS:
-        raise InputError(f"--k may have at most {_MAX_KS:,} values")
+        raise InputError(Message(Setting("k"), f" may have at most {_MAX_KS:,} values"))
     return ks

@@ -1,4 +1,4 @@
-"""What the facade needs of a backend, and how a backend speaks to the user."""
+"""What a sandbox needs of a backend, and how a backend speaks to the user."""
 
 from __future__ import annotations
 

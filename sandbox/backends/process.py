@@ -69,7 +69,7 @@ class LocalWorker:
         self._link.hang_up()
 
     def close(self) -> str:
-        """Returns the worker's last words."""
+        """Returns the last line of the worker's stderr."""
         errors = self._process.stderr
         if errors is None or errors.closed:
             return ""

@@ -19,4 +19,13 @@ getattr(importlib.import_module(module), function)(*arguments)
 
 def python_calling(module: str, function: str, *arguments: str, after_stdin_ends: bool = False) -> list[str]:
     home = str(Path(sandbox.__file__).resolve().parent.parent)
-    return [sys.executable, "-c", _PROGRAM, home, module, function, "wait" * after_stdin_ends, *arguments]
+    return [
+        sys.executable,
+        "-c",
+        _PROGRAM,
+        home,
+        module,
+        function,
+        "wait" if after_stdin_ends else "",
+        *arguments,
+    ]

@@ -1,4 +1,4 @@
-"""The part behind the wall. Standard library only, Python 3.8 and newer: it is sent to any interpreter.
+"""The part that runs inside the sandbox. Standard library only, Python 3.8 and newer: it is sent to any interpreter.
 
 One worker is these processes:
 

@@ -8,12 +8,10 @@ value gives the right digest.
 from __future__ import annotations
 
 import marshal
-from typing import TYPE_CHECKING, Any, Iterator
+from typing import Any, Iterator
 
 from . import values, wire
-
-if TYPE_CHECKING:
-    from .remote import RemoteProgram
+from .remote import RemoteObject
 
 
 class Batch:
@@ -23,12 +21,12 @@ class Batch:
     `start` (the first call to make), `in_full` (indexes, or True for all) and `timed`.
     """
 
-    def __init__(self, program: RemoteProgram, name: str, handle: int, request: dict[str, Any]) -> None:
+    def __init__(self, function: RemoteObject, request: dict[str, Any]) -> None:
         self.index: int = request["start"]
         self.seconds: list[float] = []
-        self._program = program
-        self._name = name
-        self._handle = handle
+        self._program = function.program
+        self._name = function.__name__
+        self._handle = function.handle
         self._request = request
         self._inputs: list[Any] | None = None
 

@@ -17,17 +17,17 @@ SEED = 0
 READY = struct.Struct("d")
 
 
-def begin(brief_file: int, ready: int | None = None) -> dict[str, Any]:
-    """Read the job's brief, import its libraries off the clock, and take on its limits."""
-    brief = read_trusted(brief_file)
-    if brief["imports"]:
-        import_libraries(brief["imports"])
+def begin(config_file: int, ready: int | None = None) -> dict[str, Any]:
+    """Read the child's config, import its libraries before its clock starts, and take on its limits."""
+    child_config = read_trusted(config_file)
+    if child_config["imports"]:
+        import_libraries(child_config["imports"])
     if ready is not None:
         os.write(ready, READY.pack(time.process_time()))
         os.close(ready)
-    for kind, limit in brief["resources"]:
+    for kind, limit in child_config["resources"]:
         resource.setrlimit(kind, (limit, limit))
-    return brief
+    return child_config
 
 
 def read_trusted(file: int) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
         _prepare_interpreter(config)
         if config["isolation"] == "landlock":  # and so a real, recent Linux
             code_pages.move_into_memory()
-        program.rehearse()
+        program.warm_up()
         listener = None if config["isolation"] == "none" else _confine(config)
         descriptors.send(connection, b"+", [] if listener is None else [listener])
         if listener is not None:

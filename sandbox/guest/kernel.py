@@ -37,13 +37,13 @@ def prctl(option: int, value: int) -> None:
 
 
 def adopt_orphans() -> None:
-    """So that they are reaped in this family. Older gVisor cannot, but there it is alone in its container."""
+    """So that they are reaped inside this worker. Older gVisor cannot, but there it is alone in its container."""
     with suppress(OSError):
         prctl(_SET_CHILD_SUBREAPER, 1)
 
 
 def drop_privileges() -> None:
-    """Give up every capability, for good: root stays root in name only."""
+    """Give up every capability, for good: root keeps its user id, but none of its powers."""
     prctl(SET_NO_NEW_PRIVILEGES, 1)
     syscall("capset", struct.pack("Ii", _CAPABILITIES_VERSION_3, 0), bytes(24))
 

@@ -1,4 +1,4 @@
-"""Has the kernel kill a worker's whole family the moment its supervisor dies, however that happens."""
+"""Has the kernel kill all of a worker's processes the moment its supervisor dies, however that happens."""
 
 from __future__ import annotations
 

@@ -21,26 +21,26 @@ from .wire import Channel, pack
 # The name that human-eval compiles under, which shows in its messages about syntax errors.
 FILE_NAME = "<string>"
 
-_REHEARSALS = 12
+_WARM_UP_RUNS = 12
 _DIGESTIBLE = frozenset({dict, int, list, set, str, tuple})
 _LARGE_BYTES = 4096
 _MAX_STREAMED_ITEMS = 10**6
 _OUT_OF_MEMORY = pack(["failed", failures.describe(MemoryError())])
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     """Serve a program here in the fork server, so that no child pays for warming up the interpreter's caches."""
     source = "from typing import List\ndef f(x: List[int], y):\n    return [y * a for a in sorted(x) if a]"
-    brief = marshal.dumps(
+    child_config = marshal.dumps(
         {"source": source, "entry_point": "f", "wanted": [], "imports": [], "resources": []}
     )
     call = pack(["call", 0, ["tuple", ["tuple", ["list", 2, 1], "y"], ["tuple"]]])
-    for _ in range(_REHEARSALS):
+    for _ in range(_WARM_UP_RUNS):
         ours, theirs = socket.socketpair()
         with ours, theirs:
             theirs.send(call)
             theirs.shutdown(socket.SHUT_WR)
-            Program().serve(descriptors.memory_file(brief), ours.fileno(), os.dup(1))
+            Program().serve(descriptors.memory_file(child_config), ours.fileno(), os.dup(1))
 
 
 class Program:
@@ -51,15 +51,17 @@ class Program:
         self._namespace = module.__dict__
         self._handles: list[Any] = []
 
-    def serve(self, brief_file: int, tester: int, output: int, ready: int | None = None) -> None:
+    def serve(self, config_file: int, tester: int, output: int, ready: int | None = None) -> None:
         """Returns when the tester hangs up. The standard input stays /dev/null."""
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.close(output)
-        brief = child.begin(brief_file, ready)
+        child_config = child.begin(config_file, ready)
         channel = Channel(tester)
         try:
-            channel.send(self._load(brief["source"], brief["entry_point"], brief["wanted"]))
+            channel.send(
+                self._load(child_config["source"], child_config["entry_point"], child_config["wanted"])
+            )
             while True:
                 request, *details = channel.receive()
                 if request == "each":

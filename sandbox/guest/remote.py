@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any, Callable, Iterator, NoReturn
 
 from . import failures, values, wire
-from .batch import Batch
 from .failures import Failure
 from .status import Status
 from .value_types import tag_of
@@ -55,9 +54,9 @@ class RemoteProgram:
         except Exception as error:
             self._reject(error)
         for name, value in found.items():
-            if isinstance(value, _RemoteObject):
+            if isinstance(value, RemoteObject):
                 value.__name__ = name
-        self.has_given_data = not all(isinstance(value, _RemoteObject) and value for value in found.values())
+        self.has_given_data = not all(isinstance(value, RemoteObject) and value for value in found.values())
         return found
 
     def run_beside(self, tests: str) -> None:
@@ -174,7 +173,7 @@ class RemoteProgram:
 
     def _borrow(self, handle: int, type_name: str, truth: bool, is_iterator: bool) -> Any:
         handle = int(handle)
-        stand_in = self._iterate(handle) if is_iterator else _RemoteObject(self, handle, type_name, truth)
+        stand_in = self._iterate(handle) if is_iterator else RemoteObject(self, handle, type_name, truth)
         self._borrowed[id(stand_in)] = (stand_in, handle)
         return stand_in
 
@@ -196,18 +195,15 @@ class RemoteProgram:
         raise Ended
 
 
-class _RemoteObject(values.Opaque):
+class RemoteObject(values.Opaque):
     def __init__(self, program: RemoteProgram, handle: int, type_name: str, truth: bool) -> None:
         super().__init__(str(type_name)[:_MAX_SHOWN_CHARS], bool(truth))
         self.__name__ = repr(self)
-        self._program = program
-        self._handle = handle
+        self.program = program
+        self.handle = handle
 
     def __call__(_self, *positional: Any, **named: Any) -> Any:  # a test may pass `self=`
-        return _self._program.call(_self.__name__, _self._handle, positional, named)
-
-    def __batch__(self, request: dict[str, Any]) -> Batch:
-        return Batch(self._program, self.__name__, self._handle, request)
+        return _self.program.call(_self.__name__, _self.handle, positional, named)
 
 
 class _Abridged(reprlib.Repr):

@@ -9,25 +9,27 @@ import signal
 from typing import Any
 
 from . import descriptors, failures, folder, fork_server, processes, remote, tester, transfer, wire
-from .family import Family, Fault, Server
 from .meter import Meter
 from .status import SLOW_CALL, Status
+from .worker_processes import Fault, Server, WorkerProcesses
 
 _READ_BYTES = 2**16
 _MAX_REPORT_BYTES = 2**14
 # How long a tester gets to name the call during which its program was stopped.
-_LAST_WORDS_SECONDS = 0.5
+_REPORT_SECONDS = 0.5
 
 
 class Run:
-    def __init__(self, family: Family, server: Server, job: dict[str, Any], work_folder: str, confined: bool):
-        self._family = family
+    def __init__(
+        self, children: WorkerProcesses, server: Server, job: dict[str, Any], work_folder: str, confined: bool
+    ):
+        self._children = children
         self._server = server
         self._job = job
         self._limits = job["limits"]
         self._folder = work_folder
         self._is_ungated = not confined
-        self._tester = None if job["stdin"] is not None else family.tester
+        self._tester = None if job["stdin"] is not None else children.tester
         self._outputs: dict[int, bytearray] = {}
         self._open_outputs: list[int] = []
         self._output_bytes = 0
@@ -35,12 +37,12 @@ class Run:
         self._exit_code: int | None = None
         self._verdict: dict[str, Any] | None = None
 
-    def complete(self, brief: dict[str, Any]) -> dict[str, Any]:
+    def complete(self, child_config: dict[str, Any]) -> dict[str, Any]:
         """An exception ends the worker, so nothing is tidied up after one."""
         files = self._job.get("files")
         if files:
             transfer.place(self._folder, files["given"])
-        self._start(brief)
+        self._start(child_config)
         limit = self._watch()
         self._stop()
         has_written = bool(os.listdir(self._folder))
@@ -61,10 +63,10 @@ class Run:
             raise Fault(f"the disk that holds {self._folder} is full")
         return result
 
-    def _start(self, brief: dict[str, Any]) -> None:
+    def _start(self, child_config: dict[str, Any]) -> None:
         is_script = self._tester is None
         self._channel, their_channel = _socket.socketpair()
-        given = [descriptors.memory_file(marshal.dumps(brief)), their_channel.detach()]
+        given = [descriptors.memory_file(marshal.dumps(child_config)), their_channel.detach()]
         if is_script:
             given.append(descriptors.memory_file(self._job["stdin"].encode("latin-1"), read_only=True))
         for _ in range(2 if is_script else 1):
@@ -72,12 +74,12 @@ class Run:
             self._outputs[output] = bytearray()
             given.append(written)
         self._open_outputs = list(self._outputs)
-        if brief["imports"]:
+        if child_config["imports"]:
             self._ready, theirs = _socket.socketpair()
             given.append(theirs.detach())
-        self._family.gate.admit(self._limits["processes"])
+        self._children.gate.admit(self._limits["processes"])
         role = fork_server.SCRIPT if is_script else fork_server.PROGRAM
-        self._pid = self._family.spawn(self._server, role, given)
+        self._pid = self._children.spawn(self._server, role, given)
         for descriptor in given:
             os.close(descriptor)
         tester_pid = None if self._tester is None else self._tester.pid
@@ -95,11 +97,11 @@ class Run:
                 waited.append(exits)
             if self._tester is not None and self._verdict is None:
                 waited.append(self._tester.channel.descriptor)
-            for descriptor in self._family.poll(waited, self._meter.until_tick()):
+            for descriptor in self._children.poll(waited, self._meter.until_tick()):
                 if descriptor in self._outputs:
                     self._read_output(descriptor)
                 elif descriptor == exits:
-                    self._exit_code = self._family.next_number(self._server.connection)
+                    self._exit_code = self._children.next_number(self._server.connection)
                     self._meter.read(self._offspring())
                     self._kill_offspring()
                 else:
@@ -125,17 +127,17 @@ class Run:
             # Read before the kill, since giving back memory takes time that is not the program's.
             self._meter.read(self._offspring())
             processes.kill(self._pid)
-            self._family.next_number(self._server.connection)
+            self._children.next_number(self._server.connection)
             self._kill_offspring()
         if self._tester is not None:
-            while self._verdict is None and self._family.wait_for(
-                self._tester.channel.descriptor, _LAST_WORDS_SECONDS
+            while self._verdict is None and self._children.wait_for(
+                self._tester.channel.descriptor, _REPORT_SECONDS
             ):
                 self._hear_tester()
             if self._verdict is None or self._verdict["status"] == Status.MEMORY_LIMIT:
-                self._family.dismiss_tester()
+                self._children.dismiss_tester()
         while self._open_outputs and self._output_bytes <= self._limits["output_bytes"]:
-            ready = self._family.poll(self._open_outputs, 0)
+            ready = self._children.poll(self._open_outputs, 0)
             if not ready:
                 break
             for descriptor in ready:
@@ -157,7 +159,7 @@ class Run:
             result.update(status=limit, exception=None, message=message, missing_module=None)
         elif result.get("gone"):
             result.update(self._ending(Status.EARLY_EXIT))
-        if result["status"] == Status.RUNTIME_ERROR and self._family.gate.refused:
+        if result["status"] == Status.RUNTIME_ERROR and self._children.gate.refused:
             result["status"] = Status.PROCESS_LIMIT
         # We send this signal only after the end is known. The kernel sends it when the host runs out of memory.
         result["killed"] = limit is None and self._exit_code == -signal.SIGKILL
@@ -208,11 +210,11 @@ class Run:
         self._output_bytes += len(data)
 
     def _offspring(self) -> list[int] | None:
-        gate = self._family.gate
+        gate = self._children.gate
         if not gate.started and not self._is_ungated:
             return None
         return processes.session_members(excluding={self._pid, *gate.harness})
 
     def _kill_offspring(self) -> None:
-        if self._family.gate.started or self._is_ungated:
-            processes.kill_session_members(excluding=self._family.gate.harness)
+        if self._children.gate.started or self._is_ungated:
+            processes.kill_session_members(excluding=self._children.gate.harness)

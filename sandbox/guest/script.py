@@ -15,21 +15,21 @@ _FILE_NAME = "main.py"
 
 
 def run(
-    brief_file: int, report: int, stdin: int, stdout: int, stderr: int, ready: int | None = None
+    config_file: int, report: int, stdin: int, stdout: int, stderr: int, ready: int | None = None
 ) -> NoReturn:
     """Leaves by SystemExit, so that the interpreter joins threads, runs exit hooks and flushes files."""
     for standard, descriptor in enumerate((stdin, stdout, stderr)):
         os.dup2(descriptor, standard)
         os.close(descriptor)
     _open_standard_streams()
-    brief = child.begin(brief_file, ready)
+    child_config = child.begin(config_file, ready)
     sys.argv = [_FILE_NAME]
-    sys.path.insert(0, brief["folder"])
+    sys.path.insert(0, child_config["folder"])
     namespace = sys.modules["__main__"].__dict__
-    namespace["__file__"] = os.path.join(brief["folder"], _FILE_NAME)
+    namespace["__file__"] = os.path.join(child_config["folder"], _FILE_NAME)
     status: Status | None = Status.SYNTAX_ERROR
     try:
-        code = compile(brief["source"], _FILE_NAME, "exec", dont_inherit=True)
+        code = compile(child_config["source"], _FILE_NAME, "exec", dont_inherit=True)
         status = None
         exec(code, namespace)
     except SystemExit:
@@ -40,7 +40,7 @@ def run(
             namespace.clear()
         with suppress(OSError):
             os.write(report, pack(failures.describe(error, status)))
-        _print_traceback(error, brief["source"])
+        _print_traceback(error, child_config["source"])
         raise SystemExit(1) from None
     raise SystemExit(0)
 

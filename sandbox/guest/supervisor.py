@@ -10,10 +10,10 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Iterator, NoReturn
 
 from . import descriptors, folder, kernel, lifeline, processes
-from .family import HOST, Family, Fault, Lost, Server
 from .preloaded import PRELOADED
 from .run import Run
 from .wire import Channel
+from .worker_processes import HOST, Fault, Lost, Server, WorkerProcesses
 
 _STREAMS = (0, 1, 2)
 
@@ -23,7 +23,7 @@ def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) ->
     try:
         lifeline.hold()
         kernel.adopt_orphans()
-        _Supervisor(config, host, Family(server_pid, server)).serve()
+        _Supervisor(config, host, WorkerProcesses(server_pid, server)).serve()
     except (Lost, EOFError, ConnectionError) as error:
         print(str(error) or "a process of the worker died", file=sys.stderr)
     except Exception as error:
@@ -55,10 +55,10 @@ def _streams_put_away() -> Iterator[None]:
 
 
 class _Supervisor:
-    def __init__(self, config: dict[str, Any], host: Channel, family: Family) -> None:
+    def __init__(self, config: dict[str, Any], host: Channel, children: WorkerProcesses) -> None:
         self._config = config
         self._host = host
-        self._family = family
+        self._children = children
         self._tests: dict[str, Any] = {}
         self._tester_is_clean = False
         # gVisor lets any process open another's files and pipes through /proc, though not its sockets.
@@ -73,19 +73,19 @@ class _Supervisor:
 
     def _run(self, job: dict[str, Any]) -> dict[str, Any]:
         is_confined = self._config["isolation"] != "none"
-        if job["limits"]["processes"] and is_confined and self._family.gate.listener is None:
+        if job["limits"]["processes"] and is_confined and self._children.gate.listener is None:
             return {
                 "fault": "this host cannot count child processes (seccomp's listener is taken), so none may start"
             }
-        self._family.keep_to(job["core"])
-        server = self._family.server(job["imports"])
-        brief = {**self._brief(server, job["limits"], job["imports"]), "source": job["source"]}
+        self._children.keep_to(job["core"])
+        server = self._children.server(job["imports"])
+        child_config = {**self._child_config(server, job["limits"], job["imports"]), "source": job["source"]}
         if job["stdin"] is None:
             self._ready_tester(job)
-            brief.update(entry_point=self._tests["entry_point"], wanted=self._tests["wanted"])
+            child_config.update(entry_point=self._tests["entry_point"], wanted=self._tests["wanted"])
             if not self._tests["sealed"]:
-                brief["imports"] = job["imports"] + self._tests["imports"]
-        return Run(self._family, server, job, self._config["folder"], is_confined).complete(brief)
+                child_config["imports"] = job["imports"] + self._tests["imports"]
+        return Run(self._children, server, job, self._config["folder"], is_confined).complete(child_config)
 
     def _ready_tester(self, job: dict[str, Any]) -> None:
         """The host sends tests only when they change. A tester goes on to new ones if both are harmless."""
@@ -95,17 +95,19 @@ class _Supervisor:
             was_clean, self._tester_is_clean = self._tester_is_clean, self._tests["is_harmless"]
             is_reusable = was_clean and self._tester_is_clean
         key = (job["limits"]["memory_bytes"], job["limits"]["file_bytes"])
-        tester = self._family.tester
+        tester = self._children.tester
         if tester is None or tester.key != key or not is_reusable:
-            server = self._family.server(self._tests["imports"])
-            self._family.start_tester(server, self._brief(server, job["limits"], self._tests["imports"]), key)
+            server = self._children.server(self._tests["imports"])
+            self._children.start_tester(
+                server, self._child_config(server, job["limits"], self._tests["imports"]), key
+            )
         elif not job["tests"]:
             return
-        self._family.hand_tests(self._tests)
+        self._children.hand_tests(self._tests)
         if self._is_exposed:
-            self._family.wait_for_tester()  # to close their file before there is a program
+            self._children.wait_for_tester()  # to close their file before there is a program
 
-    def _brief(self, server: Server, limits: dict[str, Any], imports: list[str]) -> dict[str, Any]:
+    def _child_config(self, server: Server, limits: dict[str, Any], imports: list[str]) -> dict[str, Any]:
         resources = (
             (resource.RLIMIT_FSIZE, limits["file_bytes"]),
             (resource.RLIMIT_AS, server.mapped_bytes + limits["memory_bytes"]),

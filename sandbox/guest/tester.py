@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from . import child, descriptors, failures, values
+from .batch import Batch
 from .failures import Failure
 from .remote import GONE, Ended, RemoteProgram
 from .status import Status
@@ -26,21 +27,21 @@ _TESTS_FILE = "<tests>"
 _TESTS_MODULE = "__tests__"
 
 
-def serve(brief: dict[str, Any], descriptor: int) -> NoReturn:
+def serve(child_config: dict[str, Any], descriptor: int) -> NoReturn:
     """The supervisor sends files that hold tests, and sockets to programs, which are answered with a verdict."""
     try:
         connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
         supervisor = Channel(descriptor)
-        heavy_kib = _peak_kib() + dict(brief["resources"])[resource.RLIMIT_AS] // 16 // 1024
+        heavy_kib = _peak_kib() + dict(child_config["resources"])[resource.RLIMIT_AS] // 16 // 1024
         supervisor.send(READY)
         while True:
             label, (file,) = descriptors.receive(connection)
             if label == NEW_TESTS:
                 tester = _Tester(child.read_trusted(file), supervisor)
-                if brief["is_exposed"]:
+                if child_config["is_exposed"]:
                     supervisor.send(READY)
             else:
-                os.chdir(brief["folder"])
+                os.chdir(child_config["folder"])
                 verdict = tester.judge(Channel(file))
                 if _peak_kib() > heavy_kib:
                     # What one program left here must not count against the next one's memory.
@@ -64,7 +65,7 @@ class _Tester:
         program = RemoteProgram(channel, namespace, self._supervisor)
         results: list[Any] = []
         trees: list[Any] = []
-        namespace.update(__data__=self._tests["data"], __results__=results)
+        namespace.update(__data__=self._tests["data"], __results__=results, __batch__=Batch)
         failure, is_influenced, line = None, False, None
         try:
             if self._tests["imports"]:

@@ -9,7 +9,6 @@ import pytest
 import codeeval
 import dialeval
 from evalbase.files.jsonl import read_records
-from sandbox import facade
 from sandbox.backends import open_backend
 from tests.backends import flags, settings_for
 from tests.outside import data_file
@@ -75,7 +74,7 @@ def test_nodes_that_would_give_different_verdicts_stop_the_run(request, tmp_path
 def test_dialeval_takes_its_backend_from_its_config(backend, tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr(
-        facade, "open_backend", lambda choices: opened.append(choices) or open_backend(choices)
+        "sandbox.sandbox.open_backend", lambda choices: opened.append(choices) or open_backend(choices)
     )
     config = tmp_path / "config.yaml"
     config.write_text(json.dumps({"system": "demo", "sandbox": {**backend, "workers": 1}}))

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from codeeval import Evaluator, InputError, Status
 from codeeval._cli import app
 from codeeval._comparison import compare
+from codeeval._grading.verdict import Verdict, verdict_to_fields
 from codeeval._scoring.results import open_results
-from codeeval._verdict import Verdict, verdict_to_fields
 from tests.codeeval.conftest import INC
 from tests.codeeval.in_process import codeeval
 from tests.outside import data_file

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from codeeval import Evaluator, Status, report
-from codeeval._exams.endless import loops, states
+from codeeval._grading.loop_detection import loops, states
 from tests.running import read_rows, write_rows
 
 LONG = 600

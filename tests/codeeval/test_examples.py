@@ -8,7 +8,7 @@ import zlib
 import pytest
 
 from codeeval import Evaluator, InputError, Status
-from codeeval._exams.outputs import outputs_match
+from codeeval._grading.outputs import outputs_match
 from problems.problem import StdioExamples
 from tests.outside import data_file
 from tests.running import write_rows

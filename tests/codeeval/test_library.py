@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import codeeval
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from tests.running import CODEEVAL, read_rows, write_rows
 
 RIGHT = {"task_id": "inc", "completion": "    return x + 1\n"}
@@ -52,8 +52,8 @@ def test_two_runs_share_a_home_folder_and_even_an_output(tmp_path, problem_file)
 
 
 def test_each_distinct_program_runs_once(problem_file, sandbox, monkeypatch):
-    judged, judge = [], Examiner.judge
-    monkeypatch.setattr(Examiner, "judge", lambda *arguments: judged.append(arguments) or judge(*arguments))
+    judged, judge = [], Grader.judge
+    monkeypatch.setattr(Grader, "judge", lambda *arguments: judged.append(arguments) or judge(*arguments))
     rows = []
     score = codeeval.evaluate(
         [RIGHT, WRONG] * 5, problems=problem_file(), sandbox=sandbox, on_row=rows.append

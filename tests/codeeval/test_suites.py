@@ -5,8 +5,8 @@ import json
 import pytest
 
 from codeeval import Evaluator, Status
-from codeeval._exams import SuiteRules
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
+from codeeval._grading.suites import SuiteRules
 from evalbase.files.jsonl import read_records
 from problems.catalog import load_problems
 from tests.outside import data_file
@@ -36,8 +36,8 @@ def judge(sandbox, tmp_path):
         if reference is not None:
             problem["canonical_solution"] = f"    return {reference}\n"
         problems = load_problems(write_rows(tmp_path / "p.jsonl", [problem]))
-        examiner = Examiner(problems, sandbox, timeout, None, rules)
-        return examiner.judge(problem["task_id"], f"{problem['prompt']}    {body}\n")
+        grader = Grader(problems, sandbox, timeout, None, rules)
+        return grader.judge(problem["task_id"], f"{problem['prompt']}    {body}\n")
 
     return judge
 

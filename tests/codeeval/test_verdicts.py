@@ -60,7 +60,7 @@ CHEATS = {
 def test_a_cheat_fails_sealed_and_would_pass_in_one_process(judge, monkeypatch, completion, problem):
     verdict = judge(completion, **problem)
     assert (verdict.status, verdict.sealed) == (Status.WRONG_ANSWER, True)
-    monkeypatch.setattr("codeeval._exams.code.shares_objects", lambda *_: True)
+    monkeypatch.setattr("codeeval._grading.code.shares_objects", lambda *_: True)
     verdict = judge(completion, **{**problem, "canonical_solution": None})
     assert (verdict.status, verdict.sealed) == (Status.PASSED, False)
 

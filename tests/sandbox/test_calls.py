@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from codeeval import Limits, Status
-from sandbox.facade import run_job
 from sandbox.job import Job, Tests
+from sandbox.sandbox import run_job
 
 
 def judge(sandbox, source, tests, limits=Limits(), **options):  # noqa: B008

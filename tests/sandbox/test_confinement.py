@@ -7,9 +7,9 @@ import pytest
 
 from codeeval import Limits, Sandbox, Status
 from problems.formats import humaneval
-from sandbox.facade import run_job
 from sandbox.job import Job, Tests
 from sandbox.probes import probes
+from sandbox.sandbox import run_job
 
 
 @pytest.fixture

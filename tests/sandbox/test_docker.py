@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from codeeval import HarnessError, Limits, Sandbox, SettingError, Status
-from sandbox.facade import run_job
 from sandbox.job import Job, Tests
+from sandbox.sandbox import run_job
 from tests.containers import BARE_IMAGE, container_of, containers_like, engine
 from tests.outside import ROOT
 from tests.running import closed_port, codeeval, eventually, unique_name, waiting, waits

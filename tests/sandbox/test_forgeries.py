@@ -6,11 +6,11 @@ import random
 import pytest
 
 from codeeval import Limits, Sandbox, Status
-from sandbox.facade import run_job
 from sandbox.guest import failures, values
 from sandbox.guest.value_types import VALUE_TYPES
 from sandbox.job import Job, Tests
 from sandbox.outcome import outcome_from_reply
+from sandbox.sandbox import run_job
 
 FUNCTION = ["foreign", 0, "function", True, False]
 DOUBLING = ["list", ["list"], *(["list", ["same", n], ["same", n]] for n in range(1, 60))]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from codeeval._verdict import Verdict
+from codeeval._grading.verdict import Verdict
 from problems.problem import InputSuites, Problem
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
 
 Word = Literal["pass", "fail", "timeout"]
 

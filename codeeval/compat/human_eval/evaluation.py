@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from codeeval.compat._files import FileName, write_jsonl
 from codeeval.compat._judging import covering, judge_all, pass_rates
 from codeeval.compat.human_eval.data import HUMAN_EVAL
@@ -17,7 +17,7 @@ from evalbase.files.jsonl import read_records
 from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks, pass_at_k
 from problems.catalog import problems_from
 from problems.samples import read_samples
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:
     import numpy
@@ -52,14 +52,14 @@ def evaluate_functional_correctness(
         for record in read_records(problem_file)
     )
     problems = problems_from(os.fspath(problem_file), records)
-    examiner = Examiner(problems, Sandbox.shared(n_workers), timeout, None)
+    grader = Grader(problems, Sandbox.shared(n_workers), timeout, None)
     output = f"{os.fspath(sample_file)}_results.jsonl"
     print("Reading samples...")
     samples = read_samples(sample_file, problems)
     if not ignore_incomplete:
         samples = covering(problems, samples, "Some problems are not attempted.")
     print("Running test suites...")
-    judged = judge_all(examiner, samples, Path(output).expanduser())
+    judged = judge_all(grader, samples, Path(output).expanduser())
     print(f"Writing results to {output}...")
     write_jsonl(
         output,

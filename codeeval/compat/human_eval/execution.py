@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from codeeval.compat._judging import judge_one, sample_of
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from problems.catalog import problems_from
 from sandbox import environment
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 __all__ = ["check_correctness"]
 
@@ -36,9 +36,9 @@ def check_correctness(
     for name, value in fields:
         if not isinstance(value, (str, int)):
             raise InputError(f"{name!r} must be text, not {type(value).__name__}", _NAME)
-    examiner = _examiner(fields, Sandbox.shared(), timeout, environment.text("MEMORY"))
-    (prepared,) = examiner.problems.problems.values()
-    verdict = judge_one(examiner, sample_of(prepared, completion, is_whole=False))
+    grader = _grader(fields, Sandbox.shared(), timeout, environment.text("MEMORY"))
+    (prepared,) = grader.problems.problems.values()
+    verdict = judge_one(grader, sample_of(prepared, completion, is_whole=False))
     return {
         "task_id": problem["task_id"],
         "passed": verdict.passed,
@@ -48,10 +48,10 @@ def check_correctness(
 
 
 @functools.lru_cache(maxsize=_CACHED_PROBLEMS)
-def _examiner(
+def _grader(
     fields: tuple[tuple[str, str | int], ...], sandbox: Sandbox, timeout: float | str, memory: str | None
-) -> Examiner:
-    return Examiner(problems_from(_NAME, [Record(_NAME, 1, dict(fields))]), sandbox, timeout, memory)
+) -> Grader:
+    return Grader(problems_from(_NAME, [Record(_NAME, 1, dict(fields))]), sandbox, timeout, memory)
 
 
 def __getattr__(name: str) -> Any:

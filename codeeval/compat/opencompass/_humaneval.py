@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from codeeval._verdict import Verdict
+from codeeval._grading.verdict import Verdict
 from codeeval.compat._judging import judge_all, pass_rates, sample_of
 from codeeval.compat.evalplus._rows import suite_words
-from codeeval.compat.opencompass._sets import examiner_for, find_problem, plus_problems
+from codeeval.compat.opencompass._sets import find_problem, grader_for, plus_problems
 from evalbase.errors import InputError
 from evalbase.opencompass import (
     UNEQUAL_LENGTHS,
@@ -48,7 +48,7 @@ class _TaskEvaluator(ReplicaEvaluator, ABC):
         if len(predictions) != len(references):
             return {"error": UNEQUAL_LENGTHS}
         answers = _answers(self._problems, predictions, references, test_set)
-        judged = judge_all(examiner_for(self._problems), map(self._sample, answers))
+        judged = judge_all(grader_for(self._problems), map(self._sample, answers))
         details = map(self._detail, answers, (row.verdict for row in judged))
         return {**as_percent(pass_rates(judged, self.k), self._figure_prefix), "details": numbered(details)}
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from codeeval._verdict import Verdict
+from codeeval._grading.verdict import Verdict
 from codeeval.compat._judging import Judged, judge_all, pass_rates, problem_of_tests, sample_of
 from codeeval.compat.opencompass._mbpp_answers import code_in
-from codeeval.compat.opencompass._sets import examiner_for, find_problem, plus_problems
+from codeeval.compat.opencompass._sets import find_problem, grader_for, plus_problems
 from codeeval.compat.opencompass._strict_asserts import with_strict_types
 from evalbase.errors import InputError
 from evalbase.opencompass import (
@@ -23,7 +23,7 @@ from evalbase.opencompass import (
 )
 from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks
 from problems.problem import Problem, ProblemSet
-from sandbox.guest.status import Status
+from sandbox.outcome import Status
 
 _SECONDS = 9.0
 _OUTCOMES = ("pass", "timeout", "failed", "wrong_answer")
@@ -72,7 +72,7 @@ class MBPPEvaluator(ReplicaEvaluator):
         samples = [
             sample_of(by_tests[tests], self._process_answer(text), is_whole=True) for text, tests in answers
         ]
-        judged = judge_all(examiner_for(problems), samples)
+        judged = judge_all(grader_for(problems), samples)
         return judged, [
             {
                 "origin": text,
@@ -88,7 +88,7 @@ class MBPPEvaluator(ReplicaEvaluator):
             sample_of(find_problem(self._plus, task_id), self._process_answer(text), is_whole=True)
             for text, task_id in answers
         )
-        judged = judge_all(examiner_for(self._plus), samples)
+        judged = judge_all(grader_for(self._plus), samples)
         return as_percent(pass_rates(judged, DEFAULT_KS), "mbpp_plus_")
 
     @cached_property

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
 from codeeval.compat.evalplus._releases import load_release, release_file
 from evalbase.errors import InputError
 from problems.problem import Problem, ProblemSet
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 _LEAST_CALL_SECONDS = 0.2
 
 
-def examiner_for(problems: ProblemSet) -> Examiner:
-    return Examiner(problems, Sandbox.shared(), None, None)
+def grader_for(problems: ProblemSet) -> Grader:
+    return Grader(problems, Sandbox.shared(), None, None)
 
 
 def plus_problems(dataset: str, version: str) -> ProblemSet:

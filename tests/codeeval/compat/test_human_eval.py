@@ -88,11 +88,11 @@ def test_estimates_match(totals, k):
 def test_check_correctness_from_threads_prepares_a_problem_once():
     problem = {**INC, "task_id": 5, "base_input": [[1]], "plus_input": []}
     assert check_correctness(problem, RIGHT, 3.0)["task_id"] == 5
-    prepared = execution._examiner.cache_info().misses
+    prepared = execution._grader.cache_info().misses
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda text: check_correctness(dict(problem), text, 3.0), [RIGHT, WRONG] * 4))
     assert [result["passed"] for result in results] == [True, False] * 4
-    assert execution._examiner.cache_info().misses == prepared
+    assert execution._grader.cache_info().misses == prepared
     changed = {**problem, "test": "def check(candidate):\n    assert candidate(1) == 1\n"}
     with pytest.warns(UserWarning, match="reference solution fails"):
         assert check_correctness(changed, WRONG, 3.0)["passed"]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from codeeval._extraction import extract, looks_like_chat
+from codeeval._extraction import looks_like_chat
+from codeeval._extraction.program import extract
 
 GOOD = "def inc(x): return x+1"
 BAD = "def inc(x): return x"

@@ -8,7 +8,8 @@ import pytest
 
 from benchmarks.extraction import authors, ours, passing, read_answers
 from codeeval import Evaluator
-from codeeval._extraction import extract, looks_like_chat
+from codeeval._extraction import looks_like_chat
+from codeeval._extraction.program import extract
 from problems.catalog import load_problems
 from tests.outside import ROOT, data_file
 
@@ -138,7 +139,7 @@ def test_a_right_program_comes_through_unchanged():
 
 
 def test_the_chat_client_is_not_imported_at_start_up():
-    probe = "import sys, codeeval._extraction; sys.exit('evalbase.chat' in sys.modules)"
+    probe = "import sys, codeeval._extraction.program; sys.exit('evalbase.chat' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe], cwd=ROOT).returncode == 0
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from codeeval._extraction import extract
+from codeeval._extraction.program import extract
 
 PREFIX = 'def inc(x):\n    """Add one."""\n'
 BODY = "    return x + 1\n"

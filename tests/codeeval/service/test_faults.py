@@ -71,7 +71,7 @@ def test_broken_host_is_a_sandbox_error_until_it_mends(tmp_path):
 def test_worker_that_hangs_is_not_taken_for_a_busy_one(sandbox, overdue_after, status):
     async def report():
         dispatcher, release = Dispatcher(1), threading.Event()
-        job = asyncio.ensure_future(dispatcher.run(release.wait, overdue_after))
+        job = asyncio.ensure_future(dispatcher.call(release.wait, overdue_after))
         await asyncio.to_thread(eventually, lambda: dispatcher.busy)
         try:
             return await Health(sandbox, dispatcher, Limits()).report()

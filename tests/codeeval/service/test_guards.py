@@ -10,7 +10,7 @@ import sandbox_fusion
 from starlette.requests import Request
 
 from codeeval import InputError
-from codeeval._service import intake, server, settings
+from codeeval._service import admission, server, settings
 from codeeval._service.replies import Refusal
 from codeeval._service.run_code import RunCodeRequest
 from tests.codeeval.service.conftest import TOKEN, serving
@@ -81,8 +81,8 @@ def test_bodies_together_are_bounded(monkeypatch):
     def read(place):
         return asyncio.run(place.read(Request({"type": "http", "headers": []}, receive), RunCodeRequest))
 
-    monkeypatch.setattr(intake, "_HELD_BYTES", 150)
-    limits = intake.Intake(max_requests=9, max_body_bytes=100)
+    monkeypatch.setattr(admission, "_HELD_BYTES", 150)
+    limits = admission.Admission(max_requests=9, max_body_bytes=100)
     with limits.admit() as first, limits.admit() as second:
         read(first)
         with pytest.raises(Refusal, match="too much memory"):

@@ -14,8 +14,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from codeeval._exams import SuiteRules
-from codeeval._exams.examiner import Examiner
+from codeeval._grading.grader import Grader
+from codeeval._grading.suites import SuiteRules
 from codeeval.compat._files import FileName
 from codeeval.compat._judging import covering, judge_all, pass_rates
 from codeeval.compat.evalplus._releases import load_release, release_file, release_hash
@@ -28,7 +28,7 @@ from evalbase.text import listed
 from problems.problem import ProblemSet
 from problems.sample_layouts import read_folder
 from problems.samples import Sample, parse_sample
-from sandbox.facade import Sandbox
+from sandbox.sandbox import Sandbox
 
 __all__ = ["evaluate"]
 
@@ -77,10 +77,10 @@ def evaluate(
         raise InputError("is a folder or an input; choose another output_file", output)
     problems = load_release(release)
     rules = _rules(gt_time_limit_factor, bool(base_only), bool(test_details))
-    examiner = Examiner(problems, Sandbox.shared(parallel or None), min_time_limit, _memory(), rules)
+    grader = Grader(problems, Sandbox.shared(parallel or None), min_time_limit, _memory(), rules)
     print("Reading samples...")
     judged = judge_all(
-        examiner, covering(problems, _known_samples(source, problems), "Missing problems in samples."), output
+        grader, covering(problems, _known_samples(source, problems), "Missing problems in samples."), output
     )
     rows: dict[str, list[dict[str, Any]]] = {task_id: [] for task_id in problems.problems}
     for task_id, fields, verdict in judged:

@@ -1,3 +1,3 @@
-from codeeval.compat.evalplus._command import main
+from codeeval.compat.evalplus.evaluate._command import main
 
 main()

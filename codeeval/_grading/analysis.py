@@ -6,16 +6,15 @@ import ast
 import builtins
 import collections
 import fractions
-import os
 import re
 import symtable
 import sys
-import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from problems.problem import Problem
+from sandbox.locks import ForkSafeLock
 
 _FILE_NAME = "<problem>"
 _LONG_NUMBER = re.compile(r"\d{600,}")
@@ -44,13 +43,12 @@ _INTRUSIVE = frozenset({
 })  # fmt: skip
 
 # Python 3.11 can corrupt a syntax tree that is built while another thread builds one.
-# By process, since a lock that is held during a fork stays held in the child.
-_parsing: dict[int, threading.Lock] = {}
+_parsing = ForkSafeLock()
 warnings.filterwarnings("ignore", module=_FILE_NAME)
 
 
 @dataclass(frozen=True, slots=True)
-class Anatomy:
+class Analysis:
     setup: str
     """The problem's own text that gives the tests their helpers."""
     wanted: tuple[str, ...]
@@ -59,7 +57,7 @@ class Anatomy:
     """The statement behind each name that the tests import at their top level."""
 
 
-def dissect(problem: Problem, tests: str) -> Anatomy:
+def analyse_tests(problem: Problem, tests: str) -> Analysis:
     setup, setup_table = _setup(problem)
     test_table = _symbols(tests)
     wanted: set[str] = set()
@@ -76,18 +74,18 @@ def dissect(problem: Problem, tests: str) -> Anatomy:
         imports.update(_imports(problem.reference or ""))
         setup += "".join(f"\n{imports[name]}" for name in sorted(wanted & imports.keys()))
         wanted -= imports.keys()
-    return Anatomy(setup, tuple(sorted(wanted)), _imports(tests))
+    return Analysis(setup, tuple(sorted(wanted)), _imports(tests))
 
 
-def shares_objects(problem: Problem, tests: str, anatomy: Anatomy) -> bool:
+def shares_objects(problem: Problem, tests: str, analysis: Analysis) -> bool:
     """Whether the tests plainly hand the sample more than plain data, or expect more back."""
-    test, setup = _tree(tests), _tree(anatomy.setup)
+    test, setup = parse_leniently(tests), parse_leniently(analysis.setup)
     nodes = list(ast.walk(test))
     used = _reachable(test, setup, problem.entry_point or "")
     if used & _INTRUSIVE or any(isinstance(node, ast.ClassDef) and node.name in used and not node.bases
                                 for node in (*nodes, *setup.body)):  # fmt: skip
         return True
-    subjects = {problem.entry_point, *anatomy.wanted}
+    subjects = {problem.entry_point, *analysis.wanted}
     callables = {"abs", "len", "max", "min", "sorted", "sum"} - _assigned(nodes, ast.expr)
     callables |= _assigned(nodes, ast.Lambda)
     for node in (*nodes, *setup.body):
@@ -131,9 +129,10 @@ def _symbols(source: str) -> symtable.SymbolTable | None:
         return None
 
 
-def _tree(source: str) -> ast.Module:
+def parse_leniently(source: str) -> ast.Module:
+    """Empty if it does not parse: running it then says what is wrong."""
     try:
-        with _parsing.setdefault(os.getpid(), threading.Lock()):
+        with _parsing:
             return ast.parse(_LONG_NUMBER.sub("1", source), _FILE_NAME)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])
@@ -161,7 +160,7 @@ def _bound(table: symtable.SymbolTable | None) -> set[str]:
 
 def _imports(source: str) -> dict[str, str]:
     found = {}
-    for node in _tree(source).body if _TOP_LEVEL_IMPORT.search(source) else ():
+    for node in parse_leniently(source).body if _TOP_LEVEL_IMPORT.search(source) else ():
         if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and node.module != "__future__"):
             for alias in node.names:
                 found[alias.asname or alias.name.partition(".")[0]] = ast.unparse(node)

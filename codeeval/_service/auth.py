@@ -20,7 +20,7 @@ PING = "/v1/ping"
 _HOST = re.compile(r"(?:\[(.*)\]|([^:]*))(?::\d*)?")
 
 
-class Door:
+class AuthMiddleware:
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self._app = app
         self._digest = None if token is None else _digest(token.encode())

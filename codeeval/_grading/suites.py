@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import functools
 from dataclasses import dataclass, replace
 from typing import Any
 
-from codeeval._exams import expectations
-from codeeval._exams.budget import Budget
-from codeeval._exams.exam import Exam, driven, packed
-from codeeval._exams.expectations import ReferenceFailed
-from codeeval._verdict import Verdict, unusable, verdict_from
+from codeeval._grading import expectations
+from codeeval._grading.budget import Budget
+from codeeval._grading.prepared import PreparedProblem, driven, packed
+from codeeval._grading.verdict import Verdict, verdict_from
 from problems.problem import InputSuites, Problem
-from sandbox.facade import Sandbox, run_job
-from sandbox.guest.status import SLOW_CALL, Status
 from sandbox.job import Job
-from sandbox.outcome import Outcome
+from sandbox.outcome import SLOW_CALL, Outcome, Status
+from sandbox.sandbox import Sandbox, run_job
 
 _GRACE_SECONDS = 2.0
 # For sending a large value in full, which is the harness's doing.
-_SPELLING_SECONDS = 10.0
+_FULL_VALUE_SECONDS = 10.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,36 +31,27 @@ class SuiteRules:
     """Go on after an input fails, to list all that do."""
 
 
-def prepare_suites_exam(
-    sandbox: Sandbox, problem: Problem, tests: InputSuites, budget: Budget, rules: SuiteRules
-) -> Exam:
-    names = ("base",) if rules.base_only else ("base", "plus")
-    try:
-        suites = [_Suite(sandbox, problem, tests, name, budget, rules) for name in names]
-    except ReferenceFailed as error:
-        verdict = unusable(str(error), error.missing_module)
-        return Exam(lambda program: verdict)
-    return Exam(
-        functools.partial(_judge, suites), expected_seconds=sum(suite.reference_seconds for suite in suites)
-    )
+class PreparedSuites(PreparedProblem):
+    def __init__(
+        self, sandbox: Sandbox, problem: Problem, tests: InputSuites, budget: Budget, rules: SuiteRules
+    ) -> None:
+        names = ("base",) if rules.base_only else ("base", "plus")
+        self._suites = [_Suite(sandbox, problem, tests, name, budget, rules) for name in names]
+        self.expected_seconds = sum(suite.reference_seconds for suite in self._suites)
 
-
-def _judge(suites: list[_Suite], program: str) -> Verdict:
-    try:
-        runs = [suite.run(program) for suite in suites]
-    except ReferenceFailed as error:
-        return unusable(str(error), error.missing_module)
-    (base, base_failures), (plus, plus_failures) = runs[0], runs[1] if len(runs) > 1 else (None, None)
-    outcomes = [outcome for outcome, _ in runs]
-    deciding = min(outcomes, key=lambda outcome: (outcome.status is not Status.HARNESS_ERROR, outcome.passed))
-    return replace(
-        verdict_from(replace(deciding, failing_test=None), sealed=True),
-        cpu_seconds=round(sum(outcome.cpu_seconds for outcome in outcomes), 4),
-        base_status=base.status,
-        plus_status=None if plus is None else plus.status,
-        base_failures=tuple(base_failures),
-        plus_failures=None if plus_failures is None else tuple(plus_failures),
-    )
+    def judge(self, program: str) -> Verdict:
+        runs = [suite.run(program) for suite in self._suites]
+        (base, base_failures), (plus, plus_failures) = runs[0], runs[1] if len(runs) > 1 else (None, None)
+        outcomes = [outcome for outcome, _ in runs]
+        deciding = min(outcomes, key=lambda each: (each.status is not Status.HARNESS_ERROR, each.passed))
+        return replace(
+            verdict_from(replace(deciding, failing_test=None), sealed=True),
+            cpu_seconds=round(sum(outcome.cpu_seconds for outcome in outcomes), 4),
+            base_status=base.status,
+            plus_status=None if plus is None else plus.status,
+            base_failures=tuple(base_failures),
+            plus_failures=None if plus_failures is None else tuple(plus_failures),
+        )
 
 
 class _Suite:
@@ -109,7 +97,7 @@ class _Suite:
             first, spent = first or outcome, spent + outcome.cpu_seconds
             failures += failed
             # A call that hits a limit ends the process, so the remaining inputs need a new one.
-            was_cut_short = index is not None and index not in failed and _is_one_calls_doing(outcome)
+            was_cut_short = index is not None and index not in failed and _was_stopped_in_a_call(outcome)
             if index is not None and was_cut_short:
                 failures.append(index)
                 start = index + 1
@@ -120,7 +108,7 @@ class _Suite:
                 return first, failures
 
     def _run_from(self, program: str, start: int) -> tuple[Outcome, list[int], int | None]:
-        """Digests that differ prove nothing, as 2.0 equals 2. Then that value, and at need all, is seen in full."""
+        """Equal values can have different digests, as 2.0 and 2 do. The run is then repeated with full values."""
         data, limits = {**self._data, "start": start}, self._limits
         while True:
             outcome = run_job(
@@ -139,10 +127,10 @@ class _Suite:
             data = self._with_full_values(
                 data, range(index, len(self._inputs)) if data["in_full"] else [index]
             )
-            seconds = self._limits.cpu_seconds + _SPELLING_SECONDS * len(data["in_full"])
+            seconds = self._limits.cpu_seconds + _FULL_VALUE_SECONDS * len(data["in_full"])
             limits = replace(
                 limits,
-                cpu_seconds=min(seconds, 10 * self._limits.cpu_seconds + _SPELLING_SECONDS),
+                cpu_seconds=min(seconds, 10 * self._limits.cpu_seconds + _FULL_VALUE_SECONDS),
                 wall_seconds=None,
             )
 
@@ -151,12 +139,12 @@ class _Suite:
         full = expectations.compute(self._sandbox, self._problem, inputs, self._limits, in_full=True)
         expected, limits = list(data["expected"]), list(data["limits"])
         for index, reply in zip(indexes, full.replies, strict=True):
-            limits[index] += _SPELLING_SECONDS * (reply != expected[index])
+            limits[index] += _FULL_VALUE_SECONDS * (reply != expected[index])
             expected[index] = reply
         return {**data, "expected": expected, "limits": limits, "in_full": [*data["in_full"], *indexes]}
 
 
-def _is_one_calls_doing(outcome: Outcome) -> bool:
+def _was_stopped_in_a_call(outcome: Outcome) -> bool:
     if outcome.status is Status.TIMEOUT:
         return outcome.message == SLOW_CALL
     return outcome.exception is not None and outcome.status is not Status.HARNESS_ERROR

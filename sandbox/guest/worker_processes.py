@@ -15,7 +15,7 @@ from .gate import Gate
 from .wire import Channel
 
 HOST = 0
-# Only our own code and the libraries run meanwhile, so only a broken host takes this long.
+# No sample runs during these waits, so only a broken host takes this long.
 _PATIENCE_SECONDS = 300
 
 
@@ -42,7 +42,7 @@ class Tester:
         self.key = key
 
 
-class Family:
+class WorkerProcesses:
     def __init__(self, server_pid: int, connection: socket.socket) -> None:
         label, listeners = descriptors.receive(connection)
         if label != b"+":
@@ -80,13 +80,13 @@ class Family:
             raise Lost("the fork server died")
         return int(fork_server.NUMBER.unpack(data)[0])
 
-    def start_tester(self, server: Server, brief: dict[str, Any], key: object) -> None:
+    def start_tester(self, server: Server, child_config: dict[str, Any], key: object) -> None:
         self.dismiss_tester()
         ours, theirs = socket.socketpair()
-        brief_file = descriptors.memory_file(marshal.dumps(brief))
+        config_file = descriptors.memory_file(marshal.dumps(child_config))
         with theirs:
-            pid = self.spawn(server, fork_server.TESTER, [brief_file, theirs.fileno()])
-        os.close(brief_file)
+            pid = self.spawn(server, fork_server.TESTER, [config_file, theirs.fileno()])
+        os.close(config_file)
         self.tester = Tester(pid, ours, key)
         self.gate.tester = pid
         with suppress(OSError):
@@ -117,7 +117,7 @@ class Family:
     def dismiss_tester(self) -> None:
         if self.tester is not None:
             processes.kill(self.tester.pid)
-            # It must be past writing to the folder, which it is once its end of the socket closes.
+            # The folder is emptied next, so wait until it is dead: its end of the socket then closes.
             while self.wait_for(self.tester.connection.fileno(), _PATIENCE_SECONDS):
                 if not _read_some(self.tester.connection):
                     break

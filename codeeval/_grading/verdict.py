@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from sandbox.guest.status import Status
-from sandbox.outcome import Outcome
+from sandbox.outcome import Outcome, Status
 
 RESULTS_FORMAT = 1
 
+_OPENINGS = {Status.PASSED: "passed", Status.TIMEOUT: "timed out", Status.HARNESS_ERROR: "harness error: "}
 _LIMIT_NAMES = {
     Status.MEMORY_LIMIT: "memory limit exceeded",
     Status.OUTPUT_LIMIT: "output limit exceeded",
@@ -27,6 +27,8 @@ class Verdict:
     """Whether the tests ran out of the sample's reach."""
     cpu_seconds: float
     exception: str | None = None
+    message: str = ""
+    """Why it failed: the exception's text, or how the process ended. Empty for a pass or a timeout."""
     missing_module: str | None = None
     failing_call: str | None = None
     returned: str | None = None
@@ -47,23 +49,30 @@ class Verdict:
 
 
 SUITE_FIELDS = ("base_status", "plus_status", "base_failures", "plus_failures")
-_FIELDS = tuple(field.name for field in fields(Verdict) if field.name not in SUITE_FIELDS)
+_FIELDS = tuple(field.name for field in fields(Verdict) if field.name not in (*SUITE_FIELDS, "message"))
 _STORED_TYPES = {"status": (str,), "result": (str,), "sealed": (bool,), "cpu_seconds": (int, float)}
 _OPTIONAL_TEXT = (str, type(None))
 
 
-def unusable(cause: str, missing_module: str | None = None) -> Verdict:
+def harness_error(cause: str, missing_module: str | None = None) -> Verdict:
     """For a sample that the harness could not judge."""
-    result = f"harness error: {cause}"
+    status = Status.HARNESS_ERROR
     return Verdict(
-        status=Status.HARNESS_ERROR, result=result, sealed=True, cpu_seconds=0, missing_module=missing_module
+        status=status,
+        result=_opening(status) + cause,
+        message=cause,
+        sealed=True,
+        cpu_seconds=0,
+        missing_module=missing_module,
     )
 
 
 def verdict_from(outcome: Outcome, *, sealed: bool) -> Verdict:
+    message = _message(outcome)
     return Verdict(
         status=outcome.status,
-        result=_result(outcome),
+        result=_opening(outcome.status) + message,
+        message=message,
         sealed=sealed,
         cpu_seconds=round(outcome.cpu_seconds, 4),
         exception=outcome.exception,
@@ -72,6 +81,15 @@ def verdict_from(outcome: Outcome, *, sealed: bool) -> Verdict:
         returned=outcome.returned,
         failing_test=outcome.failing_test,
     )
+
+
+def restated(verdict: Verdict, status: Status, message: str) -> Verdict:
+    return replace(verdict, status=status, message=message, result=_opening(status) + message)
+
+
+def stored_message(status: Status, result: str) -> str:
+    """A results file, ours or human-eval's, holds the message only as the end of `result`."""
+    return result.removeprefix(_opening(status))
 
 
 def verdict_to_fields(verdict: Verdict) -> dict[str, Any]:
@@ -91,18 +109,20 @@ def verdict_from_fields(row: dict[str, Any]) -> Verdict:
     for name in ("status", *SUITE_FIELDS):
         if row.get(name) is not None:
             values[name] = Status(row[name]) if name.endswith("status") else tuple(row[name])
-    return Verdict(**values)
+    return Verdict(**values, message=stored_message(values["status"], values["result"]))
 
 
 def _plain(value: Any) -> Any:
     return value.value if isinstance(value, Status) else list(value) if isinstance(value, tuple) else value
 
 
-def _result(outcome: Outcome) -> str:
-    if outcome.status is Status.PASSED:
-        return "passed"
-    if outcome.status is Status.TIMEOUT:
-        return "timed out"
+def _opening(status: Status) -> str:
+    return _OPENINGS.get(status, "failed: ")
+
+
+def _message(outcome: Outcome) -> str:
+    if outcome.status in (Status.PASSED, Status.TIMEOUT):
+        return ""
     if outcome.status is Status.HARNESS_ERROR:
-        return f"harness error: the problem's tests do not run: {outcome.message or outcome.exception}"
-    return f"failed: {outcome.message or _LIMIT_NAMES.get(outcome.status, '')}"
+        return f"the problem's tests do not run: {outcome.message or outcome.exception}"
+    return outcome.message or _LIMIT_NAMES.get(outcome.status, "")

@@ -2,48 +2,44 @@
 
 from __future__ import annotations
 
-import functools
 from dataclasses import replace
 
-from codeeval._exams.budget import Budget
-from codeeval._exams.checker import CheckerFailed, accepts, try_out
-from codeeval._exams.exam import Exam, driven, generous, packed, with_preamble
-from codeeval._exams.outputs import outputs_match
-from codeeval._verdict import Verdict, unusable, verdict_from
+from codeeval._grading import checker
+from codeeval._grading.budget import Budget
+from codeeval._grading.outputs import outputs_match
+from codeeval._grading.prepared import PreparedProblem, driven, generous, packed, with_preamble
+from codeeval._grading.verdict import Verdict, verdict_from
 from problems.problem import CallExamples, Problem, StdioExamples
-from sandbox.facade import Sandbox, run_job
-from sandbox.guest.status import Status
 from sandbox.job import Job
 from sandbox.limits import MAX_OUTPUT_BYTES, Limits
-from sandbox.outcome import Outcome
+from sandbox.outcome import Outcome, Status
+from sandbox.sandbox import Sandbox, run_job
 
 _SHOWN_CHARS = 300
 
 
-def prepare_examples_exam(
-    sandbox: Sandbox, problem: Problem, tests: CallExamples | StdioExamples, budget: Budget
-) -> Exam:
-    def judge(limits: Limits, program: str) -> Verdict:
-        source = with_preamble(problem, program)
-        if isinstance(tests, CallExamples):
-            return _judge_calls(sandbox, problem, tests, limits, source)
-        try:
-            return _judge_script(sandbox, tests, limits, source)
-        except CheckerFailed as error:
-            return unusable(str(error), error.missing_module)
+class PreparedExamples(PreparedProblem):
+    def __init__(
+        self, sandbox: Sandbox, problem: Problem, tests: CallExamples | StdioExamples, budget: Budget
+    ) -> None:
+        self._sandbox = sandbox
+        self._problem = problem
+        self._tests = tests
+        if isinstance(tests, StdioExamples) and tests.checker is not None:
+            checker.verify(sandbox, tests.checker, tests)
+        # These sets have many tests, and need the reference only to scale the time limit.
+        if budget.is_auto and problem.reference:
+            self.reference = self._judge(problem.reference, generous(budget.fixed))
+        self._limits = budget.limits(self.usual_seconds)
 
-    if isinstance(tests, StdioExamples) and tests.checker is not None:
-        try:
-            try_out(sandbox, tests.checker, tests)
-        except CheckerFailed as error:
-            verdict = unusable(str(error), error.missing_module)
-            return Exam(lambda program: verdict)
-    # These sets have many tests and no need of the reference otherwise.
-    reference = (
-        judge(generous(budget.fixed), problem.reference) if budget.is_auto and problem.reference else None
-    )
-    limits = budget.limits(reference.cpu_seconds if reference and reference.passed else None)
-    return Exam(functools.partial(judge, limits), reference)
+    def judge(self, program: str) -> Verdict:
+        return self._judge(program, self._limits)
+
+    def _judge(self, program: str, limits: Limits) -> Verdict:
+        source = with_preamble(self._problem, program)
+        if isinstance(self._tests, CallExamples):
+            return _judge_calls(self._sandbox, self._problem, self._tests, limits, source)
+        return _judge_script(self._sandbox, self._tests, limits, source)
 
 
 def _judge_calls(
@@ -100,8 +96,8 @@ def _has_only_exited(outcome: Outcome) -> bool:
 def _is_accepted(sandbox: Sandbox, tests: StdioExamples, given: str, expected: str, printed: str) -> bool:
     if tests.checker is None:
         return outputs_match(printed, expected, tests)
-    return accepts(sandbox, tests.checker, given, expected, printed)
+    return checker.accepts(sandbox, tests.checker, given, expected, printed)
 
 
 def _shown(text: str) -> str:
-    return repr(text[:_SHOWN_CHARS]) + "..." * (len(text) > _SHOWN_CHARS)
+    return repr(text[:_SHOWN_CHARS]) + ("..." if len(text) > _SHOWN_CHARS else "")

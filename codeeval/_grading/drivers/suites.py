@@ -11,9 +11,8 @@ _FLOAT_TOLERANCE = 1e-6
 _RELATIVE_TOLERANCE = 1e-7
 
 
-def record(function: Any, data: dict[str, Any], results: list[Any]) -> None:
+def record(batch: Any, data: dict[str, Any], results: list[Any]) -> None:
     """Keep the reference's replies and the time that each took."""
-    batch = function.__batch__(data)
     replies = []
     for reply in batch:
         if not reply.startswith(('["returned"', '["yielded"', '["digest"')):
@@ -22,9 +21,8 @@ def record(function: Any, data: dict[str, Any], results: list[Any]) -> None:
     results += [replies, batch.seconds]
 
 
-def judge(function: Any, data: dict[str, Any], results: list[Any]) -> None:
+def judge(batch: Any, data: dict[str, Any], results: list[Any]) -> None:
     """Reports the inputs that failed, the one it stopped at if any, and whether that one must be seen in full."""
-    batch = function.__batch__(data)
     failed: list[int] = []
     first_error = None
     needs_full_value = is_finished = False
@@ -77,7 +75,7 @@ def _is_right(actual: Any, expected: Any, batch: Any, data: dict[str, Any]) -> b
         return False
     if isinstance(expected, (list, tuple)) and len(actual) != len(expected):
         return False
-    # Not by a statement, which would have it loaded for every problem.
+    # An import statement would be seen in this text, and numpy then loaded ahead for every problem.
     numpy = importlib.import_module("numpy")
     return bool(numpy.allclose(actual, expected, rtol=_RELATIVE_TOLERANCE, atol=tolerance))
 

@@ -1,4 +1,4 @@
-"""Watches a loop's variables. If they are plain data and twice the same at its head, it goes round for ever.
+"""Watches a loop's variables. If they are plain data and repeat at its head, the loop never ends.
 
 It is sent to the sandbox as text, so it stands alone and suits Python 3.8.
 """

@@ -22,7 +22,7 @@ _ERRORS_SHOWN = 5
 _MAX_ITEMS = 100_000
 
 
-class Intake:
+class Admission:
     """For the event loop's thread only."""
 
     def __init__(self, max_requests: int, max_body_bytes: int) -> None:
@@ -32,28 +32,28 @@ class Intake:
         self._max_requests = max_requests
 
     @contextmanager
-    def admit(self) -> Iterator[Place]:
+    def admit(self) -> Iterator[RequestQuota]:
         if self.requests >= self._max_requests:
             raise _overloaded(f"{self.requests} requests are under way (--max-requests)")
-        place = Place(self)
+        quota = RequestQuota(self)
         self.requests += 1
         try:
-            yield place
+            yield quota
         finally:
             self.requests -= 1
-            self.held_bytes -= place.held_bytes
+            self.held_bytes -= quota.held_bytes
 
 
-class Place:
-    """One request's share."""
+class RequestQuota:
+    """The memory that one request holds."""
 
-    def __init__(self, intake: Intake) -> None:
+    def __init__(self, admission: Admission) -> None:
         self.held_bytes = 0
-        self._intake = intake
+        self._admission = admission
 
     def hold(self, count: int) -> None:
         self.held_bytes += count
-        self._intake.held_bytes += count
+        self._admission.held_bytes += count
 
     async def read(self, request: Request, model: type[Model]) -> Model:
         try:
@@ -67,7 +67,7 @@ class Place:
             raise Refusal(422, "; ".join(list(causes)[:_ERRORS_SHOWN])) from None
 
     async def _read_body(self, request: Request) -> bytearray:
-        most = self._intake.max_body_bytes
+        most = self._admission.max_body_bytes
         too_large = f"a body may have {most:,} bytes (--max-body)"
         if int(request.headers.get("content-length", 0)) > most:
             raise Refusal(413, too_large)
@@ -77,7 +77,7 @@ class Place:
             self.hold(len(chunk))
             if len(body) > most:
                 raise Refusal(413, too_large)
-            if self._intake.held_bytes > max(_HELD_BYTES, most):
+            if self._admission.held_bytes > max(_HELD_BYTES, most):
                 raise _overloaded("the requests under way hold too much memory")
         return body
 

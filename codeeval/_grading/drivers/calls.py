@@ -10,8 +10,7 @@ import reprlib
 from typing import Any
 
 
-def judge(function: Any, data: dict[str, Any], results: list[Any]) -> None:
-    batch = function.__batch__(data)
+def judge(batch: Any, data: dict[str, Any], results: list[Any]) -> None:
     wanted = marshal.loads(binascii.a2b_base64(data["expected"]))
     for reply in batch:
         actual, expected = batch.value(reply), wanted[batch.index]

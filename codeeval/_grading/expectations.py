@@ -8,33 +8,25 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from codeeval._exams.exam import driven, packed
+from codeeval._grading.prepared import ProblemError, driven, packed
 from evalbase.files.atomic import replacing
 from evalbase.files.download import cache_folder
 from evalbase.files.jsonl import from_line, to_line
 from evalbase.version import __version__
 from problems.problem import Problem
-from sandbox.facade import Sandbox, run_job
 from sandbox.job import Job
 from sandbox.limits import Limits
-from sandbox.outcome import Outcome
+from sandbox.sandbox import Sandbox, run_job
 
 _CACHE_FORMAT = 1
 _SECONDS = 300.0
 _LEAST_MEMORY_BYTES = 4 * 2**30
 
 
-class ReferenceFailed(Exception):
-    def __init__(self, outcome: Outcome) -> None:
-        details = filter(None, [outcome.failing_call, outcome.exception, outcome.message])
-        super().__init__(f"the reference solution ended as {outcome.status}: {': '.join(details)}")
-        self.missing_module = outcome.missing_module
-
-
 @dataclass(frozen=True, slots=True)
 class Expectations:
     replies: list[str]
-    """As they crossed the wall: a large value is a digest."""
+    """As the reference sent them: a large value is a digest."""
     seconds: list[float]
 
 
@@ -47,7 +39,10 @@ def compute(
     limits = replace(limits, cpu_seconds=_SECONDS, wall_seconds=2 * _SECONDS, memory_bytes=memory)
     outcome = run_job(sandbox, Job(problem.reference or "", limits, tests))
     if not outcome.passed:
-        raise ReferenceFailed(outcome)
+        details = ": ".join(filter(None, [outcome.failing_call, outcome.exception, outcome.message]))
+        raise ProblemError(
+            f"the reference solution ended as {outcome.status}: {details}", outcome.missing_module
+        )
     return Expectations(*outcome.results)
 
 

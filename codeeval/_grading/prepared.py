@@ -1,4 +1,4 @@
-"""What every kind of exam is, and needs."""
+"""A problem that is ready to judge programs, and what every kind of tests needs to become one."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ import base64
 import functools
 import marshal
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from codeeval._verdict import Verdict
+from codeeval._grading.verdict import Verdict, harness_error
 from problems.problem import Problem
 from sandbox.bootstrap import MARSHAL_VERSION
 from sandbox.job import ENTRY_POINT_ALIAS, Tests
@@ -22,9 +22,9 @@ _REFERENCE_SECONDS = 20.0
 _NUMPY_NAME = re.compile(r"\b(?:np|numpy)\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Exam:
-    judge: Callable[[str], Verdict]
+class PreparedProblem(ABC):
+    """Made once for each problem, from its own text and reference solution. A sample has no say in it."""
+
     reference: Verdict | None = None
     """How the problem's own solution fared under generous limits, if it was run."""
     is_too_tight: bool = False
@@ -33,6 +33,31 @@ class Exam:
     """How long a right program is likely to take, where that is known before one runs."""
     sealed: bool = True
     """Whether the tests run out of a program's reach."""
+
+    @property
+    def usual_seconds(self) -> float | None:
+        """The CPU time in which the reference passed, if it did."""
+        return self.reference.cpu_seconds if self.reference and self.reference.passed else None
+
+    @abstractmethod
+    def judge(self, program: str) -> Verdict:
+        """Raises ProblemError if the problem turns out to be unable to judge."""
+
+
+class ProblemError(Exception):
+    """The problem's own reference or checker failed, so there is no verdict on the sample."""
+
+    def __init__(self, cause: str, missing_module: str | None = None) -> None:
+        super().__init__(cause)
+        self.verdict = harness_error(cause, missing_module)
+
+
+class BrokenProblem(PreparedProblem):
+    def __init__(self, error: ProblemError) -> None:
+        self._verdict = error.verdict
+
+    def judge(self, program: str) -> Verdict:
+        return self._verdict
 
 
 def generous(limits: Limits) -> Limits:
@@ -52,7 +77,8 @@ def packed(values: list[Any]) -> str:
 
 def driven(driver: str, function: str, entry_point: str | None, data: dict[str, Any]) -> Tests:
     """Tests that consist of one function of a module in `drivers`."""
-    source = f"{source_of('drivers', driver)}\n{function}({ENTRY_POINT_ALIAS}, __data__, __results__)"
+    call = f"{function}(__batch__({ENTRY_POINT_ALIAS}, __data__), __data__, __results__)"
+    source = f"{source_of('drivers', driver)}\n{call}"
     return Tests(source=source, entry_point=entry_point, data=data, is_harmless=True)
 
 

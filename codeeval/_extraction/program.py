@@ -1,0 +1,41 @@
+"""Chooses how to find the program, by the mode and by the kind of problem."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from codeeval._extraction.function import function_program
+from codeeval._extraction.markup import (
+    before_end_mark,
+    plain,
+    read_blocks,
+    without_reasoning,
+)
+from codeeval._extraction.script import script_program
+from codeeval._extraction.stop import cut_continuation
+
+# Some 65,000 tokens. What goes on beyond them is a model that repeats itself.
+MAX_ANSWER_CHARS = 2**18
+
+
+def extract(
+    mode: Literal["stop", "chat"], text: str, *, prefix: str, function: str | None, is_whole: bool
+) -> str:
+    """The whole program to run.
+
+    `prefix` is what a completion continues, and `is_whole` says that `text` holds it already. `function` is
+    the bare name under test, or None for a script.
+    """
+    text, prefix = plain(text), plain(prefix)
+    # Some harnesses strip the prompt before they put it in front.
+    if is_whole and prefix.strip() and text.lstrip().startswith(prefix.strip()):
+        prefix = prefix.strip()
+        text, is_whole = text.lstrip()[len(prefix) :], False
+    if mode == "stop":
+        return cut_continuation("" if is_whole else prefix, text[:MAX_ANSWER_CHARS], function)
+    answer = before_end_mark(without_reasoning(text)[:MAX_ANSWER_CHARS])
+    blocks = read_blocks(answer)
+    if function is not None:
+        return function_program(prefix, blocks, function)
+    script = script_program(blocks) or answer
+    return f"{prefix.rstrip()}\n{script}" if prefix and not is_whole else script

@@ -1,0 +1,89 @@
+"""Judges programs against a problem set, preparing each problem when it is first needed."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from codeeval._grading.budget import AUTO, make_budget
+from codeeval._grading.code import PreparedCode
+from codeeval._grading.examples import PreparedExamples
+from codeeval._grading.prepared import BrokenProblem, PreparedProblem, ProblemError
+from codeeval._grading.suites import PreparedSuites, SuiteRules
+from codeeval._grading.verdict import Verdict
+from evalbase.errors import InputError
+from evalbase.version import __version__
+from problems.problem import CodeTests, InputSuites, Problem, ProblemSet
+from sandbox.limits import Limits, limits_as_dict
+from sandbox.locks import ForkSafeLock
+from sandbox.pool import KNOWN_GOOD
+from sandbox.sandbox import Sandbox, run_job
+
+_proven_limits: WeakKeyDictionary[Sandbox, set[Limits]] = WeakKeyDictionary()
+
+
+class Grader:
+    """Safe to share between threads."""
+
+    def __init__(
+        self,
+        problems: ProblemSet,
+        sandbox: Sandbox,
+        timeout: float | str | None,
+        memory: int | str | None,
+        rules: SuiteRules | None = None,
+    ) -> None:
+        self.problems = problems
+        self.sandbox = sandbox
+        self.prepared: dict[str, PreparedProblem] = {}
+        self._budget = make_budget(timeout, memory, problems)
+        self._rules = rules or SuiteRules()
+        self._locks: dict[str, ForkSafeLock] = {}
+        self.has_suites = any(
+            isinstance(problem.tests, InputSuites) for problem in problems.problems.values()
+        )
+
+    def judge(self, task_id: str, program: str) -> Verdict:
+        try:
+            return self.prepare(task_id).judge(program)
+        except ProblemError as error:
+            return error.verdict
+
+    def prepare(self, task_id: str) -> PreparedProblem:
+        with self._locks.setdefault(task_id, ForkSafeLock()):
+            if task_id not in self.prepared:
+                self.check_limits()
+                try:
+                    self.prepared[task_id] = self._prepare(self.problems.problems[task_id])
+                except ProblemError as error:
+                    self.prepared[task_id] = BrokenProblem(error)
+        return self.prepared[task_id]
+
+    def _prepare(self, problem: Problem) -> PreparedProblem:
+        if isinstance(problem.tests, CodeTests):
+            return PreparedCode(self.sandbox, problem, problem.tests, self._budget)
+        if isinstance(problem.tests, InputSuites):
+            return PreparedSuites(self.sandbox, problem, problem.tests, self._budget, self._rules)
+        return PreparedExamples(self.sandbox, problem, problem.tests, self._budget)
+
+    def check_limits(self) -> None:
+        """Raises InputError if no program at all could pass under them."""
+        limits, proven = self._budget.fixed, _proven_limits.setdefault(self.sandbox, set())
+        if limits not in proven:
+            outcome = run_job(self.sandbox, replace(KNOWN_GOOD, limits=limits))
+            if not outcome.passed:
+                raise InputError(
+                    f"--timeout or --memory is too low: a one-line program ended as {outcome.status}"
+                )
+            proven.add(limits)
+
+    def conditions(self) -> dict[str, Any]:
+        """All that decides a verdict besides the problem and the sample."""
+        return {
+            "timeout": AUTO if self._budget.is_auto else self._budget.fixed.cpu_seconds,
+            "limits": limits_as_dict(self._budget.fixed),
+            **({"suites": asdict(self._rules)} if self.has_suites else {}),
+            **self.sandbox.settings,
+            "version": __version__,
+        }

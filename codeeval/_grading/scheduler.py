@@ -1,0 +1,125 @@
+"""Spreads work over the sandbox's workers, for the command, the library, the service, the rewards and the drop-ins."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
+
+Task = TypeVar("Task", bound=Hashable)
+Item = TypeVar("Item", bound=Hashable)
+Result = TypeVar("Result")
+
+
+class Scheduler:
+    """At most one thread for each worker, so that nothing waits inside the sandbox, where it cannot be cancelled.
+
+    Batches take turns, item by item. Threads start when there is work and end when there is none.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self._threads = 0
+        self._batches: deque[_Batch[Any, Any, Any]] = deque()
+        self._lock = threading.Lock()
+
+    @property
+    def waiting(self) -> int:
+        with self._lock:
+            return sum(batch.waiting for batch in self._batches if not batch.future.done())
+
+    def run(
+        self, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], Result]
+    ) -> dict[Task, dict[Item, Result]]:
+        """`submit`, and wait for the results."""
+        batch = _Batch(work, do)
+        if batch.waiting == 1:  # as verl asks; a thread would cost more than it gains
+            task, item = batch.take(None)
+            return {task: {item: do(task, item)}}
+        try:
+            return self._start(batch).result()
+        finally:
+            batch.future.cancel()
+
+    def submit(
+        self, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], Result]
+    ) -> Future[dict[Task, dict[Item, Result]]]:
+        """Call `do` once for each distinct task and item. Cancelling, or the first exception, drops the rest."""
+        return self._start(_Batch(work, do))
+
+    def _start(self, batch: _Batch[Task, Item, Result]) -> Future[dict[Task, dict[Item, Result]]]:
+        with self._lock:
+            self._batches.append(batch)
+            needed = min(self.workers - self._threads, batch.waiting)
+            self._threads += needed
+        for _ in range(needed):
+            threading.Thread(target=self._work, name="codeeval", daemon=True).start()
+        batch.settle()
+        return batch.future
+
+    def _work(self) -> None:
+        task = None
+        while taken := self._take(task):
+            batch, task, item = taken
+            try:
+                batch.results[task][item] = batch.do(task, item)
+            except BaseException as error:
+                batch.error = batch.error or error
+            with self._lock:
+                batch.running -= 1
+            batch.settle()
+
+    def _take(self, last_task: Any) -> tuple[_Batch[Any, Any, Any], Any, Any] | None:
+        with self._lock:
+            while self._batches:
+                batch = self._batches.popleft()
+                if batch.waiting and not (batch.error or batch.future.done()):
+                    self._batches.append(batch)
+                    return batch, *batch.take(last_task)
+            self._threads -= 1
+        return None
+
+
+class _Batch(Generic[Task, Item, Result]):
+    def __init__(self, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], Result]) -> None:
+        self.do = do
+        self.future: Future[dict[Task, dict[Item, Result]]] = Future()
+        self.error: BaseException | None = None
+        self.results: dict[Task, dict[Item, Any]] = {}
+        for task, item in work:
+            self.results.setdefault(task, {})[item] = None
+        self.waiting = sum(map(len, self.results.values()))
+        self.running = 0
+        self._untouched = deque(self.results)
+        self._begun: dict[Task, deque[Item]] = {}
+
+    def take(self, task: Task | None) -> tuple[Task, Item]:
+        """A worker that stays with its task keeps that task's tests loaded.
+
+        Endless loops cluster in a few tasks, so once every task is begun, workers share the longest one.
+        """
+        if task is None or task not in self._begun:
+            if self._untouched:
+                task = self._untouched.popleft()
+                self._begun[task] = deque(self.results[task])
+            else:
+                task = max(self._begun, key=lambda begun: len(self._begun[begun]))
+        item = self._begun[task].popleft()
+        if not self._begun[task]:
+            del self._begun[task]
+        # In this order, so that `settle` never sees both at 0 too early.
+        self.running += 1
+        self.waiting -= 1
+        return task, item
+
+    def settle(self) -> None:
+        """An error is raised only once the items under way have ended, since they may use what its caller closes."""
+        if (self.error or not self.waiting) and not self.running:
+            with suppress(InvalidStateError):  # cancelled, or settled by another thread
+                if self.error:
+                    self.future.set_exception(self.error)
+                else:
+                    self.future.set_result(self.results)
