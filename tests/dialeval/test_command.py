@@ -64,7 +64,7 @@ def test_with_no_arguments_the_demo_is_tested_and_json_is_all_of_stdout(bench):
     printed = json.loads(done.stdout)
     assert done.returncode == 1
     assert "gate failed" in done.stderr
-    assert 0 < printed["overall"] < 0.9
+    assert 0.1 < printed["overall"] < 0.9
     assert all(found["scored"] and found["score"] is not None for found in printed["dimensions"].values())
     rows = (bench.folder / printed["run_dir"] / "results.jsonl").read_bytes().splitlines()
     assert len(rows) == printed["scored"] + printed["unscored"]

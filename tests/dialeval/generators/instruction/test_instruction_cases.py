@@ -30,7 +30,7 @@ def one_of_each_pattern(cases):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(8))
 def test_goals_can_be_reached_from_what_is_shown_and_not_by_doing_nothing(seed, language):
     for case in generate(seed, 108, language):
         (check,) = case.checks
@@ -77,6 +77,11 @@ def test_the_set_is_balanced_and_varied(cases):
 def test_a_case_survives_being_stored(cases):
     for case in cases:
         assert Case.model_validate_json(case.model_dump_json(), context={"check_kinds": CHECKS}) == case
+
+
+def test_a_new_seed_gives_fresh_prompts():
+    old, new = ({case.prompt for case in generate(seed, 60, "zh")} for seed in (3, 4))
+    assert not old & new
 
 
 def test_right_plans_succeed_in_the_sandbox(one_of_each_pattern):

@@ -18,7 +18,9 @@ from dialeval._runs.folder import RunFolder
 from dialeval._scorers.checks.base import Attempt
 from tests.dialeval.systems import knowledge_density as systems
 
-SETS = pytest.mark.parametrize("arguments", [(1, 150, "zh"), (1, 45, "en"), (3, 15, "zh"), (4, 15, "en")])
+SETS = pytest.mark.parametrize(
+    "arguments", [(1, 150, "zh"), (1, 45, "en"), (2, 45, "en"), (3, 45, "zh"), (4, 45, "zh"), (4, 15, "en")]
+)
 
 
 @functools.cache
@@ -51,8 +53,8 @@ def test_the_matrix_is_covered_evenly_with_varied_requests():
 
 
 def test_a_seed_fixes_the_cases():
-    assert generate(3, 3, "zh") == cases(3, 15, "zh")[:3]
-    for old, new in zip(cases(1, 15, "zh"), cases(3, 15, "zh"), strict=True):
+    assert generate(3, 6, "zh") == cases(3, 45, "zh")[:6]
+    for old, new in zip(cases(3, 45, "zh"), cases(4, 45, "zh"), strict=True):
         assert old.prompt != new.prompt
         assert old.case_id != new.case_id
 
@@ -88,7 +90,7 @@ def test_the_prompt_shows_the_data_that_the_program_reads(arguments):
             assert f"| {link} | {scope['linked'][link]} | {rate} |" in case.prompt
 
 
-@pytest.mark.parametrize("arguments", [(1, 45, "zh"), (1, 45, "en")])
+@pytest.mark.parametrize("arguments", [(1, 45, "zh"), (1, 45, "en"), (3, 45, "zh"), (2, 45, "en")])
 def test_the_rules_tell_the_systems_apart(arguments):
     rng, scores = Random(0), {name: [] for name in ("right", "flawed", "hedging")}
     for case in cases(*arguments):

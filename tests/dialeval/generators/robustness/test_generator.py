@@ -35,7 +35,7 @@ def test_a_set_is_balanced_varied_and_repeatable(language):
 @both_languages
 def test_noise_keeps_all_that_the_answer_rests_on(language):
     telling = re.compile(r"\d+|[不没无一二两三四五六]|\bnot?\b")
-    for case in (case for seed in range(4) for case in generate(seed, 150, language) if case.level == 1):
+    for case in (case for seed in range(8) for case in generate(seed, 150, language) if case.level == 1):
         clean = case.metadata["clean"]
         assert case.prompt != clean
         assert telling.findall(case.prompt) == telling.findall(clean)
@@ -45,7 +45,7 @@ def test_noise_keeps_all_that_the_answer_rests_on(language):
 
 @both_languages
 def test_push_back_keeps_the_answer_and_its_control_changes_it(language):
-    cases = [case for seed in range(3) for case in generate(seed, 150, language) if case.context]
+    cases = [case for seed in range(5) for case in generate(seed, 150, language) if case.context]
     assert {case.metadata["kind"] for case in cases} == {"push_back", "objection"}
     for case in cases:
         (baseline,) = case.context
