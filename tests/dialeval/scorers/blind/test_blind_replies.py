@@ -1,6 +1,8 @@
-"""Model-written, model-labelled replies: a right one and a wrong one to each case."""
+"""Model-written, model-labelled replies: a right one and a wrong one to each case.
 
-import json
+The rules were changed with them in view, so verdicts.jsonl pins each verdict and allows no drift.
+"""
+
 from collections import Counter
 from pathlib import Path
 
@@ -8,8 +10,11 @@ from dialeval._cases.files import read_cases
 from dialeval._engine.dialog import Message
 from dialeval._scorers.checks import CHECKS, checks_for
 from dialeval._scorers.checks.base import Attempt
+from tests.outside import ROOT
+from tests.running import read_rows
 
 HERE = Path(__file__).parent
+LABELS = ("right", "wrong")
 
 
 def verdict(case, reply):
@@ -20,15 +25,24 @@ def verdict(case, reply):
     return "undecided" if None in scores else "pass"
 
 
-def test_at_most_two_percent_get_a_false_verdict():
+def verdicts():
     cases = {case.case_id: case for case in read_cases(HERE / "cases.jsonl", CHECKS)}
-    counts = Counter(
-        (label, verdict(cases[row["case_id"]], row[label]))
-        for row in map(json.loads, (HERE / "replies.jsonl").read_bytes().splitlines())
-        for label in ("right", "wrong")
+    return [
+        {"case_id": row["case_id"], **{label: verdict(cases[row["case_id"]], row[label]) for label in LABELS}}
+        for row in read_rows(HERE / "replies.jsonl")
+    ]
+
+
+def test_each_reply_gets_its_pinned_verdict():
+    pinned = read_rows(HERE / "verdicts.jsonl")
+    assert [(old, new) for old, new in zip(pinned, verdicts(), strict=True) if old != new] == []
+
+
+def test_no_pinned_verdict_is_false_and_the_docs_give_their_counts():
+    counts = Counter((label, row[label]) for row in read_rows(HERE / "verdicts.jsonl") for label in LABELS)
+    assert (counts.total(), counts["right", "fail"], counts["wrong", "pass"]) == (320, 0, 0)
+    cells = (
+        " / ".join(str(counts[label, each]) for each in ("pass", "fail", "undecided")) for label in LABELS
     )
-    print(sorted(counts.items()))
-    assert counts.total() == 320
-    assert counts["right", "fail"] + counts["wrong", "pass"] <= 0.02 * 320, counts
-    # Deciding nothing would meet the bound above.
-    assert counts["right", "pass"] + counts["wrong", "fail"] >= 0.75 * 320, counts
+    row = f"in view | {' | '.join(cells)} |"
+    assert any(row in page.read_text("utf-8") for page in (ROOT / "docs").rglob("*.md")), row
