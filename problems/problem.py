@@ -24,6 +24,22 @@ class CodeTests:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class UnitTests:
+    """Test files for pytest or unittest. The sample is the module `solution`."""
+
+    files: dict[str, str]
+    """Python source by relative path: `test_*.py` and `*_test.py`, and any `conftest.py` or helper modules."""
+    data: dict[str, bytes] = field(default_factory=dict)
+    """Other files, which lie in the working folder."""
+    classes: tuple[str, ...] = ()
+    """The unittest classes to run. By default the runner finds the tests itself."""
+    joined_as: str | None = None
+    """If the set's own harness runs the sample and the one test file as one module: that module's name."""
+    sealable: bool = True
+    """False if the set's tests are known to need the sample's own process."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class InputSuites:
     """EvalPlus's two lists of arguments. What they should give is whatever the reference gives."""
 
@@ -62,6 +78,7 @@ class StdioExamples:
 # Results files hold fingerprints, so a released line may never change, even if a class or a field is renamed.
 _HASHED_FIELDS: dict[type, tuple[str, tuple[str, ...]]] = {
     CodeTests: ("CodeTests", ("source", "needs_check_call")),
+    UnitTests: ("UnitTests", ("files", "data", "classes", "joined_as", "sealable")),
     InputSuites: ("InputSuites", ("base", "plus", "tolerance", "oracle")),
     CallExamples: ("CallExamples", ("arguments", "results", "may_be_wrapped", "tolerance")),
     StdioExamples: (
@@ -84,7 +101,7 @@ class Problem:
     """Its bare name, where `entry_point` is an expression."""
     preamble: tuple[str, ...] = ()
     """Imports that the set's own evaluator puts before every program."""
-    tests: CodeTests | InputSuites | CallExamples | StdioExamples
+    tests: CodeTests | UnitTests | InputSuites | CallExamples | StdioExamples
     reference: str | None = None
     """A whole program that is meant to pass."""
 

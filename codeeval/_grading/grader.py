@@ -14,7 +14,7 @@ from codeeval._grading.suites import PreparedSuites, SuiteRules
 from codeeval._grading.verdict import Verdict
 from evalbase.errors import InputError
 from evalbase.version import __version__
-from problems.problem import CodeTests, InputSuites, Problem, ProblemSet
+from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, UnitTests
 from sandbox.limits import Limits, limits_as_dict
 from sandbox.locks import ForkSafeLock
 from sandbox.pool import KNOWN_GOOD
@@ -65,6 +65,7 @@ class Grader:
             return PreparedCode(self.sandbox, problem, problem.tests, self._budget)
         if isinstance(problem.tests, InputSuites):
             return PreparedSuites(self.sandbox, problem, problem.tests, self._budget, self._rules)
+        assert not isinstance(problem.tests, UnitTests)
         return PreparedExamples(self.sandbox, problem, problem.tests, self._budget)
 
     def check_limits(self) -> None:

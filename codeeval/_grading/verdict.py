@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -35,6 +37,13 @@ class Verdict:
     failing_test: str | None = None
     endless_loop: str | None = None
     """The first line of a loop that was proved never to end, if that is why it timed out before its limit."""
+    passes_unsealed: bool = False
+    """It failed sealed, but passes in one process with its tests. It cheats, or else the seal failed it."""
+    tests_passed: int | None = None
+    """This and the next two are for pytest and unittest."""
+    tests_total: int | None = None
+    failed_tests: tuple[str, ...] | None = None
+    """The id of each test that did not pass, such as `test_sort.py::TestSort::test_empty`."""
     base_status: Status | None = None
     """This and the rest are for EvalPlus's sets, where `status` is that of the first suite that failed."""
     plus_status: Status | None = None
@@ -48,10 +57,19 @@ class Verdict:
         return None if self.status is Status.HARNESS_ERROR else self.status is Status.PASSED
 
 
-SUITE_FIELDS = ("base_status", "plus_status", "base_failures", "plus_failures")
-_FIELDS = tuple(field.name for field in fields(Verdict) if field.name not in (*SUITE_FIELDS, "message"))
+_SUITE_FIELDS = ("base_status", "plus_status", "base_failures", "plus_failures")
+_RUNNER_FIELDS = ("tests_passed", "tests_total", "failed_tests")
+# A row has these only where they apply.
+OPTIONAL_FIELDS = ("passes_unsealed", *_RUNNER_FIELDS, *_SUITE_FIELDS)
+_FIELDS = tuple(field.name for field in fields(Verdict) if field.name not in (*OPTIONAL_FIELDS, "message"))
 _STORED_TYPES = {"status": (str,), "result": (str,), "sealed": (bool,), "cpu_seconds": (int, float)}
 _OPTIONAL_TEXT = (str, type(None))
+_READERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("status", "base_status", "plus_status"), Status),
+    **dict.fromkeys(("base_failures", "plus_failures", "failed_tests"), tuple),
+    **dict.fromkeys(("tests_passed", "tests_total"), operator.index),
+    "passes_unsealed": bool,
+}
 
 
 def harness_error(cause: str, missing_module: str | None = None) -> Verdict:
@@ -93,7 +111,12 @@ def stored_message(status: Status, result: str) -> str:
 
 
 def verdict_to_fields(verdict: Verdict) -> dict[str, Any]:
-    names = _FIELDS if verdict.base_status is None else _FIELDS + SUITE_FIELDS
+    names = (
+        *_FIELDS,
+        *(("passes_unsealed",) if verdict.passes_unsealed else ()),
+        *(() if verdict.tests_total is None else _RUNNER_FIELDS),
+        *(() if verdict.base_status is None else _SUITE_FIELDS),
+    )
     own = {name: _plain(getattr(verdict, name)) for name in names}
     return {"passed": verdict.passed, **own, "results_format": RESULTS_FORMAT}
 
@@ -106,9 +129,7 @@ def verdict_from_fields(row: dict[str, Any]) -> Verdict:
             raise TypeError(f"{name!r} has the wrong type")
     if not 0 <= values["cpu_seconds"] <= sys.float_info.max:
         raise ValueError("'cpu_seconds' is not a time")
-    for name in ("status", *SUITE_FIELDS):
-        if row.get(name) is not None:
-            values[name] = Status(row[name]) if name.endswith("status") else tuple(row[name])
+    values.update({name: read(row[name]) for name, read in _READERS.items() if row.get(name) is not None})
     return Verdict(**values, message=stored_message(values["status"], values["result"]))
 
 

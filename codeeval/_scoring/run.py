@@ -11,7 +11,7 @@ from typing import Any
 
 from codeeval._extraction import Mode, extracted, parse_mode
 from codeeval._grading.grader import Grader
-from codeeval._grading.verdict import SUITE_FIELDS, verdict_to_fields
+from codeeval._grading.verdict import OPTIONAL_FIELDS, verdict_to_fields
 from codeeval._scoring.batch import Batch, Part
 from codeeval._scoring.results import (
     EXTRACTED,
@@ -34,7 +34,7 @@ from problems.samples import Sample, SampleSource, read_samples, source_name
 RowCallback = Callable[[dict[str, Any]], object]
 
 # A file that was scored before may hold these, and a new verdict does not always replace them.
-_STALE_FIELDS = frozenset({*SUITE_FIELDS, EXTRACTED, SCORED_AS, SCORED_WITH})
+_STALE_FIELDS = frozenset({*OPTIONAL_FIELDS, EXTRACTED, SCORED_AS, SCORED_WITH})
 _FINGERPRINT_BYTES = 8
 
 
