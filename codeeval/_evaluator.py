@@ -38,7 +38,9 @@ class Evaluator:
         memory: int | str | None = None,
         sandbox: Sandbox | None = None,
     ) -> None:
-        self._grader = Grader(load_problems(problems), sandbox or Sandbox(), timeout, memory)
+        problem_set = load_problems(problems)
+        self._sandbox = sandbox or Sandbox()
+        self._grader = Grader(problem_set, self._sandbox, timeout, memory)
         self._owns_sandbox = sandbox is None
 
     def evaluate(
@@ -79,7 +81,7 @@ class Evaluator:
 
     def close(self) -> None:
         if self._owns_sandbox:
-            self._grader.sandbox.close()
+            self._sandbox.close()
 
     def __enter__(self) -> Evaluator:
         return self

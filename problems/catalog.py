@@ -49,7 +49,9 @@ def problems_from(name: str, records: Iterable[Record]) -> ProblemSet:
     if layout is None:
         raise InputError("holds no problems", name)
     caveat = layout.caveat(list(problems.values()))
-    return ProblemSet(name, problems, layout.cpu_seconds, layout.memory_bytes, (caveat,) if caveat else ())
+    return ProblemSet(
+        name, problems, layout.cpu_seconds, layout.memory_bytes, (caveat,) if caveat else (), layout.needs
+    )
 
 
 def _load_named(name: str) -> ProblemSet:

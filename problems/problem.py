@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from sandbox.needs import NO_NEEDS, Needs
+
 # The last version without back-references, which would make equal values differ in their bytes.
 _CANONICAL_MARSHAL = 2
 _CONTAINERS = frozenset({list, tuple, dict, set})
@@ -139,6 +141,7 @@ class ProblemSet:
     """The time limit that the set's published scores use: for each input where it has inputs, else for all tests."""
     memory_bytes: int | None = None
     warnings: tuple[str, ...] = ()
+    needs: Needs = NO_NEEDS
     _by_folded_id: dict[str, Problem] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from sandbox import environment
 from sandbox.errors import SettingError
+from sandbox.needs import NO_NEEDS, Needs
 
 
 class _Named(str, Enum):
@@ -45,6 +46,7 @@ class Choices:
     image: str | None
     runtime: str | None
     address: str | None
+    needs: Needs = NO_NEEDS
 
 
 def choose(

@@ -12,6 +12,7 @@ from typing import Any
 
 from sandbox.choices import Isolation
 from sandbox.errors import SettingError
+from sandbox.needs import NO_NEEDS, Needs
 
 _ALWAYS = "numpy"
 _SURVEY_SECONDS = 120
@@ -48,13 +49,14 @@ class Interpreter:
         }
 
 
-def find_interpreter(python: str | None, packages: Sequence[str]) -> Interpreter:
-    """Survey `python`, or this interpreter. numpy is taken if it is there; `packages` must be."""
+def find_interpreter(python: str | None, packages: Sequence[str], needs: Needs = NO_NEEDS) -> Interpreter:
+    """Survey `python`, or this interpreter. `packages` must be there; numpy and those of `needs` may be."""
+    wanted = [*packages, *needs.packages]
     if python is None:
         from sandbox.guest.survey import survey
 
-        return interpreter_from(survey(wanted_packages(packages)), packages)
-    return interpreter_from(_survey_other(os.path.expanduser(python), packages), packages)
+        return interpreter_from(survey(wanted_packages(wanted)), packages)
+    return interpreter_from(_survey_other(os.path.expanduser(python), wanted), packages)
 
 
 def wanted_packages(packages: Sequence[str]) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -12,9 +13,11 @@ from typing import Any
 from sandbox.backends import open_backend
 from sandbox.backends.backend import Backend
 from sandbox.choices import Choices, choose
+from sandbox.errors import HarnessError
 from sandbox.job import Job, Tests, encode_calls
 from sandbox.limits import Limits
 from sandbox.locks import ForkSafeLock
+from sandbox.needs import Needs
 from sandbox.outcome import Outcome
 from sandbox.pool import Pool
 from sandbox.script_files import script_files
@@ -54,7 +57,7 @@ class Sandbox:
         runtime: str | None = None,
         address: str | None = None,
     ) -> None:
-        self._choices = choose(
+        choices = choose(
             backend=backend,
             workers=workers,
             python=python,
@@ -64,7 +67,7 @@ class Sandbox:
             runtime=runtime,
             address=address,
         )
-        self._open()
+        self._set_up(choices, parent=None)
 
     @staticmethod
     def shared(workers: int | None = None) -> Sandbox:
@@ -118,7 +121,11 @@ class Sandbox:
 
     def close(self) -> None:
         """Stop every program that is running, and leave no process or folder behind."""
-        self._close()
+        with self._equipping:
+            self._is_closed = True
+        with ExitStack() as stack:
+            for sandbox in (self, *self._equipped.values()):
+                stack.callback(sandbox._close)
 
     def __enter__(self) -> Sandbox:
         return self
@@ -126,12 +133,36 @@ class Sandbox:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _set_up(self, choices: Choices, parent: Sandbox | None) -> None:
+        self._choices = choices
+        self._parent = parent
+        self._equipped: dict[Needs, Sandbox] = {}
+        self._equipping = ForkSafeLock()
+        self._is_closed = False
+        self._open()
+
     def _open(self) -> None:
         backend = open_backend(self._choices)
         self._settings = backend.settings
         self._workers = self._choices.workers or backend.capacity
         self._pool = Pool(backend.start_worker, self._workers, backend.cores)
         self._close = weakref.finalize(self, _close, self._pool, backend)
+
+
+def equipped(sandbox: Sandbox, needs: Needs) -> Sandbox:
+    """A sandbox like this one whose workers also have `needs`. It is made once, and closes with this one."""
+    needs |= sandbox._choices.needs
+    if needs == sandbox._choices.needs:
+        return sandbox
+    parent = sandbox._parent or sandbox
+    with parent._equipping:
+        if parent._is_closed:
+            raise HarnessError("the sandbox is closed")
+        if needs not in parent._equipped:
+            child = object.__new__(Sandbox)
+            child._set_up(replace(parent._choices, needs=needs, workers=parent.workers), parent)
+            parent._equipped[needs] = child
+        return parent._equipped[needs]
 
 
 def run_job(sandbox: Sandbox, job: Job) -> Outcome:

@@ -42,7 +42,7 @@ def make_budget(timeout: float | str | None, memory: int | str | None, problems:
     memory = environment.text("MEMORY") or problems.memory_bytes if memory is None else memory
     is_auto = isinstance(timeout, str) and timeout.strip().lower() == AUTO
     seconds = problems.cpu_seconds if timeout is None or is_auto else _seconds(timeout)
-    limits = Limits(cpu_seconds=seconds, wall_seconds=seconds + 1)
+    limits = Limits(cpu_seconds=seconds, wall_seconds=seconds + 1, processes=problems.needs.processes)
     return Budget(limits if memory is None else replace(limits, memory_bytes=parse_size(memory)), is_auto)
 
 

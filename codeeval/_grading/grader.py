@@ -18,7 +18,7 @@ from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, UnitTe
 from sandbox.limits import Limits, limits_as_dict
 from sandbox.locks import ForkSafeLock
 from sandbox.pool import KNOWN_GOOD
-from sandbox.sandbox import Sandbox, run_job
+from sandbox.sandbox import Sandbox, equipped, run_job
 
 _proven_limits: WeakKeyDictionary[Sandbox, set[Limits]] = WeakKeyDictionary()
 
@@ -35,7 +35,7 @@ class Grader:
         rules: SuiteRules | None = None,
     ) -> None:
         self.problems = problems
-        self.sandbox = sandbox
+        self.sandbox = equipped(sandbox, problems.needs)
         self.prepared: dict[str, PreparedProblem] = {}
         self._budget = make_budget(timeout, memory, problems)
         self._rules = rules or SuiteRules()

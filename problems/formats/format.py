@@ -11,6 +11,7 @@ from typing import Any
 from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record
 from problems.problem import Problem
+from sandbox.needs import NO_NEEDS, Needs
 
 _CHECK_CALL = re.compile(r"^[ \t]*check\((\w+)\)", re.MULTILINE)
 
@@ -24,6 +25,7 @@ class Format:
     cpu_seconds: float
     memory_bytes: int | None = None
     caveat: Callable[[list[Problem]], str | None] = lambda problems: None
+    needs: Needs = NO_NEEDS
 
 
 def declared_tolerance(record: Record, name: str = "tolerance", default: float = 0.0) -> float:

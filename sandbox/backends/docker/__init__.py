@@ -32,9 +32,9 @@ def open_docker(choices: Choices) -> Backend:
         if choices.runtime and choices.runtime not in facts["Runtimes"]:
             known = ", ".join(facts["Runtimes"])
             raise SettingError(f"--runtime: the engine has no {choices.runtime!r}; it has {known}")
-        image = find_image(engine, choices.image, choices.packages)
+        image = find_image(engine, choices.image, choices.packages, choices.needs)
         site = Site(engine, image, choices.runtime, stack.enter_context(janitor(choices.address)))
-        interpreter = survey_image(site, choices.python, choices.packages)
+        interpreter = survey_image(site, choices.python, choices.packages, choices.needs)
         isolation = _isolation(choices.isolation, interpreter)
         is_here = sys.platform == "linux" and engine.base_url.endswith("//localhost")
         return Backend(

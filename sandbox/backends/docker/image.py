@@ -19,6 +19,7 @@ from sandbox.backends.docker.container import Container, Image, Site
 from sandbox.backends.docker.engine import explanation
 from sandbox.errors import HarnessError, SettingError
 from sandbox.interpreter import Interpreter, interpreter_from, survey_arguments, wanted_packages
+from sandbox.needs import NO_NEEDS, Needs
 
 DEFAULT_BASE = f"python:{platform.python_version()}-slim"
 
@@ -26,9 +27,11 @@ _PYTHONS = ("python3", "python")
 _SURVEY_BYTES, _SURVEY_TASKS = 2**30, 256
 
 
-def find_image(engine: docker.APIClient, name: str | None, packages: Sequence[str]) -> Image:
+def find_image(
+    engine: docker.APIClient, name: str | None, packages: Sequence[str], needs: Needs = NO_NEEDS
+) -> Image:
     """With no name, an image with this Python's version and packages, so that verdicts match this host's."""
-    recipe = b"" if name else _recipe(packages)
+    recipe = b"" if name else _recipe([*packages, *filter(_is_installed, needs.packages)])
     wanted = name or f"codeeval-sandbox:{hashlib.sha256(recipe).hexdigest()[:12]}"
     inspect: Callable[[str], dict[str, Any]] = engine.inspect_image
     try:
@@ -44,13 +47,15 @@ def find_image(engine: docker.APIClient, name: str | None, packages: Sequence[st
     return Image(wanted, facts["Id"], tuple((facts["Config"] or {}).get("Volumes") or ()))
 
 
-def survey_image(site: Site, python: str | None, packages: Sequence[str]) -> Interpreter:
+def survey_image(
+    site: Site, python: str | None, packages: Sequence[str], needs: Needs = NO_NEEDS
+) -> Interpreter:
     causes = []
     for command in [python] if python else _PYTHONS:
         try:
             container = Container(
                 site,
-                [command, *survey_arguments(packages)],
+                [command, *survey_arguments([*packages, *needs.packages])],
                 memory_bytes=_SURVEY_BYTES,
                 tasks=_SURVEY_TASKS,
                 tmpfs={},
@@ -88,6 +93,12 @@ def _recipe(packages: Sequence[str]) -> bytes:
         *map(_pinned, wanted_packages(packages)),
     ]
     return f"FROM {DEFAULT_BASE}\nRUN {json.dumps(install)}\n".encode()
+
+
+def _is_installed(package: str) -> bool:
+    with suppress(SettingError):
+        return bool(_pinned(package))
+    return False
 
 
 def _pinned(package: str) -> str:

@@ -40,10 +40,11 @@ class Host:
         from sandbox.errors import HarnessError, SettingError
         from sandbox.host import choose_isolation
         from sandbox.interpreter import find_interpreter
+        from sandbox.needs import Needs
 
         try:
             isolation = choose_isolation(Isolation(choices["isolation"]))
-            interpreter = find_interpreter(choices["python"], choices["packages"])
+            interpreter = find_interpreter(choices["python"], choices["packages"], Needs(**choices["needs"]))
         except (HarnessError, SettingError) as error:
             return {"error": f"on a Ray node: {error}", "is_setting": isinstance(error, SettingError)}
         from sandbox.backends.process import LocalWorker
