@@ -15,6 +15,8 @@ from sandbox.needs import NO_NEEDS, Needs
 _CANONICAL_MARSHAL = 2
 _CONTAINERS = frozenset({list, tuple, dict, set})
 
+Shape = Literal["script", "module", "snippet"]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CodeTests:
@@ -106,6 +108,11 @@ class Problem:
     tests: CodeTests | UnitTests | InputSuites | CallExamples | StdioExamples
     reference: str | None = None
     """A whole program that is meant to pass."""
+
+    @property
+    def shape(self) -> Shape:
+        """What an answer is, where it is not one function."""
+        return "module" if isinstance(self.tests, UnitTests) else "script"
 
     @cached_property
     def fingerprint(self) -> bytes:

@@ -1,6 +1,7 @@
 """Finds the program in what a model wrote.
 
-    program.py -> markup.py (reasoning, fences) -> lines.py -> statements.py -> stop.py, function.py or script.py
+    program.py -> markup.py (reasoning, fences) -> lines.py -> statements.py
+               -> stop.py, or by the answer's shape function.py, module.py, script.py or snippet.py
 
 Nothing here runs or even compiles the text. Python's own parser can crash on deep nesting, prints warnings, and
 knows only this interpreter's grammar, so a small lexer does the reading, in one pass. The modules are loaded only
@@ -35,7 +36,12 @@ def extracted(samples: Iterable[Sample], mode: Mode) -> Iterable[Sample]:
     def program(sample: Sample) -> str:
         problem = sample.problem
         return extract(
-            mode, sample.text, prefix=problem.prefix, function=problem.function, is_whole=sample.is_whole
+            mode,
+            sample.text,
+            prefix=problem.prefix,
+            function=problem.function,
+            is_whole=sample.is_whole,
+            shape=problem.shape,
         )
 
     return (replace(sample, text=program(sample), is_whole=True) for sample in samples)

@@ -19,12 +19,15 @@ class Helpers:
         self._home = home
         self._binders: dict[str, dict[int, list[Statement]]] = defaultdict(dict)
         self._actions: dict[tuple[str, int], list[Statement]] = defaultdict(list)
+        self._registered: dict[tuple[str, int], list[Statement]] = defaultdict(list)
         for index, block in enumerate(blocks):
             for statement in block:
                 for name in statement.binds:
                     self._binders[name].setdefault(index, []).append(statement)
                 for name in statement.uses if statement.kind is Kind.ACTION else ():
                     self._actions[name, index].append(statement)
+                for name in statement.registrars:
+                    self._registered[name, index].append(statement)
 
     def needed_by(self, roots: Iterable[Statement], settled: Iterable[str]) -> set[Statement]:
         """The roots and all that they reach. A `settled` name is not looked for."""
@@ -55,4 +58,13 @@ class Helpers:
         # A helper that is defined again later has been corrected. A variable that is set again has not.
         if name in BUILTINS or not places[index][-1].is_definition or places[index][-1].is_stub:
             index = max((place for place in places if place <= self._home), default=min(places))
-        return places[index] + self._actions.get((name, index), [])
+        # A decorator that is imported, such as `cache`, keeps no table for the answer.
+        registered = [] if places[index][-1].kind is Kind.IMPORT else self._registered.get((name, index), [])
+        return places[index] + self._actions.get((name, index), []) + registered
+
+
+def assembled(context: str, statements: Sequence[Statement]) -> str:
+    """After `context`, but for a future import, which has to come first."""
+    future = [item.source() for item in statements if item.package == "__future__"]
+    rest = [item.source() for item in statements if item.package != "__future__"]
+    return "\n".join([*future, *([context.strip("\n") + "\n"] if context.strip() else []), *rest])

@@ -39,10 +39,14 @@ class Block:
     def may_be_python(self) -> bool:
         return self.language is None or self.language in _PYTHON
 
+    def outlines(self, statement: Statement) -> bool:
+        """In a block that claims to be Python, a line that is not is a mistake, and the answer stands."""
+        return any(line.tokens == ["..."] or (line.is_prose and not self.language) for line in statement.code)
+
 
 def looks_like_chat(text: str) -> bool:
     """Whether it has a fence or reasoning, or starts with a sentence."""
-    if _FENCE_LINE.search(text) or _REASONING.search(text):
+    if _FENCE_LINE.search(text) or without_reasoning(text) != text:
         return True
     opening = plain(text).lstrip("\n").partition("\n")[0][:_LONGEST_OPENING]
     return opening[:1].isalpha() and read_line(opening, 0).is_prose

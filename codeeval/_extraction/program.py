@@ -11,20 +11,29 @@ from codeeval._extraction.markup import (
     read_blocks,
     without_reasoning,
 )
+from codeeval._extraction.module import module_program
 from codeeval._extraction.script import script_program
+from codeeval._extraction.snippet import snippet_of
 from codeeval._extraction.stop import cut_continuation
+from problems.problem import Shape
 
 # Some 65,000 tokens. What goes on beyond them is a model that repeats itself.
 MAX_ANSWER_CHARS = 2**18
 
 
 def extract(
-    mode: Literal["stop", "chat"], text: str, *, prefix: str, function: str | None, is_whole: bool
+    mode: Literal["stop", "chat"],
+    text: str,
+    *,
+    prefix: str,
+    function: str | None,
+    is_whole: bool,
+    shape: Shape = "script",
 ) -> str:
     """The whole program to run.
 
     `prefix` is what a completion continues, and `is_whole` says that `text` holds it already. `function` is
-    the bare name under test, or None for a script.
+    the bare name under test, or None for an answer of another `shape`.
     """
     text, prefix = plain(text), plain(prefix)
     # Some harnesses strip the prompt before they put it in front.
@@ -37,5 +46,9 @@ def extract(
     blocks = read_blocks(answer)
     if function is not None:
         return function_program(prefix, blocks, function)
+    if shape == "snippet":
+        return snippet_of(blocks) or answer
+    if shape == "module" and (module := module_program(prefix, blocks)):
+        return module
     script = script_program(blocks) or answer
     return f"{prefix.rstrip()}\n{script}" if prefix and not is_whole else script

@@ -72,6 +72,24 @@ class Statement:
         names = {name for line in self.code for name in (*_variables(line.tokens), *line.formatted)}
         return frozenset(names - self._locals() if self.kind is Kind.FUNCTION else names)
 
+    @property
+    def package(self) -> str:
+        """Of an import: the first name in it."""
+        return "".join(self.head.tokens[1:2])
+
+    @cached_property
+    def registrars(self) -> frozenset[str]:
+        """Of a definition: the first name of each decorator, which may keep it in a table."""
+        decorators = self.code[: self.code.index(self.head)]
+        return frozenset(name for line in decorators for name in line.tokens[1:2])
+
+    @property
+    def sets_a_part(self) -> bool:
+        """Whether its last line assigns to an item or an attribute."""
+        tokens = self.code[-1].tokens
+        marks = (token for _, token in outside_brackets(tokens) if token not in ("==", "!=", "<=", ">="))
+        return tokens[1:2] in (["."], ["["], ["("]) and any(mark.endswith("=") for mark in marks)
+
     @cached_property
     def methods(self) -> frozenset[str]:
         heads = (_without_async(line.tokens) for line in self.code if self.kind is Kind.CLASS)

@@ -50,6 +50,33 @@ ANSWERS = {
     "helper in an f-string": fenced("ONE = 1") + fenced("def inc(x): return x + int(f'{ONE}')"),
     "table": "T = {}\nfor i in range(9):\n    T[i] = i + 1\ndef inc(x): return T[x]",
     "table's size": "N = 1\nN += 1\ndef inc(x): return N",
+    "precision": "from decimal import *\ngetcontext().prec = 60\n"
+    "def inc(x): return int(Decimal(10**50) + x + 1 - 10**50)",
+    "precision, set afterwards": "from decimal import Decimal, getcontext\n"
+    "def inc(x): return int(Decimal(10**50) + x + 1 - 10**50)\ncontext = getcontext()\ncontext.prec = 60",
+    "setting in another block": fenced(
+        "from decimal import Decimal, Context, setcontext\nsetcontext(Context(60))"
+    )
+    + fenced("def inc(x): return int(Decimal(10**50) + x + 1 - 10**50)"),
+    "recursion limit": "import sys\nsys.setrecursionlimit(9000)\n"
+    "def inc(x, n=3000): return inc(x, n - 1) if n else x + 1",
+    "seed": "from random import seed, random\nseed(0)\ndef inc(x): return x + (random() == 0.8444218515250481)",
+    "demo's setting": f"import nowhere\nnowhere.use('Agg')\n{GOOD}",
+    "dispatch": "from functools import singledispatch\n@singledispatch\ndef inc(x): return None\n"
+    "@inc.register\ndef _(x: int): return x + 1",
+    "dispatch by a call": "from functools import singledispatch\n@singledispatch\ndef inc(x): return None\n"
+    "inc.register(int, lambda x: x + 1)",
+    "registered helper that recurses": "OPS = {}\ndef op(f): OPS[1] = f\ndef inc(x): return OPS[1]() if x else 1\n"
+    "@op\ndef one(): return inc(0) + 1",
+    "table of helpers that recurse": "def inc(x): return OPS[x]() if x else 1\n"
+    "def one(): return inc(0) + 1\nOPS = {1: one}",
+    "table filled with the function": "OPS = []\ndef inc(x): return OPS[0](0) + 1 if x else 1\nOPS.append(inc)",
+    "function's own table": "def inc(x): return inc.seen[x]\ninc.seen = {}\ninc.seen[1] = 2",
+    "logger": "import logging\nlog = logging.getLogger(__name__)\ndef inc(x): return log.debug(x) or x + 1",
+    "demo by map": "def inc(x):\n    for y in [x]:\n        return y + 1\ny = list(map(inc, [None]))",
+    "closing tag in a string": fenced('def inc(x):\n    s = "</think>"\n    return len(s) - 6'),
+    "opening tag in a docstring": fenced('def inc(x):\n    """\n    <think>\n    """\n    return x + 1'),
+    "tag in a comment": f"<think>a</think>{fenced('def inc(x):' + chr(10) + '    return x + 1  # not </think>')}",
     "guarded import": "try:\n    from nowhere import add\nexcept ImportError:\n    from operator import add\n"
     "def inc(x): return add(x, 1)",
     "default from a global": "step = 1\ndef inc(x, step=step): return x + step",

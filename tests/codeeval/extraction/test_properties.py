@@ -48,7 +48,7 @@ SETTINGS = [
     (mode, {"prefix": prefix, "function": function})
     for mode in ("stop", "chat")
     for prefix, function in (("def inc(x):\n", "inc"), ("", "inc"), ("", None))
-]
+] + [("chat", {"prefix": "", "function": None, "shape": shape}) for shape in ("module", "snippet")]
 
 
 def every_way(text, is_whole=False):

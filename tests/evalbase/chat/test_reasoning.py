@@ -18,6 +18,11 @@ from evalbase.chat import split_reasoning
         ("<think>a</think> <think>b</think>c", "a\nb", "c"),
         ("<think>a</think>b</think>c", "a\nb", "c"),
         ("Sure.\n<think>a</think>\nb", "a", "Sure.\nb"),
+        ("so: 'tis done</think>It's b", "so: 'tis done", "It's b"),
+        ('he said: "a</think>"b" it is', 'he said: "a', '"b" it is'),
+        ('<think>x = "</think>"</think>b', 'x = "</think>"', "b"),
+        ("x = '<think>'\nok</think>b", "x = '<think>'\nok", "b"),
+        ('x = """\n</think>\n```\n"""\n```', 'x = """', '```\n"""\n```'),
         ("<think>a</think>Use <think> and </think>.", "a", "Use <think> and </think>."),
     ],
 )
@@ -35,3 +40,18 @@ def test_no_word_is_lost_or_doubled():
     for _ in range(3000):
         text = "".join(chance.choices(["<think>", "</think>", "\n", " ", "字"], k=chance.randrange(12)))
         assert "".join(split_reasoning(text)).count("字") == text.count("字")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        's = "</think>"',
+        "text.split('</think>')[-1]",
+        "re.sub(r'.*</think>', '', text)",
+        "s = '''\n<think>\n'''",
+        "def f():\n    pass  # up to </think>",
+    ],
+)
+def test_a_tag_in_code_is_not_reasoning(code):
+    assert split_reasoning(code) == ("", code)
+    assert split_reasoning(f"<think>It's so.</think>\n{code}") == ("It's so.", code)
