@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._scoring.results import open_results, results_path
+from codeeval._scoring.standing import Fault
 from codeeval._scoring.tally import Tally
 from evalbase.comparison.findings import (
     Change,
@@ -28,6 +29,8 @@ LEFT_OUT = {
     "only_in_baseline": "only the baseline has samples for them",
     "only_in_candidate": "only the candidate has samples for them",
     "harness_error": "the harness failed on them, which says nothing of either side",
+    "unrunnable": "their reference solutions failed where they were scored, which is that machine's fault",
+    "set_aside": "they cannot judge a sample, and were set aside",
 }
 FIXED_RULE = "(These count a problem whose pass rate moved by 50 points or more, or from or to none.)"
 
@@ -77,7 +80,7 @@ def _read(source: str | os.PathLike[str]) -> _Side:
     results, tally, is_mixed = open_results(source), Tally(), False
     fingerprints: dict[str, set[str]] = {}
     for row in results:
-        tally.add(row.task_id, row.verdict)
+        tally.add(row.task_id, row.verdict, standing=row.standing)
         is_mixed |= row.settings != results.settings
         if row.fingerprint:
             fingerprints.setdefault(row.task_id, set()).add(row.fingerprint)
@@ -93,8 +96,14 @@ def _compare(old: _Side, new: _Side, asked: list[int] | None, candidates: int) -
         why = f"its ids look like {ours!r}, and those like {theirs!r}"
         if "harness_error" in reasons.values():
             why = "the harness failed on all that they share"
+        elif old.tally.attempts.keys() & new.tally.attempts.keys():
+            why = "none that they share could judge a sample"
         raise InputError(f"has no scored task in common with {old.path}: {why}", new.path)
     ks, notes = _usable_ks(old, new, shared, asked)
+    # A problem that could judge neither side hides nothing of the candidate, so it costs no coverage.
+    excused = sum(
+        reasons[task] != "harness_error" for task in old.tally.standings if task in new.tally.standings
+    )
     has_base = all(task in side.tally.base_passes for side in (old, new) for task in shared)
     measures = {
         f"{'base_' * base}pass@{k}": Measure(
@@ -106,7 +115,7 @@ def _compare(old: _Side, new: _Side, asked: list[int] | None, candidates: int) -
                     ]
                 )
             ],
-            len(shared) / len(tasks),
+            len(shared) / (len(tasks) - excused),
         )
         for base in ((False, True) if has_base else (False,))
         for k in ks
@@ -131,7 +140,12 @@ def _reason_to_leave_out(task: str, old: Tally, new: Tally) -> str | None:
     if task not in old.attempts:
         return "only_in_candidate"
     # The whole task goes: dropping only those samples could raise its score.
-    return "harness_error" if task in old.harness_errors or task in new.harness_errors else None
+    if task in old.harness_errors or task in new.harness_errors:
+        return "harness_error"
+    standing = old.standings.get(task) or new.standings.get(task)
+    if standing is None:
+        return None
+    return "unrunnable" if standing.fault is Fault.UNRUNNABLE else "set_aside"
 
 
 def _is_another_problem(task: str, old: _Side, new: _Side) -> bool:

@@ -57,7 +57,7 @@ class Diagnosis:
 
 
 def diagnose(choices: Choices) -> Diagnosis:
-    with Sandbox(**asdict(choices)) as sandbox:
+    with Sandbox(**_arguments(choices)) as sandbox:
         return _diagnosis(sandbox, choices)
 
 
@@ -76,7 +76,7 @@ def _without_guards(choices: Choices, backend: str) -> Sandbox:
     """A container is a guard itself, so it is compared with a plain process where there can be one."""
     if backend == "docker" and sys.platform == "linux":
         return Sandbox(workers=1, backend="process", python=sys.executable, packages=(), isolation="none")
-    return Sandbox(**{**asdict(choices), "workers": 1, "backend": backend, "isolation": "none"})
+    return Sandbox(**{**_arguments(choices), "workers": 1, "backend": backend, "isolation": "none"})
 
 
 def _findings(guarded: Sandbox, unguarded: Sandbox) -> Iterator[tuple[str, Finding]]:
@@ -102,3 +102,8 @@ def _worded(fact: object) -> str:
     if isinstance(fact, dict):
         fact = ", ".join(f"{name} {version}" for name, version in fact.items())
     return str(fact or "none")
+
+
+def _arguments(choices: Choices) -> dict[str, Any]:
+    """Needs come from a problem set, and are no argument of `Sandbox`."""
+    return {name: value for name, value in asdict(choices).items() if name != "needs"}

@@ -24,6 +24,7 @@ class Evaluator:
 
     Args:
         problems: The name of a set, or the path of a file.
+        variant: For a set that has several, such as BigCodeBench's "complete" and "instruct".
         timeout: CPU seconds for each sample, or "auto" to scale each problem's limit from its reference
             solution. By default CODEEVAL_TIMEOUT, or else the limit that the set was published with.
         memory: Bytes, or a size such as "512M". By default CODEEVAL_MEMORY, or else 2 GiB.
@@ -34,11 +35,12 @@ class Evaluator:
         self,
         problems: str | os.PathLike[str] = "humaneval",
         *,
+        variant: str | None = None,
         timeout: float | str | None = None,
         memory: int | str | None = None,
         sandbox: Sandbox | None = None,
     ) -> None:
-        problem_set = load_problems(problems)
+        problem_set = load_problems(problems, variant)
         self._sandbox = sandbox or Sandbox()
         self._grader = Grader(problem_set, self._sandbox, timeout, memory)
         self._owns_sandbox = sandbox is None
@@ -49,6 +51,7 @@ class Evaluator:
         *,
         k: int | Iterable[int] = DEFAULT_KS,
         extract: Mode = "none",
+        skip_broken: bool = False,
         output: str | os.PathLike[str] | None = None,
         resume: bool = False,
         progress: bool = False,
@@ -58,6 +61,7 @@ class Evaluator:
 
         Args:
             extract: "stop" cuts a base model's continuation, and "chat" finds the code in an answer.
+            skip_broken: Set aside the problems that cannot judge, and score the rest.
             output: Where to write a row for each sample. By default no file is written.
             resume: Reuse the verdicts that an interrupted run with the same `output` left.
             progress: Show a progress bar on stderr.
@@ -65,7 +69,14 @@ class Evaluator:
         """
         submission = submission_from(samples, self._grader.problems, output)
         return score_all(
-            self._grader, [submission], k, extract=extract, resume=resume, progress=progress, on_row=on_row
+            self._grader,
+            [submission],
+            k,
+            extract=extract,
+            skip_broken=skip_broken,
+            resume=resume,
+            progress=progress,
+            on_row=on_row,
         )[0]
 
     def verify(self, *, progress: bool = False, on_row: RowCallback | None = None) -> Score:
@@ -94,8 +105,10 @@ def evaluate(
     samples: SampleSource,
     *,
     problems: str | os.PathLike[str] = "humaneval",
+    variant: str | None = None,
     k: int | Iterable[int] = DEFAULT_KS,
     extract: Mode = "none",
+    skip_broken: bool = False,
     timeout: float | str | None = None,
     memory: int | str | None = None,
     sandbox: Sandbox | None = None,
@@ -105,7 +118,14 @@ def evaluate(
     on_row: RowCallback | None = None,
 ) -> Score:
     """Score samples once. `Evaluator` and its `evaluate` describe the arguments."""
-    with Evaluator(problems, timeout=timeout, memory=memory, sandbox=sandbox) as evaluator:
+    with Evaluator(problems, variant=variant, timeout=timeout, memory=memory, sandbox=sandbox) as evaluator:
         return evaluator.evaluate(
-            samples, k=k, extract=extract, output=output, resume=resume, progress=progress, on_row=on_row
+            samples,
+            k=k,
+            extract=extract,
+            skip_broken=skip_broken,
+            output=output,
+            resume=resume,
+            progress=progress,
+            on_row=on_row,
         )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from evalbase.errors import InputError, suggestion
+from evalbase.errors import InputError, Message, Setting, suggestion
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.text import read_text
 from problems.code_files import read_code_file
@@ -14,33 +15,33 @@ from problems.formats import FORMATS
 from problems.formats.format import Format
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import Problem, ProblemSet
+from sandbox.needs import Needs
 
 _COLUMNS = ("prompt", "canonical_solution", *(mark for layout in FORMATS for mark in layout.marks))
 
 
-def load_problems(name_or_path: str | os.PathLike[str]) -> ProblemSet:
+def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = None) -> ProblemSet:
     name = canonical_name(name_or_path) if isinstance(name_or_path, str) else None
     if name is not None:
-        return _load_named(name)
+        return _load_named(name, variant)
     name, path = os.fspath(name_or_path), Path(name_or_path).expanduser()
     if not path.exists():
         hint = suggestion(name, NAMED_SETS)
         raise InputError(
             f"--problems: {name} is neither a file nor a name that `codeeval problems` lists{hint}"
         )
-    return problems_from(
-        name, _read_folders(path) if path.is_dir() else read_code_file(name, columns=_COLUMNS)
-    )
+    records = _read_folders(path) if path.is_dir() else read_code_file(name, columns=_COLUMNS)
+    return problems_from(name, records, variant)
 
 
-def problems_from(name: str, records: Iterable[Record]) -> ProblemSet:
+def problems_from(name: str, records: Iterable[Record], variant: str | None = None) -> ProblemSet:
     """The first record decides the format."""
     layout: Format | None = None
     problems: dict[str, Problem] = {}
     lines: dict[str, int] = {}
     for record in records:
         layout = layout or _recognise(record)
-        problem = layout.parse(record)
+        problem = _parser(layout, variant)(record)
         if problems.setdefault(problem.task_id, problem) != problem:
             raise record.error(
                 f"task_id {problem.task_id!r} is that of another problem, on line {lines[problem.task_id]}"
@@ -50,16 +51,63 @@ def problems_from(name: str, records: Iterable[Record]) -> ProblemSet:
         raise InputError("holds no problems", name)
     caveat = layout.caveat(list(problems.values()))
     return ProblemSet(
-        name, problems, layout.cpu_seconds, layout.memory_bytes, (caveat,) if caveat else (), layout.needs
+        name,
+        problems,
+        layout.cpu_seconds,
+        layout.memory_bytes,
+        (caveat,) if caveat else (),
+        _needs_of(layout),
+        format_name=layout.name,
+        variant=variant.lower() if variant else next(iter(layout.variants), None),
+        environment=layout.environment,
+        references_may_fail=layout.references_may_fail,
+        prefers_solution=layout.prefers_solution,
     )
 
 
-def _load_named(name: str) -> ProblemSet:
+def _parser(layout: Format, variant: str | None) -> Callable[[Record], Problem]:
+    if variant is None:
+        return next(iter(layout.variants.values()), layout.parse)
+    if not layout.variants:
+        raise InputError(
+            Message(f"a set in the {layout.name} format has no variants; leave out ", Setting("variant"))
+        )
+    if variant.lower() not in layout.variants:
+        known = ", ".join(layout.variants)
+        raise InputError(
+            Message(Setting("variant"), f" must be one of {known} for {layout.name}, not {variant!r}")
+        )
+    return layout.variants[variant.lower()]
+
+
+def _needs_of(layout: Format) -> Needs:
+    if layout.environment is None:
+        return layout.needs
+    return layout.needs | Needs(
+        packages=layout.environment.packages, python=layout.environment.built_python()
+    )
+
+
+def _load_named(name: str, variant: str | None) -> ProblemSet:
     named = NAMED_SETS[name]
     records: Iterable[Record] = read_records(named.fetch())
     if (numbers := named.task_numbers) is not None:
         records = (record for record in records if record.get("task_id") in numbers)
-    return problems_from(name if named.override is None else f"{name} from {named.override}", records)
+    if named.override is not None:
+        return problems_from(f"{name} from {named.override}", records, variant)
+    problems = problems_from(name, records, variant)
+    if named.size not in (None, len(problems.problems)):
+        raise InputError(
+            f"holds {len(problems.problems):,} problems, and {name} has {named.size:,}; "
+            "delete it, or use it by giving its path",
+            named.path,
+        )
+    if named.download is not None and named.download.sha256 is None:
+        unchecked = (
+            f"No checksum is known for {name}, so nothing proves that {named.path} is the published file."
+        )
+        return replace(problems, warnings=(*problems.warnings, unchecked))
+    return problems
 
 
 def _recognise(record: Record) -> Format:

@@ -19,6 +19,8 @@ class NamedSet:
     """None for the set that comes with the human-eval package."""
     override_variable: str | None = None
     task_numbers: range | None = None
+    size: int | None = None
+    """How many problems it has, which is all that can be checked of a download without a checksum."""
 
     @property
     def override(self) -> Path | None:
@@ -39,6 +41,15 @@ def _evalplus(name: str, version: str, variant: str, description: str, sha256: s
     url = f"https://github.com/evalplus/{name.lower()}_release/releases/download/{version}/{name}{variant}.jsonl.gz"
     download = Download(url, sha256, "evalplus", f"{name}{variant}-{version}.jsonl")
     return NamedSet(description, download, f"{name.removesuffix('Plus').upper()}_OVERRIDE_PATH")
+
+
+def _bigcodebench(subset: str, size: int) -> NamedSet:
+    """Kept where the bigcodebench package keeps it. That package writes the file anew, so its bytes vary."""
+    name, version = f"BigCodeBench{subset}", "v0.1.4"
+    url = f"https://github.com/bigcode-project/bigcodebench-annotation/releases/download/{version}/{name}.jsonl.gz"
+    download = Download(url, None, "bigcodebench", f"{name}-{version}.jsonl")
+    description = f"{name} {version}, {size:,} problems (no checksum)"
+    return NamedSet(description, download, "BIGCODEBENCH_OVERRIDE_PATH", size=size)
 
 
 def _mbpp(file_name: str, sha256: str) -> Download:
@@ -78,6 +89,8 @@ NAMED_SETS = {
     "mbpp-sanitized-test": NamedSet(
         "Sanitized MBPP's test split, 257 problems", _SANITIZED_MBPP, task_numbers=mbpp.TEST_SPLIT
     ),
+    "bigcodebench": _bigcodebench("", 1140),
+    "bigcodebench-hard": _bigcodebench("-Hard", 148),
 }
 _SAME_AS = {"humaneval+v0.1.10": "humaneval+", "mbpp+v0.2.0": "mbpp+", "sanitizedmbpp": "mbpp-sanitized"}
 

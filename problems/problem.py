@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from problems.environment import Environment
 from sandbox.needs import NO_NEEDS, Needs
 
 # The last version without back-references, which would make equal values differ in their bytes.
@@ -99,6 +100,8 @@ class Problem:
     """What a model is shown."""
     prefix: str = ""
     """What a completion is appended to: the prompt, where that is the start of the program."""
+    calibration: str = ""
+    """Stands before every sample, whole or not, to supply the imports and constants that it leaves out."""
     entry_point: str | None = None
     """The name of the function under test, or an expression for it."""
     function: str | None = None
@@ -120,7 +123,8 @@ class Problem:
         kind, hashed = _HASHED_FIELDS[type(self.tests)]
         tests = [kind, *(getattr(self.tests, name) for name in hashed)]
         parts = (self.task_id, self.prefix, self.entry_point, self.preamble, self.reference, tests)
-        return hashlib.sha256(marshal.dumps(_with_sorted_sets(parts), _CANONICAL_MARSHAL)).digest()
+        hashed_parts = (*parts, self.calibration) if self.calibration else parts
+        return hashlib.sha256(marshal.dumps(_with_sorted_sets(hashed_parts), _CANONICAL_MARSHAL)).digest()
 
 
 def _with_sorted_sets(value: Any) -> Any:
@@ -149,6 +153,12 @@ class ProblemSet:
     memory_bytes: int | None = None
     warnings: tuple[str, ...] = ()
     needs: Needs = NO_NEEDS
+    format_name: str = ""
+    variant: str | None = None
+    environment: Environment | None = None
+    """This and the next two are as `Format` describes them."""
+    references_may_fail: bool = False
+    prefers_solution: bool = False
     _by_folded_id: dict[str, Problem] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

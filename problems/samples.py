@@ -13,12 +13,12 @@ from evalbase.files.jsonl import Record
 from problems import sample_layouts
 from problems.code_files import ID_FIELDS, read_code_file
 from problems.formats.humaneval_x import body_of
-from problems.problem import InputSuites, Problem, ProblemSet
+from problems.problem import Problem, ProblemSet
 
 MAX_SAMPLE_CHARS = 16 * 2**20
 IN_MEMORY = "<samples>"
 _CODE_FIELDS = ("completion", "solution", "generation")
-_SETS_BY_FAMILY = {"humaneval": "humaneval or humaneval+", "mbpp": "mbpp+"}
+_SETS_BY_FAMILY = {"bigcodebench": "bigcodebench", "humaneval": "humaneval or humaneval+", "mbpp": "mbpp+"}
 
 SampleSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Mapping[str, Any]
 
@@ -34,7 +34,7 @@ class Sample:
 
     @property
     def program(self) -> str:
-        return self.text if self.is_whole else self.problem.prefix + self.text
+        return self.problem.calibration + ("" if self.is_whole else self.problem.prefix) + self.text
 
 
 def source_name(source: SampleSource) -> str:
@@ -57,9 +57,7 @@ def parse_sample(record: Record, problems: ProblemSet) -> Sample:
     if problem is None:
         raise record.error(_not_in_set(task_id, problems))
     # Where a row has both, each set's own evaluator decides.
-    order = (
-        ("solution", "completion") if isinstance(problem.tests, InputSuites) else ("completion", "solution")
-    )
+    order = ("solution", "completion") if problems.prefers_solution else ("completion", "solution")
     name = record.first_of(*order, "generation") or "completion"
     text = record.text(name)
     if len(text) > MAX_SAMPLE_CHARS:

@@ -17,12 +17,14 @@ class Needs:
     """Changing the modes and times of files in the work folder."""
     loopback: bool = False
     """Sockets on a network that holds only this worker, where the host can make one."""
+    python: str | None = None
+    """An interpreter on this machine that was built for the set. One that the user chose outranks it."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "packages", tuple(sorted(set(self.packages))))
 
     def __bool__(self) -> bool:
-        return bool(self.packages or self.processes or self.file_modes or self.loopback)
+        return bool(self.packages or self.processes or self.file_modes or self.loopback or self.python)
 
     def __or__(self, other: Needs) -> Needs:
         return Needs(
@@ -30,6 +32,7 @@ class Needs:
             processes=max(self.processes, other.processes),
             file_modes=self.file_modes or other.file_modes,
             loopback=self.loopback or other.loopback,
+            python=self.python or other.python,
         )
 
 

@@ -19,7 +19,6 @@ from codeeval._scoring.summary import summary
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.cli.terminal import printable
 from problems.catalog import load_problems
-from sandbox.outcome import Status
 from sandbox.sandbox import Sandbox
 
 
@@ -29,6 +28,7 @@ def evaluate(
         list[Path], Argument(help="JSON Lines with task_id and completion, or another tool's samples.")
     ],
     problems: options.Problems = "humaneval",
+    variant: options.Variant = None,
     k: options.K = "1,10,100",
     extract: Annotated[
         str,
@@ -50,6 +50,7 @@ def evaluate(
             help="The results file, or a folder for several. [default: SAMPLES_results.jsonl]",
         ),
     ] = None,
+    skip_broken: options.SkipBroken = False,
     resume: Annotated[bool, Option("--resume", help="Keep the verdicts of an interrupted run.")] = False,
     as_json: options.Json = False,
 ) -> None:
@@ -63,15 +64,16 @@ def evaluate(
         reporting_errors("Run it again with --resume to keep the verdicts so far."),
         Sandbox(**sandbox_flags) as sandbox,
     ):
-        grader = Grader(load_problems(problems), sandbox, timeout, memory)
+        grader = Grader(load_problems(problems, variant), sandbox, timeout, memory)
         submissions = submissions_from(samples, grader.problems, output)
-        print_scores(
-            score_all(grader, submissions, k, extract=extract, resume=resume, progress=True), as_json
+        scores = score_all(
+            grader, submissions, k, extract=extract, skip_broken=skip_broken, resume=resume, progress=True
         )
+        print_scores(scores, as_json)
 
 
 def print_scores(scores: Sequence[Score], as_json: bool) -> None:
-    """Ends the command if the harness failed on any sample."""
+    """Ends the command if any score is withheld."""
     if as_json:
         for score in scores:
             print(json.dumps(score.to_dict()))
@@ -79,5 +81,5 @@ def print_scores(scores: Sequence[Score], as_json: bool) -> None:
                 print(f"Note: {printable(warning)}", file=sys.stderr)
     else:
         print(summary(scores))
-    if any(Status.HARNESS_ERROR in score.statuses for score in scores):
+    if any(score.withheld for score in scores):
         raise SystemExit(Exit.HARNESS_FAILED)

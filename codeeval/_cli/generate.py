@@ -39,6 +39,7 @@ def generate(
         str | None, Option(metavar="MODULE:NAME", help="A Python function to call in place of an endpoint.")
     ] = None,
     problems: options.Problems = "humaneval",
+    variant: options.Variant = None,
     tasks: Annotated[list[str] | None, Option(metavar="ID,...", help="Only these problems.")] = None,
     limit: Annotated[int | None, Option(metavar="N", help="Only the first N problems.")] = None,
     n: Annotated[int, Option("--n", "-n", metavar="N", help="Samples for each problem.")] = 1,
@@ -71,6 +72,7 @@ def generate(
     extract: Annotated[
         str | None, Option(metavar="none|stop|chat", help="[default: stop for completions, else chat]")
     ] = None,
+    skip_broken: options.SkipBroken = False,
     k: options.K = "1,10,100",
     timeout: options.Timeout = None,
     memory: options.Memory = None,
@@ -104,7 +106,7 @@ def generate(
             system=system,
             extra=parse_extra(extra),
         )
-        problem_set = load_problems(problems)
+        problem_set = load_problems(problems, variant)
         order = Order(
             recipe=recipe,
             problems=problem_set.name,
@@ -129,10 +131,12 @@ def generate(
         print(done.summary(), file=sys.stderr if as_json else sys.stdout)
         if grader is None:
             scoring = ["codeeval", "evaluate", str(done.path), "--problems", problems, "--extract", mode]
+            scoring += ["--variant", variant] if variant else []
+            scoring += ["--skip-broken"] if skip_broken else []
             print(f"Score it with: {shlex.join(scoring)}")
         else:
             submissions = submissions_from([done.path], problem_set, None)
-            print_scores(
-                score_all(grader, submissions, ks, extract=mode, resume=resume, progress=True),
-                as_json,
+            scores = score_all(
+                grader, submissions, ks, extract=mode, skip_broken=skip_broken, resume=resume, progress=True
             )
+            print_scores(scores, as_json)

@@ -10,6 +10,13 @@ Problems = Annotated[
     str,
     Option("--problems", "--problem_file", "--problem-file", metavar="NAME|PATH", help="The problem set."),
 ]
+Variant = Annotated[
+    str | None,
+    Option(metavar="NAME", help="For a set that has several, such as BigCodeBench's complete and instruct."),
+]
+SkipBroken = Annotated[
+    bool, Option("--skip-broken", help="Set aside the problems that cannot judge, and score the rest.")
+]
 Timeout = Annotated[
     str | None,
     Option(
@@ -20,7 +27,7 @@ Timeout = Annotated[
 ]
 Memory = Annotated[
     str | None,
-    Option(metavar="SIZE", help="Memory for each sample, such as 512M. [default: 2G; 4G for EvalPlus]"),
+    Option(metavar="SIZE", help="Memory for each sample, such as 512M. [default: 2G, or the set's own]"),
 ]
 K = Annotated[str, Option("--k", "-k", metavar="K,...", help="Which pass@k to give.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line, and nothing else on stdout.")]

@@ -34,6 +34,8 @@ def serve(
         list[str] | None,
         Option(metavar="NAME|PATH", help="A problem set for /v1/score; repeatable. [default: humaneval]"),
     ] = None,
+    variant: options.Variant = None,
+    skip_broken: options.SkipBroken = False,
     timeout: options.Timeout = None,
     memory: options.Memory = None,
     processes: Annotated[
@@ -74,12 +76,13 @@ def serve(
             max_memory=max_memory,
             max_body=max_body,
             max_requests=max_requests,
+            skip_broken=skip_broken,
         )
         with (
             server.listen(host, port, settings) as listener,
             Sandbox(**sandbox_flags) as sandbox,
         ):
-            sets = served_sets(problems or ["humaneval"])
+            sets = served_sets(problems or ["humaneval"], variant)
             graders = {name: Grader(each, sandbox, timeout, memory) for name, each in sets.items()}
             about = {"url": server.url_of(listener), "workers": sandbox.workers, "problems": list(sets)}
             server.run(

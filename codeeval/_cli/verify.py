@@ -19,6 +19,7 @@ from sandbox.sandbox import Sandbox
 @with_sandbox_flags
 def verify(
     problems: options.Problems = "humaneval",
+    variant: options.Variant = None,
     timeout: options.Timeout = None,
     memory: options.Memory = None,
     *,
@@ -35,7 +36,7 @@ def verify(
         reporting_errors(),
         Sandbox(**sandbox_flags) as sandbox,
     ):
-        evaluator = Evaluator(problems, timeout=timeout, memory=memory, sandbox=sandbox)
+        evaluator = Evaluator(problems, variant=variant, timeout=timeout, memory=memory, sandbox=sandbox)
         score = evaluator.verify(progress=True, on_row=_name_failure)
         print_scores([score], as_json)
     if set(score.statuses) != {Status.PASSED}:

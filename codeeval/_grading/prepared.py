@@ -33,6 +33,8 @@ class PreparedProblem(ABC):
     """How long a right program is likely to take, where that is known before one runs."""
     sealed: bool = True
     """Whether the tests run out of a program's reach."""
+    flaw: str | None = None
+    """If the problem cannot judge: the cause and its remedy."""
 
     @property
     def usual_seconds(self) -> float | None:
@@ -55,6 +57,7 @@ class ProblemError(Exception):
 class BrokenProblem(PreparedProblem):
     def __init__(self, error: ProblemError) -> None:
         self._verdict = error.verdict
+        self.flaw = str(error)
 
     def judge(self, program: str) -> Verdict:
         return self._verdict

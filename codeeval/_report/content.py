@@ -12,6 +12,7 @@ from typing import Any
 
 from codeeval._grading.verdict import Verdict
 from codeeval._scoring.results import EXTRACTED, ResultRow
+from codeeval._scoring.standing import Fault
 from codeeval._scoring.tally import Tally, could_be_forged, failure_cause
 from evalbase.stats.estimates import Estimate
 from evalbase.text import clipped
@@ -51,6 +52,7 @@ class Task:
     samples: int
     passes: int
     has_harness_error: bool
+    """Or is unrunnable or broken: whatever its samples got says nothing of the model."""
     fails_only_plus: int
     """How many samples pass EvalPlus's base inputs and fail the added ones."""
 
@@ -86,7 +88,7 @@ class Content:
         status = (
             str(verdict.status) if is_ours or verdict.status is not Status.WRONG_ANSWER else _FAILED_ELSEWHERE
         )
-        self.tally.add(row.task_id, verdict, None if EXTRACTED in row.fields else row.code)
+        self.tally.add(row.task_id, verdict, None if EXTRACTED in row.fields else row.code, row.standing)
         self.statuses[status] += 1
         self.scored_elsewhere += not is_ours
         is_unsealed = is_ours and could_be_forged(verdict)
@@ -151,8 +153,9 @@ class Content:
     @cached_property
     def tasks(self) -> list[Task]:
         tally = self.tally
+        faulty = {*tally.harness_errors, *tally.standings}
         return [
-            Task(name, samples, tally.passes[name], name in tally.harness_errors, self._fails_only_plus[name])
+            Task(name, samples, tally.passes[name], name in faulty, self._fails_only_plus[name])
             for name, samples in sorted(tally.attempts.items(), key=lambda item: _natural(item[0]))
         ]
 
@@ -166,14 +169,34 @@ class Content:
     @cached_property
     def pass_at_k(self) -> dict[int, Estimate]:
         """From 1 to the most that the samples allow. Empty if the harness failed on any."""
-        most = min(self.tally.attempts.values())
+        most = min((self.tally.attempts[task] for task in self.tally.scored_tasks()), default=1)
         spread = (round(most ** (step / _CURVE_POINTS)) for step in range(_CURVE_POINTS))
         return self.tally.estimates(sorted({*spread, *ticks(most)}))[0]
 
     @cached_property
     def base_pass_at_k(self) -> dict[int, Estimate]:
-        has_suites = len(self.tally.base_passes) == len(self.tally.attempts)
+        has_suites = len(self.tally.base_passes) >= len(self.tally.scored_tasks())
         return self.tally.base_estimates(list(self.pass_at_k)) if has_suites else {}
+
+    @cached_property
+    def runnable_pass_at_k(self) -> dict[int, Estimate]:
+        return self.tally.runnable_estimates(self.headline_ks) if self.unrunnable else {}
+
+    @property
+    def scored_samples(self) -> int:
+        return sum(self.tally.attempts[task] for task in self.tally.scored_tasks())
+
+    @cached_property
+    def unrunnable(self) -> dict[str, str]:
+        return self.tally.causes(Fault.UNRUNNABLE)
+
+    @cached_property
+    def broken(self) -> dict[str, str]:
+        return self.tally.causes(Fault.BROKEN)
+
+    @cached_property
+    def set_aside(self) -> dict[str, str]:
+        return self.tally.causes(Fault.SET_ASIDE)
 
     @property
     def headline_ks(self) -> list[int]:

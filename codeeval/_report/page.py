@@ -67,7 +67,7 @@ def _page_path(results: Path, output: str | os.PathLike[str] | None) -> Path:
 
 
 def _named_set(name: str | os.PathLike[str], settings: Mapping[str, Any] | None) -> ProblemSet:
-    problems = load_problems(name)
+    problems = load_problems(name, _variant(settings))
     if not _was_scored_on(problems, settings):
         raise InputError(
             f"--problems {name} is not the set that these results were scored on; name that one, or leave it out"
@@ -85,10 +85,15 @@ def _recorded_set(settings: Mapping[str, Any] | None) -> ProblemSet | None:
         if canonical and redirected:
             name, canonical = redirected, None
         path = NAMED_SETS[canonical].path if canonical else Path(name).expanduser()
-        problems = load_problems(name) if path.is_file() or path.is_dir() else None
+        problems = load_problems(name, _variant(settings)) if path.is_file() or path.is_dir() else None
     except (ValueError, OSError, RuntimeError):
         return None
     return problems if problems and _was_scored_on(problems, settings) else None
+
+
+def _variant(settings: Mapping[str, Any] | None) -> str | None:
+    variant = (settings or {}).get("variant")
+    return None if variant is None else str(variant)
 
 
 def _was_scored_on(problems: ProblemSet, settings: Mapping[str, Any] | None) -> bool:

@@ -69,6 +69,9 @@ class Batch:
         self._first_rows.clear()
         scheduler = Scheduler(grader.sandbox.workers)
         tasks = [task for task in work if work[task]]
+        if grader.problems.references_may_fail:
+            # A task's standing comes from its reference, even where the journal holds all of its verdicts.
+            self._prepare(scheduler, [task for task in work if not work[task]], progress)
         if grader.has_suites:
             tasks = self._slowest_first(scheduler, tasks, progress)
         with progress_bar(total, total - sum(map(len, work.values())), "programs", shown=progress) as advance:
@@ -82,14 +85,17 @@ class Batch:
 
     def _slowest_first(self, scheduler: Scheduler, tasks: list[str], progress: bool) -> list[str]:
         """A few of EvalPlus's tasks take a minute, and would leave the other workers idle if they came last."""
-        with progress_bar(len(tasks), 0, "reference solutions", shown=progress) as advance:
+        self._prepare(scheduler, tasks, progress)
+        return sorted(tasks, key=lambda task: -self._grader.prepared[task].expected_seconds)
+
+    def _prepare(self, scheduler: Scheduler, tasks: list[str], progress: bool) -> None:
+        with progress_bar(len(tasks), 0, "reference solutions", shown=progress and bool(tasks)) as advance:
 
             def prepare(task_id: str, _: None) -> None:
                 self._grader.prepare(task_id)
                 advance()
 
             scheduler.run(((task, None) for task in tasks), prepare)
-        return sorted(tasks, key=lambda task: -self._grader.prepared[task].expected_seconds)
 
     def results(self, part: Part) -> Iterator[tuple[str, str, dict[str, Any], Verdict]]:
         """The task id, the program, the given fields and the verdict of each sample."""

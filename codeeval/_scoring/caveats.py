@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib.machinery import PathFinder
 
 from codeeval._grading.grader import Grader
+from codeeval._scoring.standing import Fault
 from codeeval._scoring.tally import Tally
 from evalbase.errors import Message, Setting
 from evalbase.text import listed
+from problems.environment import Environment
 
 _NAMED_AT_MOST = 5
 
@@ -21,6 +23,7 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
         yield "Samples ran without isolation: they could read the answers and change this machine."
     for task_id, cause in list(tally.harness_errors.items())[:_NAMED_AT_MOST]:
         yield f"{task_id}: {cause}"
+    yield from _standings(tally)
     if tally.unsealed:
         yield f"{tally.unsealed} samples shared a process with their tests, so they could have forged a pass."
     if tally.chat_answers:
@@ -29,7 +32,7 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
             Setting("extract", "chat", verb="try "),
             ".",
         )
-    used = {task: grader.prepared[task] for task in tally.attempts if task in grader.prepared}
+    used = {task: grader.prepared[task] for task in tally.runnable_tasks() if task in grader.prepared}
     broken = [
         task for task, problem in used.items() if problem.reference and problem.reference.passed is False
     ]
@@ -38,8 +41,41 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
     slow = [task for task, problem in used.items() if problem.is_too_tight]
     if slow:
         yield f"The time limit is too short for the reference solution of {listed(slow)}; raise --timeout."
+    if environment := grader.problems.environment:
+        yield from _missing_from(environment, settings["packages"])
+    else:
+        yield from _missing_modules(tally, has_numpy="numpy" in settings["packages"])
+
+
+def _standings(tally: Tally) -> Iterator[str]:
+    if broken := list(tally.causes(Fault.BROKEN)):
+        yield Message(
+            f"{len(broken)} problems cannot judge a sample ({listed(broken)}), so there is no score. Mend them, or ",
+            Setting("skip-broken", verb="score the rest with "),
+            ".",
+        )
+    if set_aside := tally.causes(Fault.SET_ASIDE):
+        yield f"{len(set_aside)} problems cannot judge a sample, and were set aside. The score is for the rest."
+        yield from (f"{task}: {cause}" for task, cause in list(set_aside.items())[:_NAMED_AT_MOST])
+    if unrunnable := tally.causes(Fault.UNRUNNABLE):
+        yield (
+            f"The reference solutions of {len(unrunnable)} problems fail here. That is this machine's fault, not "
+            "the model's. pass@k keeps the official denominator, so their samples count as failures there unless "
+            "they pass; runnable_pass@k leaves those problems out."
+        )
+
+
+def _missing_from(environment: Environment, installed: Collection[str]) -> Iterator[str]:
+    if missing := [name for name in environment.packages if name not in installed]:
+        yield (
+            f"The Python that runs the samples lacks {len(missing)} of this set's packages: {listed(missing)}. "
+            f"`{environment.command}` builds an environment with them, which is used unless you choose another "
+            "Python or backend."
+        )
+
+
+def _missing_modules(tally: Tally, *, has_numpy: bool) -> Iterator[str]:
     modules = [name for name in tally.missing_modules() if name.isidentifier()]
-    has_numpy = "numpy" in settings["packages"]
     lacking = [
         name for name in modules if name in sys.stdlib_module_names or (name == "numpy" and not has_numpy)
     ]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._grading.verdict import RESULTS_FORMAT, Verdict, stored_message, verdict_from_fields
+from codeeval._scoring.standing import Standing, standing_from
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import has_table_name, is_table
@@ -39,6 +40,7 @@ class ResultRow:
     """Tells this problem from another with its id. None for another tool's row."""
     fields: Mapping[str, Any]
     """The whole row."""
+    standing: Standing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,9 +150,8 @@ def _row(record: Record) -> ResultRow:
     order = ("completion", "solution") if verdict.base_status is None else ("solution", "completion")
     name = record.first_of(EXTRACTED, *order, "generation")
     fingerprint = record.optional_text(FINGERPRINT) if is_ours else None
-    return ResultRow(
-        task_id, verdict, record.text(name) if name else "", settings, fingerprint, record.fields
-    )
+    code, standing = record.text(name) if name else "", standing_from(record) if is_ours else None
+    return ResultRow(task_id, verdict, code, settings, fingerprint, record.fields, standing)
 
 
 def _own_verdict(record: Record) -> Verdict:

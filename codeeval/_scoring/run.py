@@ -23,6 +23,7 @@ from codeeval._scoring.results import (
     results_path,
 )
 from codeeval._scoring.score import Score, score_of, settings_of
+from codeeval._scoring.standing import STANDING_FIELDS, standing_of, standing_to_fields
 from codeeval._scoring.tally import Tally
 from evalbase.errors import InputError
 from evalbase.files.atomic import is_stream, replacing
@@ -34,7 +35,7 @@ from problems.samples import Sample, SampleSource, read_samples, source_name
 RowCallback = Callable[[dict[str, Any]], object]
 
 # A file that was scored before may hold these, and a new verdict does not always replace them.
-_STALE_FIELDS = frozenset({*OPTIONAL_FIELDS, EXTRACTED, SCORED_AS, SCORED_WITH})
+_STALE_FIELDS = frozenset({*OPTIONAL_FIELDS, *STANDING_FIELDS, EXTRACTED, SCORED_AS, SCORED_WITH})
 _FINGERPRINT_BYTES = 8
 
 
@@ -82,6 +83,7 @@ def score_all(
     k: Ks,
     *,
     extract: str = "none",
+    skip_broken: bool = False,
     resume: bool = False,
     progress: bool = False,
     on_row: RowCallback | None = None,
@@ -95,7 +97,8 @@ def score_all(
         parts = [batch.add(extracted(submission.samples, mode)) for submission in submissions]
         batch.judge_all(next(iter(outputs), None), resume=resume, progress=progress)
         return [
-            _score(grader, batch, *pair, ks, mode, on_row) for pair in zip(parts, submissions, strict=True)
+            _score(grader, batch, *pair, ks, mode, skip_broken, on_row)
+            for pair in zip(parts, submissions, strict=True)
         ]
 
 
@@ -129,17 +132,20 @@ def _score(
     submission: Submission,
     ks: list[int],
     mode: Mode,
+    skip_broken: bool,
     on_row: RowCallback | None,
 ) -> Score:
     tally = Tally()
-    shared = {SCORED_WITH: {**settings_of(grader, mode), "problems_total": len(grader.problems.problems)}}
+    settings = settings_of(grader, mode, skip_broken)
+    shared = {SCORED_WITH: {**settings, "problems_total": len(grader.problems.problems)}}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
     with nullcontext() if submission.output is None else replacing(submission.output) as file:
         for task_id, program, given, verdict in batch.results(part):
-            tally.add(task_id, verdict, program if mode == "none" else None)
+            standing = standing_of(grader, task_id, skip_broken=skip_broken)
+            tally.add(task_id, verdict, program if mode == "none" else None, standing)
             row = {name: value for name, value in given.items() if name not in _STALE_FIELDS}
-            row.update(verdict_to_fields(verdict))
+            row.update(verdict_to_fields(verdict), **standing_to_fields(standing))
             row[FINGERPRINT] = grader.problems.problems[task_id].fingerprint[:_FINGERPRINT_BYTES].hex()
             if mode != "none":
                 row[EXTRACTED] = program
@@ -154,6 +160,7 @@ def _score(
         tally,
         ks,
         extract=mode,
+        skip_broken=skip_broken,
         name=submission.name,
         distinct_programs=part.distinct_programs,
         output=submission.output,

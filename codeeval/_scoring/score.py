@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from codeeval._grading.grader import Grader
 from codeeval._scoring.caveats import caveats
+from codeeval._scoring.standing import Fault
 from codeeval._scoring.tally import Tally
 from evalbase.stats.estimates import Estimate
 from sandbox.outcome import Status
@@ -21,7 +22,7 @@ class Score:
     name: str
     """The samples' file."""
     pass_at_k: Mapping[int, Estimate]
-    """Over the problems that have samples. Empty if any verdict is a harness error."""
+    """Over the problems that have samples. Empty if the score is withheld."""
     base_pass_at_k: Mapping[int, Estimate]
     """For EvalPlus's sets, by the base inputs alone. `pass_at_k` needs both suites to pass."""
     left_out: Mapping[int, str]
@@ -39,6 +40,14 @@ class Score:
     settings: Mapping[str, Any]
     """All that decides a score besides the samples."""
     output: Path | None
+    withheld: bool = False
+    """Whether a failure of the harness or a broken problem leaves no score."""
+    broken_problems: Mapping[str, str] = field(default_factory=dict)
+    """Each problem that cannot judge, with the cause and its remedy. `skip_broken` sets them aside."""
+    unrunnable_problems: Mapping[str, str] = field(default_factory=dict)
+    """For sets such as BigCodeBench: each problem whose reference fails here, and how. `pass_at_k` counts them."""
+    runnable_pass_at_k: Mapping[int, Estimate] = field(default_factory=dict)
+    """For those sets, over the other problems alone."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -53,6 +62,9 @@ class Score:
             "distinct_programs": self.distinct_programs,
             "problems_scored": self.problems_scored,
             "problems_total": self.problems_total,
+            "withheld": self.withheld,
+            "broken_problems": dict(self.broken_problems),
+            "unrunnable_problems": dict(self.unrunnable_problems),
             "statuses": {str(status): self.statuses.get(status, 0) for status in Status},
             "unsealed": self.unsealed,
             "common_failures": dict(self.common_failures),
@@ -64,16 +76,18 @@ class Score:
 
 
 def named_estimates(score: Score) -> dict[str, Estimate]:
-    base = {f"base_pass@{k}": estimate for k, estimate in score.base_pass_at_k.items()}
-    return {**{f"pass@{k}": estimate for k, estimate in score.pass_at_k.items()}, **base}
+    kinds = {"": score.pass_at_k, "base_": score.base_pass_at_k, "runnable_": score.runnable_pass_at_k}
+    return {f"{kind}pass@{k}": estimate for kind, each in kinds.items() for k, estimate in each.items()}
 
 
-def settings_of(grader: Grader, extract: str) -> dict[str, Any]:
+def settings_of(grader: Grader, extract: str, skip_broken: bool) -> dict[str, Any]:
     problems = grader.problems
     return {
         "problems": problems.name,
         "problems_sha256": problems.sha256(),
+        **({"variant": problems.variant} if problems.variant else {}),
         "extract": extract,
+        **({"skip_broken": True} if skip_broken else {}),
         **grader.conditions(),
     }
 
@@ -84,6 +98,7 @@ def score_of(
     ks: Sequence[int],
     *,
     extract: str,
+    skip_broken: bool,
     name: str,
     distinct_programs: int,
     output: Path | None = None,
@@ -96,13 +111,19 @@ def score_of(
         left_out=left_out,
         samples=tally.attempts.total(),
         distinct_programs=distinct_programs,
-        problems_scored=len(tally.attempts),
+        problems_scored=len(tally.scored_tasks()),
         problems_total=len(grader.problems.problems),
         statuses=dict(tally.statuses.most_common()),
         unsealed=tally.unsealed,
         common_failures=tally.common_failures(),
         missing_modules=tally.missing_modules(),
         warnings=tuple(map(str, caveats(grader, tally))),
-        settings=settings_of(grader, extract),
+        settings=settings_of(grader, extract, skip_broken),
         output=output,
+        withheld=tally.why_withheld() is not None,
+        broken_problems=tally.causes(Fault.BROKEN, Fault.SET_ASIDE),
+        unrunnable_problems=tally.causes(Fault.UNRUNNABLE),
+        runnable_pass_at_k=tally.runnable_estimates(list(estimates))
+        if grader.problems.references_may_fail
+        else {},
     )

@@ -7,9 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from codeeval._scoring.score import Score, named_estimates
 from evalbase.cli.terminal import printable, table
+from evalbase.text import excerpt, listed
 from sandbox.outcome import Status
 
 _SHOWN = 5
+_MOST_CAUSES = 10
+_CAUSE_CHARS = 80
+_MOST_PACKAGES = 12
 
 
 def summary(scores: Sequence[Score]) -> str:
@@ -28,10 +32,15 @@ def _settings(score: Score) -> str:
     timeout = f"auto (at most {limit})" if settings["timeout"] == "auto" else limit
     if "suites" in settings:
         timeout += " a call"
-    packages = "".join(f", {name} {version}" for name, version in settings["packages"].items())
+    named = [f"{name} {version}" for name, version in settings["packages"].items()]
+    packages = (
+        f", {len(named)} packages" if len(named) > _MOST_PACKAGES else "".join(f", {each}" for each in named)
+    )
     parts = [f"timeout {timeout}", settings["python"] + packages, f"isolation {settings['isolation']}"]
     if settings["backend"] != "process":
         parts.append(f"backend {settings['backend']}")
+    if "variant" in settings:
+        parts.append(f"variant {settings['variant']}")
     if settings["extract"] != "none":
         parts.append(f"extract {settings['extract']}")
     return printable(" | ".join([settings["problems"], *parts]))
@@ -47,6 +56,14 @@ def _rows(scores: Sequence[Score]) -> Iterator[list[str]]:
             *("{:.4f}  (95%: {:.4f} to {:.4f})".format(*item) if item else "-" for item in estimates),
         ]
     yield ["problems", *(f"{score.problems_scored} of {score.problems_total}" for score in scores)]
+    if any(score.unrunnable_problems for score in scores):
+        yield [
+            "  runnable here",
+            *(str(score.problems_scored - len(score.unrunnable_problems)) for score in scores),
+        ]
+    if any(score.broken_problems for score in scores):
+        label = "  set aside" if "skip_broken" in scores[0].settings else "  broken"
+        yield [label, *(str(len(score.broken_problems)) for score in scores)]
     yield ["samples", *(f"{score.samples} ({score.distinct_programs} distinct)" for score in scores)]
     for status in Status:
         if status is Status.PASSED or any(status in score.statuses for score in scores):
@@ -57,6 +74,9 @@ def _notes(score: Score) -> Iterator[str]:
     if score.common_failures:
         yield "Most common failures:"
         yield from (f"{count:8}  {cause}" for cause, count in list(score.common_failures.items())[:_SHOWN])
+    if score.unrunnable_problems:
+        yield "Problems whose reference solution fails here:"
+        yield from _by_cause(score.unrunnable_problems)
     if score.missing_modules:
         yield f"Missing modules: {_counted(score.missing_modules)}"
     for k, reason in score.left_out.items():
@@ -66,6 +86,18 @@ def _notes(score: Score) -> Iterator[str]:
         yield f"Results: {score.output}"
         if score.output.is_file():
             yield f"To see every sample: codeeval report {shlex.quote(str(score.output))}"
+
+
+def _by_cause(causes: Mapping[str, str]) -> Iterator[str]:
+    tasks: dict[str, list[str]] = {}
+    for task, cause in causes.items():
+        tasks.setdefault(excerpt(cause, _CAUSE_CHARS), []).append(task)
+    kinds = sorted(tasks, key=lambda cause: -len(tasks[cause]))
+    yield from (
+        f"{len(tasks[cause]):8}  {cause} ({listed(tasks[cause], 3)})" for cause in kinds[:_MOST_CAUSES]
+    )
+    if others := sum(len(tasks[cause]) for cause in kinds[_MOST_CAUSES:]):
+        yield f"{others:8}  for other causes; --json and `codeeval report` list them all"
 
 
 def _counted(counts: Mapping[str, int]) -> str:

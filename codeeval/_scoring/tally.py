@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from codeeval._extraction import looks_like_chat
 from codeeval._grading.verdict import Verdict
+from codeeval._scoring.standing import Fault, Standing
 from evalbase.stats.estimates import Estimate, mean_with_interval
 from evalbase.stats.pass_at_k import pass_at_k
 from sandbox.outcome import Status
@@ -30,10 +31,16 @@ class Tally:
         self.unsealed = 0
         self.chat_answers = 0
         self.harness_errors: dict[str, str] = {}
+        """Those that leave no score, by task."""
+        self.unjudged = 0
+        """How many samples met one of those."""
+        self.standings: dict[str, Standing] = {}
         self._failures: Counter[str] = Counter()
         self._modules: Counter[str] = Counter()
 
-    def add(self, task_id: str, verdict: Verdict, as_given: str | None = None) -> None:
+    def add(
+        self, task_id: str, verdict: Verdict, as_given: str | None = None, standing: Standing | None = None
+    ) -> None:
         """`as_given` is the program, if it ran without extraction."""
         self.attempts[task_id] += 1
         self.passes[task_id] += verdict.passed is True
@@ -43,11 +50,14 @@ class Tally:
         self.unsealed += could_be_forged(verdict)
         if as_given is not None and verdict.status is Status.SYNTAX_ERROR:
             self.chat_answers += looks_like_chat(as_given)
-        if verdict.passed is None:
+        if standing is not None:
+            self.standings.setdefault(task_id, standing)
+        if verdict.passed is None and (standing is None or standing.fault is Fault.BROKEN):
             self.harness_errors.setdefault(task_id, verdict.result)
+            self.unjudged += 1
         if verdict.missing_module:
             _count(self._modules, verdict.missing_module[:_MAX_CAUSE_CHARS])
-        if verdict.passed is False:
+        if verdict.passed is False and standing is None:
             _count(self._failures, failure_cause(verdict))
 
     def common_failures(self) -> dict[str, int]:
@@ -56,26 +66,45 @@ class Tally:
     def missing_modules(self) -> dict[str, int]:
         return dict(self._modules.most_common())
 
-    def estimates(self, ks: Sequence[int]) -> tuple[dict[int, Estimate], dict[int, str]]:
-        """pass@k for each k that the samples allow, and the reason for each of the others."""
+    def causes(self, *faults: Fault) -> dict[str, str]:
+        """The tasks that have one of these faults, and why."""
+        return {task: item.cause for task, item in self.standings.items() if item.fault in faults}
+
+    def scored_tasks(self) -> list[str]:
+        set_aside = self.causes(Fault.SET_ASIDE)
+        return [task for task in self.attempts if task not in set_aside]
+
+    def runnable_tasks(self) -> list[str]:
+        return [task for task in self.attempts if task not in self.standings]
+
+    def why_withheld(self) -> str | None:
         if self.harness_errors:
             # Counting those samples as failures would lower the score, and dropping them could raise it.
-            return {}, dict.fromkeys(
-                ks, f"the harness failed on {self.statuses[Status.HARNESS_ERROR]} samples"
-            )
-        poorest, fewest = min(self.attempts.items(), key=lambda item: item[1])
-        estimates = {k: self._estimate(self.passes, k) for k in ks if k <= fewest}
+            return f"the harness failed on {self.unjudged} samples"
+        return None if self.runnable_tasks() else "none of the problems can judge a sample here"
+
+    def estimates(self, ks: Sequence[int]) -> tuple[dict[int, Estimate], dict[int, str]]:
+        """pass@k for each k that the samples allow, and the reason for each of the others."""
+        if reason := self.why_withheld():
+            return {}, dict.fromkeys(ks, reason)
+        tasks = self.scored_tasks()
+        poorest = min(tasks, key=self.attempts.__getitem__)
+        fewest = self.attempts[poorest]
+        estimates = {k: self._estimate(self.passes, k, tasks) for k in ks if k <= fewest}
         return estimates, {
             k: f"it needs {k} samples of every problem, and {poorest} has {fewest}" for k in ks if k > fewest
         }
 
     def base_estimates(self, ks: Sequence[int]) -> dict[int, Estimate]:
-        return {k: self._estimate(self.base_passes, k) for k in ks} if self.base_passes else {}
+        tasks = self.scored_tasks()
+        return {k: self._estimate(self.base_passes, k, tasks) for k in ks} if self.base_passes else {}
 
-    def _estimate(self, passes: Counter[str], k: int) -> Estimate:
-        return mean_with_interval(
-            [pass_at_k(count, passes[task], k) for task, count in self.attempts.items()]
-        )
+    def runnable_estimates(self, ks: Sequence[int]) -> dict[int, Estimate]:
+        tasks = self.runnable_tasks()
+        return {k: self._estimate(self.passes, k, tasks) for k in ks}
+
+    def _estimate(self, passes: Counter[str], k: int, tasks: Sequence[str]) -> Estimate:
+        return mean_with_interval([pass_at_k(self.attempts[task], passes[task], k) for task in tasks])
 
 
 def could_be_forged(verdict: Verdict) -> bool:

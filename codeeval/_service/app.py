@@ -32,7 +32,9 @@ def make_app(sandbox: Sandbox, graders: Mapping[str, Grader], settings: Settings
     run_code = _WorkRoute(
         admission, dispatcher, RunCodeRequest, lambda body: CodeRun(body, sandbox, settings)
     )
-    score = _WorkRoute(admission, dispatcher, ScoreRequest, lambda body: Scoring(body, graders))
+    score = _WorkRoute(
+        admission, dispatcher, ScoreRequest, lambda body: Scoring(body, graders, settings.skip_broken)
+    )
     app.add_route("/run_code", run_code, ["POST"])  # type: ignore[arg-type]
     app.add_route("/v1/score", score, ["POST"])  # type: ignore[arg-type]
 

@@ -13,6 +13,7 @@ from codeeval._extraction import extracted, parse_mode
 from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import Verdict, harness_error, verdict_to_fields
 from codeeval._scoring.score import score_of
+from codeeval._scoring.standing import standing_of, standing_to_fields
 from codeeval._scoring.tally import Tally
 from codeeval._service.dispatch import Dispatcher
 from codeeval._service.replies import Refusal
@@ -33,13 +34,16 @@ class ScoreRequest(BaseModel):
     samples: list[dict[str, Any]] = Field(min_length=1)
     problems: str | None = None
     extract: str = "none"
+    skip_broken: bool | None = None
+    """By default, as the service was started."""
     k: int | list[int] | str = Field(default_factory=lambda: list(DEFAULT_KS))
 
 
 class Scoring:
-    def __init__(self, request: ScoreRequest, graders: Mapping[str, Grader]) -> None:
+    def __init__(self, request: ScoreRequest, graders: Mapping[str, Grader], skip_broken: bool) -> None:
         """Every sample is checked here, before the first one runs."""
         self._grader = _chosen(request.problems, graders)
+        self._skip_broken = skip_broken if request.skip_broken is None else request.skip_broken
         try:
             self._ks, self._mode = parse_ks(request.k), parse_mode(request.extract)
         except InputError as error:
@@ -75,13 +79,15 @@ class Scoring:
         tally, rows = Tally(), []
         for task_id, source in programs:
             verdict = verdicts[task_id, source]
-            tally.add(task_id, verdict, source if self._mode == "none" else None)
-            rows.append({"task_id": task_id, **verdict_to_fields(verdict)})
+            standing = standing_of(self._grader, task_id, skip_broken=self._skip_broken)
+            tally.add(task_id, verdict, source if self._mode == "none" else None, standing)
+            rows.append({"task_id": task_id, **verdict_to_fields(verdict), **standing_to_fields(standing)})
         score = score_of(
             self._grader,
             tally,
             self._ks,
             extract=self._mode,
+            skip_broken=self._skip_broken,
             name=IN_MEMORY,
             distinct_programs=len(verdicts),
         )

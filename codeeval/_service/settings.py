@@ -34,6 +34,7 @@ class Settings:
     max_memory_bytes: int
     max_body_bytes: int
     max_requests: int
+    skip_broken: bool = False
 
 
 def make_settings(
@@ -45,6 +46,7 @@ def make_settings(
     max_memory: str,
     max_body: str,
     max_requests: int,
+    skip_broken: bool = False,
 ) -> Settings:
     if not 0 < max_timeout < math.inf:
         raise InputError(f"--max-timeout must be a positive number of seconds, not {max_timeout}")
@@ -58,17 +60,24 @@ def make_settings(
         max_memory_bytes=max(parse_size(max_memory, "--max-memory"), limits.memory_bytes),
         max_body_bytes=parse_size(max_body, "--max-body"),
         max_requests=max_requests,
+        skip_broken=skip_broken,
     )
 
 
-def served_sets(names_or_paths: Sequence[str]) -> dict[str, ProblemSet]:
+def served_sets(names_or_paths: Sequence[str], variant: str | None = None) -> dict[str, ProblemSet]:
     """By the name that requests use. For a file that is its name up to the first dot, so no path gets out."""
     served: dict[str, ProblemSet] = {}
+    typed_as: dict[str, str] = {}
     for typed in names_or_paths:
         name = canonical_name(typed) or Path(os.path.abspath(typed)).name.lstrip(".").partition(".")[0]
         if name in served:
             raise InputError(f"--problems: two sets would both be served as {name!r}; rename one file")
         served[name] = replace(load_problems(typed), name=name)
+        typed_as[name] = typed
+    if variant is not None:
+        # It is for the sets that have variants. If none has, the first one says so.
+        for name in [name for name, each in served.items() if each.variant] or served:
+            served[name] = replace(load_problems(typed_as[name], variant), name=name)
     return served
 
 

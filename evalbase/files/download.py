@@ -12,6 +12,7 @@ from pathlib import Path
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
 
+_GZIP = b"\x1f\x8b"
 _MAX_BYTES = 2**28
 _TIMEOUT_SECONDS = 30
 
@@ -19,8 +20,8 @@ _TIMEOUT_SECONDS = 30
 @dataclass(frozen=True, slots=True)
 class Download:
     url: str
-    sha256: str
-    """Of the unpacked file."""
+    sha256: str | None
+    """Of the unpacked file. None if it is not known: then only a damaged archive is noticed."""
     cache: str
     """The name of the cache folder that keeps it."""
     file_name: str
@@ -39,8 +40,10 @@ class Download:
             return self.path
         print(f"Downloading {self.url}", file=sys.stderr)
         content = self._read()
-        if not self._is_intact(content):
-            raise InputError(f"{self.url} does not have the expected checksum; nothing was saved")
+        is_packed = content.startswith(_GZIP) or self.sha256 is not None or not self.url.endswith(".gz")
+        if not is_packed or not self._is_intact(content):
+            fault = "is not a whole archive" if self.sha256 is None else "does not have the expected checksum"
+            raise InputError(f"{self.url} {fault}; nothing was saved")
         with replacing(self.path) as file:
             file.write(_unpacked(content))
         return self.path
@@ -61,7 +64,7 @@ class Download:
 
     def _is_intact(self, content: bytes) -> bool:
         try:
-            return hashlib.sha256(_unpacked(content)).hexdigest() == self.sha256
+            return self.sha256 in (None, hashlib.sha256(_unpacked(content)).hexdigest())
         except zlib.error:
             return False
 
@@ -71,6 +74,10 @@ def cache_folder(name: str) -> Path:
 
 
 def _unpacked(content: bytes) -> bytes:
-    if not content.startswith(b"\x1f\x8b"):
+    if not content.startswith(_GZIP):
         return content
-    return zlib.decompressobj(wbits=31).decompress(content, _MAX_BYTES)
+    archive = zlib.decompressobj(wbits=31)
+    unpacked = archive.decompress(content, _MAX_BYTES)
+    if not archive.eof:
+        raise zlib.error("the archive is cut short")
+    return unpacked

@@ -2,6 +2,7 @@
 
 from problems.formats import (
     apps,
+    bigcodebench,
     codecontests,
     evalplus,
     humaneval,
@@ -13,6 +14,7 @@ from problems.formats import (
 
 # The first whose marks a record has is taken, so the more particular come first.
 FORMATS = (
+    bigcodebench.FORMAT,
     evalplus.FORMAT,
     humaneval_x.FORMAT,
     humaneval.FORMAT,

@@ -102,5 +102,10 @@ def parse(record: Record) -> Problem:
 
 
 FORMAT = Format(
-    name="EvalPlus", marks=("base_input", "plus_input"), parse=parse, cpu_seconds=1.0, memory_bytes=4 * 2**30
+    name="EvalPlus",
+    marks=("base_input", "plus_input"),
+    parse=parse,
+    cpu_seconds=1.0,
+    memory_bytes=4 * 2**30,
+    prefers_solution=True,
 )

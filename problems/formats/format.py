@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record
+from problems.environment import Environment
 from problems.problem import Problem
 from sandbox.needs import NO_NEEDS, Needs
 
@@ -26,6 +27,14 @@ class Format:
     memory_bytes: int | None = None
     caveat: Callable[[list[Problem]], str | None] = lambda problems: None
     needs: Needs = NO_NEEDS
+    variants: Mapping[str, Callable[[Record], Problem]] = field(default_factory=dict)
+    """What `--variant` may put in the place of `parse`. The first is the default."""
+    environment: Environment | None = None
+    """What `codeeval setup` builds for it. Its packages are added to `needs`."""
+    references_may_fail: bool = False
+    """Whether published scores count a task whose reference fails on the machine that scored it."""
+    prefers_solution: bool = False
+    """Whether a sample's `solution` outranks its `completion`."""
 
 
 def declared_tolerance(record: Record, name: str = "tolerance", default: float = 0.0) -> float:

@@ -24,7 +24,7 @@ _GRACE_SECONDS = 10
 
 
 def open_process(choices: Choices, isolation: Isolation) -> Backend:
-    interpreter = find_interpreter(choices.python, choices.packages, choices.needs)
+    interpreter = find_interpreter(choices.python or choices.needs.python, choices.packages, choices.needs)
     return Backend(
         start_worker=lambda: LocalWorker(interpreter, isolation),
         settings={**interpreter.settings(isolation), "backend": "process"},

@@ -24,6 +24,15 @@ CASES = [{"input": "1", "output": "2"}]
 PACKED = base64.b64encode(zlib.compress(pickle.dumps(json.dumps(CASES * 50)))).decode()
 FUNCTION = {"prompt": "def f(x):\n", "canonical_solution": " pass", "entry_point": "f"}
 RECORDS = [
+    {
+        "task_id": "BigCodeBench/0",
+        "complete_prompt": "def f():\n",
+        "code_prompt": "def f():\n",
+        "instruct_prompt": "Write f.",
+        "canonical_solution": " pass",
+        "entry_point": "f",
+        "test": "import unittest",
+    },
     {"task_id": "Mbpp/124", **FUNCTION, "base_input": [[1, "2j"]], "plus_input": [[1, 2]], "atol": 0},
     {"task_id": "Python/0", **FUNCTION, "declaration": "", "test": "check(f)"},
     {"task_id": "T/0", **FUNCTION, "test": "def check(f): pass"},
@@ -71,6 +80,10 @@ def problem_set(fields):
     return problems_from("set", [Record("set", 1, fields)])
 
 
+def record_of(name):
+    return RECORDS[[layout.name for layout in FORMATS].index(name)]
+
+
 def test_there_is_a_record_of_each_format():
     for layout, fields in zip(FORMATS, RECORDS, strict=True):
         assert list(problem_set(fields).problems.values()) == [layout.parse(Record("set", 1, fields))]
@@ -87,7 +100,7 @@ def test_a_mutated_problem_is_read_or_refused():
 
 
 def test_a_mutated_sample_is_read_or_refused(tmp_path):
-    rng, refused, problems = random.Random(5), 0, problem_set(RECORDS[2])
+    rng, refused, problems = random.Random(5), 0, problem_set(record_of("HumanEval"))
     for _ in range(600):
         (tmp_path / "s.json").write_bytes(jsonl.to_line(mutated(rng, rng.choice(SAMPLES))))
         try:
@@ -125,7 +138,7 @@ def test_marks_within_text_are_not_values(monkeypatch):
 def test_packed_cases_are_measured_before_they_are_unpacked(monkeypatch):
     monkeypatch.setattr(livecodebench, "_MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
-        problem_set(RECORDS[4])
+        problem_set(record_of("LiveCodeBench"))
 
 
 def book_bytes():
