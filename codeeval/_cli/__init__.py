@@ -1,6 +1,6 @@
 """The `codeeval` command: one module for each subcommand, which parses flags and calls the library."""
 
-from codeeval._cli import compare, doctor, evaluate, generate, problems, report, serve, verify
+from codeeval._cli import compare, doctor, evaluate, generate, problems, report, serve, setup, verify
 from evalbase.cli.application import application
 
 app = application(
@@ -14,6 +14,7 @@ app = application(
         "generate": generate.generate,
         "verify": verify.verify,
         "problems": problems.problems,
+        "setup": setup.setup,
         "serve": serve.serve,
         "doctor": doctor.doctor,
     },

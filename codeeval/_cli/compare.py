@@ -15,7 +15,10 @@ from evalbase.comparison.gate import RegressionGate
 
 def compare(
     baseline: Annotated[
-        Path, Argument(help="A results file (ours or human-eval's), or samples that have been scored.")
+        Path,
+        Argument(
+            help="A results file (ours, human-eval's or BigCodeBench's), or samples that have been scored."
+        ),
     ],
     candidates: Annotated[list[Path], Argument(help="One or more to hold against the baseline.")],
     k: Annotated[

@@ -47,7 +47,8 @@ def evaluate(
             "--output",
             "-o",
             metavar="PATH",
-            help="The results file, or a folder for several. [default: SAMPLES_results.jsonl]",
+            help="The results file, or a folder for several. For BigCodeBench, a name that ends in eval_results.json "
+            "gets that package's two files. [default: SAMPLES_results.jsonl]",
         ),
     ] = None,
     skip_broken: options.SkipBroken = False,

@@ -1,15 +1,16 @@
-"""The one reader of results files: ours, and human-eval's."""
+"""The one reader of results files: ours, human-eval's and BigCodeBench's."""
 
 from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from codeeval._grading.verdict import RESULTS_FORMAT, Verdict, stored_message, verdict_from_fields
+from codeeval._scoring import bigcodebench_files
 from codeeval._scoring.standing import Standing, standing_from
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record, read_records
@@ -52,7 +53,8 @@ class Results:
     """Those of the first row. A file that was joined from several may hold others too."""
 
     def __iter__(self) -> Iterator[ResultRow]:
-        return map(_row, read_records(self.path))
+        for record in read_records(self.path):
+            yield from map(_row, _spread(record))
 
 
 def results_path(samples: Path, folder: Path | None = None) -> Path:
@@ -130,13 +132,22 @@ def _first_result(path: Path) -> ResultRow | None:
     record = (
         None if path.is_dir() or is_table(path) else next(read_records(path, lists_as=UNNAMED_LIST), None)
     )
-    if record and isinstance(record.get("eval"), dict):
+    if record and bigcodebench_files.is_results_file(record):
+        record = next(bigcodebench_files.rows_of(record))
+    elif record and isinstance(record.get("eval"), dict):
         raise InputError(
             "is EvalPlus's results file, which is not read. Score its samples with "
             "`codeeval evaluate SAMPLES --problems humaneval+` (or mbpp+), and name those",
             path,
         )
     return _row(record) if record and _has_verdict(record) else None
+
+
+def _spread(record: Record) -> Iterable[Record]:
+    is_whole_run = (
+        "eval" in record.fields and not _has_verdict(record) and bigcodebench_files.is_results_file(record)
+    )
+    return bigcodebench_files.rows_of(record) if is_whole_run else [record]
 
 
 def _row(record: Record) -> ResultRow:

@@ -12,6 +12,7 @@ from typing import Any
 from codeeval._extraction import Mode, extracted, parse_mode
 from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import OPTIONAL_FIELDS, verdict_to_fields
+from codeeval._scoring import bigcodebench_files
 from codeeval._scoring.batch import Batch, Part
 from codeeval._scoring.results import (
     EXTRACTED,
@@ -140,7 +141,9 @@ def _score(
     shared = {SCORED_WITH: {**settings, "problems_total": len(grader.problems.problems)}}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
-    with nullcontext() if submission.output is None else replacing(submission.output) as file:
+    output, entries = submission.output, []
+    in_their_layout = bigcodebench_files.is_asked_for(output, grader.problems)
+    with nullcontext() if output is None or in_their_layout else replacing(output) as file:
         for task_id, program, given, verdict in batch.results(part):
             standing = standing_of(grader, task_id, skip_broken=skip_broken)
             tally.add(task_id, verdict, program if mode == "none" else None, standing)
@@ -153,9 +156,11 @@ def _score(
                 row[SCORED_AS] = task_id
             if file is not None:
                 file.write(to_line(row).removesuffix(b"}\n") + ending)
+            if in_their_layout:
+                entries.append(bigcodebench_files.entry_of(task_id, program, verdict, row | shared))
             if on_row is not None:
                 on_row(row | shared)
-    return score_of(
+    score = score_of(
         grader,
         tally,
         ks,
@@ -163,5 +168,8 @@ def _score(
         skip_broken=skip_broken,
         name=submission.name,
         distinct_programs=part.distinct_programs,
-        output=submission.output,
+        output=output,
     )
+    if output is not None and in_their_layout:
+        bigcodebench_files.write_files(output, entries, score)
+    return score

@@ -111,3 +111,25 @@ def test_spellings_of_a_name(typed, name):
 def test_the_command_lists_every_name():
     listing = codeeval("problems").stdout
     assert [line.split()[0] for line in listing.splitlines()[1 : len(NAMED_SETS) + 1]] == list(NAMED_SETS)
+
+
+def test_without_a_checksum_a_damaged_archive_is_still_refused(served, cache, monkeypatch):
+    unchecked = replace(served[0], sha256=None)
+    for damaged in (gzip.compress(CONTENT)[:-9], b"<html>Sign in</html>"):
+        with monkeypatch.context() as patch, pytest.raises(InputError, match="not a whole archive"):  # noqa: PT012
+            patch.setattr(Download, "_read", lambda self, content=damaged: content)
+            unchecked.fetch()
+    assert list(cache.iterdir()) == []
+    assert unchecked.fetch().read_bytes() == CONTENT
+
+
+def test_a_set_without_a_checksum_says_so_and_must_have_its_size(cache):
+    content = gzip.decompress(data_file("code/problems/bigcodebench-hard-v0.1.0.jsonl.gz").read_bytes())
+    (cache / "bigcodebench").mkdir()
+    for name in ("BigCodeBench-v0.1.4.jsonl", "BigCodeBench-Hard-v0.1.4.jsonl"):
+        (cache / "bigcodebench" / name).write_bytes(content)
+    hard = load_problems("bigcodebench-hard", "instruct")
+    assert (len(hard.problems), hard.variant) == (148, "instruct")
+    assert "No checksum is known" in hard.warnings[0]
+    with pytest.raises(InputError, match="holds 148 problems, and bigcodebench has 1,140"):
+        load_problems("bigcodebench")

@@ -1,0 +1,4 @@
+"""Builds the environment that a problem set declares.
+
+plan.py chooses the interpreter and the requirements, and build.py installs them. nltk_data.py runs in the result.
+"""
