@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, Literal
 
 from sandbox.guest import values
+from sandbox.guest.exceptions import EXPECTABLE
 from sandbox.guest.preloaded import PRELOADED
 from sandbox.limits import Limits, limits_as_dict
 from sandbox.script_files import ScriptFiles
 
 ENTRY_POINT_ALIAS = "__entry_point__"
 
-_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +\(?([\w ,]*)|import +([\w. ,]+))", re.MULTILINE)
+_IMPORT = re.compile(
+    r"(?:^|[;:])[ \t]*(?:from +([\w.]+) +import +\(?([\w ,]*)|import +([\w. ,]+))", re.MULTILINE
+)
 # Importing these does more than define names.
 _ACTIVE_MODULES = re.compile(r"(this|antigravity|idlelib|test|turtledemo|__hello__|__phello__)\b|.*__main__")
 _MAX_IMPORTS = 100
@@ -34,6 +37,19 @@ class Tests:
     """Other names that the tests take from the program, if it has them."""
     sealed: bool = True
     """False runs `source` in the program's own process, where the program can tamper with it."""
+    helpers: tuple[str, ...] = ()
+    """The names that `source` needs from `setup`. Unsealed, that runs only if the program lacks one."""
+    module: str | None = None
+    """The name of the program's module, if tests import or patch it."""
+    shared_classes: tuple[str, ...] = ()
+    """The names of classes whose instances cross by their fields."""
+    questions: tuple[str, ...] | Literal[True] | None = None
+    """The methods and operators by which the program's objects may be given the tests' values.
+    True allows all, and None those that could not stand for a comparison."""
+    reports: bool = False
+    """Whether a last result tells how far the run was from plain values: see `RemoteProgram.report`."""
+    other_sources: tuple[str, ...] = ()
+    """Test code that `source` finds in `data` and runs."""
     calls: tuple[Any, ...] | None = None
     """Encoded arguments. If given, the entry point is called with each in place of running `source`."""
     data: Any = None
@@ -49,7 +65,10 @@ class Job:
     against: Tests | bytes
     """Tests, or the standard input of a script."""
     files: ScriptFiles | None = None
-    """For a script only."""
+    """What is put into its folder, and for a script what is read back."""
+
+
+_SENT_FIELDS = [field.name for field in fields(Tests) if field.name not in ("is_harmless", "other_sources")]
 
 
 def encode_calls(calls: Iterable[Sequence[Any]]) -> tuple[Any, ...]:
@@ -78,7 +97,7 @@ def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str
 
 
 def imports_only_preloaded(source: str) -> bool:
-    """As far as the starts of its lines show."""
+    """As far as the starts of its statements show."""
     return _are_preloaded(_imports(source))
 
 
@@ -92,21 +111,16 @@ def _is_held(tests: Tests, held: Tests | None) -> bool:
 
 
 def _describe(tests: Tests) -> dict[str, Any]:
-    text = f"{tests.setup}\n{tests.source}"
+    text = "\n".join([tests.setup, tests.source, *tests.other_sources])
     imports = _imports(text)
     # This is hygiene, not defence: tests are not adversaries.
     is_harmless = tests.is_harmless or (_are_preloaded(imports) and not _LASTING_CHANGE.search(text))
     return {
         "is_harmless": is_harmless,
-        "data": tests.data,
-        "source": tests.source,
-        "setup": tests.setup,
-        "entry_point": tests.entry_point,
-        "alias": ENTRY_POINT_ALIAS,
-        "wanted": tests.wanted,
-        "sealed": tests.sealed,
-        "calls": tests.calls,
         "imports": imports,
+        "alias": ENTRY_POINT_ALIAS,
+        "expected_exceptions": [name for name in EXPECTABLE if name in text],
+        **{name: getattr(tests, name) for name in _SENT_FIELDS},
     }
 
 

@@ -4,81 +4,200 @@ from __future__ import annotations
 
 import functools
 import math
-import re
+from dataclasses import replace
+from typing import Any, Literal
 
-from codeeval._grading.analysis import analyse_tests, shares_objects
+from codeeval._grading import vetting
 from codeeval._grading.budget import Budget
 from codeeval._grading.loop_detection import run_with_loop_detection
-from codeeval._grading.prepared import PreparedProblem, generous, with_preamble
-from codeeval._grading.sealing import choose_sealing
+from codeeval._grading.names import resolve_names, with_lent_names
+from codeeval._grading.prepared import PreparedProblem, ProblemError, Run, generous, with_preamble
+from codeeval._grading.sealing import (
+    choose_sealing,
+    only_compares,
+    sends_code,
+    shadows_builtins,
+    shares_objects,
+)
 from codeeval._grading.verdict import Verdict, restated, verdict_from
-from problems.problem import CodeTests, Problem
+from problems.problem import Problem
 from sandbox.job import ENTRY_POINT_ALIAS, Job, Tests
-from sandbox.limits import Limits
-from sandbox.outcome import Status
+from sandbox.limits import Limits, limits_as_dict
+from sandbox.outcome import Outcome, Status
 from sandbox.sandbox import Sandbox, run_job
+
+_SHARED_STATE = "the tests seem to rely on sharing its objects, names or modules"
 
 
 class PreparedCode(PreparedProblem):
-    def __init__(self, sandbox: Sandbox, problem: Problem, code: CodeTests, budget: Budget) -> None:
+    def __init__(
+        self, sandbox: Sandbox, problem: Problem, source: str, budget: Budget, *, calls_check: bool = False
+    ) -> None:
+        """`calls_check` says that `source` only defines `check`, which is to be called with the entry point."""
         self._sandbox = sandbox
         self._problem = problem
-        self._analysis = analyse_tests(problem, code.source)
-        self._tests = {sealed: self._tests_of(code, sealed) for sealed in (True, False)}
-        self._reference_limits = generous(budget.fixed)
-        self.sealed, self.reference = choose_sealing(
-            self._judge_reference, lambda: shares_objects(problem, code.source, self._analysis)
-        )
+        self._source = source
+        self._calls_check = calls_check
+        self._names = resolve_names(problem, source)
+        self._generous_limits = generous(budget.fixed)
+        self._reference_run: Run | None = None
+        self._idle_runs: dict[bool, Run] = {}
+        self._choose_sealing()
         self._limits = budget.limits(self.usual_seconds)
         self.is_too_tight = (self.usual_seconds or 0) > self._limits.cpu_seconds
+        self._only_compares = self.sealed and only_compares(source, self._names, problem.entry_point)
+        self.flaw = self._vet()
 
     def judge(self, program: str) -> Verdict:
-        verdict = self._judge(program, self._limits, self.sealed, self.usual_seconds or 0)
-        if verdict.passed is None and self.usual_seconds is not None and not verdict.missing_module:
-            return self._blame(program) or verdict
-        return verdict
+        run = self._judge(program, self._limits, self.sealed, self.usual_seconds or 0)
+        if run.verdict.passed is None:
+            return self._blame(program, run.verdict)
+        return self._beside_plain_python(program, run) if self.sealed else run.verdict
 
-    def _judge(self, program: str, limits: Limits, sealed: bool, usual_seconds: float = math.inf) -> Verdict:
+    def _judge(self, program: str, limits: Limits, sealed: bool, usual_seconds: float = math.inf) -> Run:
         tests = self._tests[sealed]
         run = functools.partial(self._run, tests)
         return run_with_loop_detection(run, self._source_of(program), limits, tests, usual_seconds)
 
-    def _run(self, tests: Tests, source: str, limits: Limits) -> Verdict:
+    def _run(self, tests: Tests, source: str, limits: Limits) -> Run:
         """The ordinary run: one program against the tests, in the sandbox."""
-        return verdict_from(run_job(self._sandbox, Job(source, limits, tests)), sealed=tests.sealed)
+        outcome = run_job(self._sandbox, Job(source, limits, tests))
+        return Run(verdict_from(outcome, sealed=tests.sealed), report_in(outcome))
 
-    def _judge_reference(self, sealed: bool) -> Verdict | None:
-        reference = self._problem.reference
-        return self._judge(reference, self._reference_limits, sealed) if reference else None
+    def _beside_plain_python(self, program: str, run: Run) -> Verdict:
+        """Where a sealed verdict may not be plain Python's, an unsealed run checks it.
 
-    def _blame(self, program: str) -> Verdict | None:
+        That run can take a pass away. It never gives one, since the sample may be cheating, but the row says so.
+        """
+        verdict, difference = run.verdict, run.report.get("difference")
+        if not self._may_differ(program, run):
+            return verdict
+        # The tests' own time now counts as the program's.
+        seconds = limits_as_dict(self._limits)["wall_seconds"]
+        plain = self._judge(
+            program, replace(self._limits, cpu_seconds=seconds, wall_seconds=None), False
+        ).verdict
+        if verdict.passed:
+            return replace(plain, sealed=True) if plain.passed is False and self._can_confirm else verdict
+        if not plain.passed:
+            return verdict
+        why = f"it passes only in one process with its tests: {difference or _SHARED_STATE}"
+        message = f"{verdict.message} ({why})" if verdict.message else why
+        return replace(restated(verdict, verdict.status, message), passes_unsealed=True)
+
+    def _may_differ(self, program: str, run: Run) -> bool:
+        verdict = run.verdict
+        if verdict.status is Status.TIMEOUT:
+            return bool(run.report.get("is_costly")) and not verdict.endless_loop
+        if verdict.status is Status.SYNTAX_ERROR:
+            return False
+        if run.report.get("difference") or not self._only_compares or shadows_builtins(program, self._names):
+            return True
+        return verdict.exception == "NameError" and any(
+            repr(name) in verdict.message for name in self._names.own
+        )
+
+    @functools.cached_property
+    def _can_confirm(self) -> bool:
+        """Tests that fail their own reference in one process say nothing there."""
+        return self.usual_seconds is None or self._reference_passes(False)
+
+    def _blame(self, program: str, verdict: Verdict) -> Verdict:
         """A sample that spoils the tests' folder must not escape as a harness error.
 
-        The reference runs again first, since it may be the host that broke. If so, this gives None.
+        The reference runs again first, since it may be the host that broke.
         """
-        control = self._judge_reference(self.sealed)
-        if not (control and control.passed):
-            return None
+        if self.usual_seconds is None or verdict.missing_module or not self._reference_passes(self.sealed):
+            return verdict
         again = self._judge(program, self._limits, self.sealed)
-        if again.passed is None:
-            return restated(again, Status.WRONG_ANSWER, "it keeps the tests from running")
-        return again
+        if again.verdict.passed is None:
+            again = again._replace(
+                verdict=restated(again.verdict, Status.WRONG_ANSWER, "it keeps the tests from running")
+            )
+        return self._beside_plain_python(program, again) if self.sealed else again.verdict
+
+    def _reference_passes(self, sealed: bool) -> bool:
+        return bool(self._judge(self._problem.reference or "", self._generous_limits, sealed).verdict.passed)
+
+    def _choose_sealing(self) -> None:
+        problem, runs = self._problem, {}
+        self._tests = {sealed: self._tests_of(sealed, True) for sealed in (True, False)}
+
+        def judge_reference(sealed: bool) -> Verdict | None:
+            if not problem.reference or (sealed and not self._is_sealable()):
+                return None
+            runs[sealed] = self._judge(problem.reference, self._generous_limits, sealed)
+            return runs[sealed].verdict
+
+        def needs_one_process() -> bool:
+            if not self._is_sealable() or shares_objects(self._source, self._names, problem.entry_point):
+                return True
+            return sends_code(self._run_idle(True).verdict)
+
+        self.sealed, self.reference = choose_sealing(judge_reference, needs_one_process)
+        self._reference_run = runs[self.sealed] if self.usual_seconds is not None else None
+        # A sample's objects are asked what the reference's were, and no more.
+        questions = self._reference_run.report.get("questions", ()) if self._reference_run else None
+        self._tests[True] = self._tests_of(True, None if questions is None else tuple(questions))
+
+    def _vet(self) -> str | None:
+        subjects = {self._problem.entry_point or "", *self._names.wanted, *self._names.imported}
+        source = f"{self._source}\ncheck" if self._calls_check else self._source
+        if flaw := vetting.uncalled(source, subjects):
+            return flaw
+        if self._reference_run and self._only_compares and vetting.expects_a_value(self._source):
+            return None
+        idle = self._run_idle(self.sealed).verdict
+        if not self._reference_run and idle.status in (Status.HARNESS_ERROR, Status.MISSING_MODULE):
+            cause = idle.message if idle.passed is None else f"the problem's tests do not run: {idle.message}"
+            raise ProblemError(cause, idle.missing_module)
+        if not idle.passed:
+            return None
+        if (
+            vetting.checks_errors(self._source)
+            or not self._run_probe(self.sealed, vetting.NONSENSE).verdict.passed
+        ):
+            self.is_weak = True
+            return None
+        return vetting.PASSES_IDLE
+
+    def _run_idle(self, sealed: bool) -> Run:
+        if sealed not in self._idle_runs:
+            self._idle_runs[sealed] = self._run_probe(sealed, vetting.IDLE)
+        return self._idle_runs[sealed]
+
+    def _run_probe(self, sealed: bool, result: str) -> Run:
+        program = vetting.probe(self._names, self._problem.entry_point, result)
+        return self._run(self._tests_for_probes(sealed), self._source_of(program), self._generous_limits)
+
+    def _tests_for_probes(self, sealed: bool) -> Tests:
+        return self._tests[sealed]
+
+    def _is_sealable(self) -> bool:
+        return True
 
     def _source_of(self, program: str) -> str:
-        # Under human-eval a sample shares the tests' imports, and some samples pass only thanks to them.
-        imports = self._analysis.test_imports.items()
-        shared = (line for name, line in imports if re.search(rf"\b{re.escape(name)}\b", program))
-        return "\n".join([with_preamble(self._problem, program), "", *shared])
+        return with_lent_names(with_preamble(self._problem, program), self._names)
 
-    def _tests_of(self, code: CodeTests, sealed: bool) -> Tests:
-        entry_point = self._problem.entry_point
-        call = f"check({ENTRY_POINT_ALIAS if sealed else entry_point})" if code.needs_check_call else ""
+    def _tests_of(self, sealed: bool, questions: tuple[str, ...] | Literal[True] | None) -> Tests:
+        names, entry_point = self._names, self._problem.entry_point
+        call = f"check({ENTRY_POINT_ALIAS if sealed else entry_point})" if self._calls_check else ""
         # A `check` that the tests lack is their fault, and not for a sample to supply.
-        wanted = [name for name in self._analysis.wanted if sealed and not (call and name == "check")]
+        wanted = [name for name in names.wanted if sealed and not (call and name == "check")]
         return Tests(
-            source=f"{code.source}\n{call}",
-            setup=self._analysis.setup,
+            source=f"{self._source}\n{call}",
+            setup=names.setup,
+            helpers=names.helpers,
             entry_point=entry_point,
             wanted=tuple(wanted),
             sealed=sealed,
+            shared_classes=names.shared_classes,
+            questions=questions,
+            reports=True,
         )
+
+
+def report_in(outcome: Outcome) -> dict[str, Any]:
+    """There is none if the tester itself had to be stopped."""
+    last = outcome.results[-1] if outcome.results else None
+    return last if isinstance(last, dict) else {}

@@ -11,7 +11,9 @@ from codeeval._grading.code import PreparedCode
 from codeeval._grading.examples import PreparedExamples
 from codeeval._grading.prepared import BrokenProblem, PreparedProblem, ProblemError
 from codeeval._grading.suites import PreparedSuites, SuiteRules
-from codeeval._grading.verdict import Verdict
+from codeeval._grading.unit import PreparedUnitTests, as_unit_tests
+from codeeval._grading.verdict import Verdict, harness_error
+from codeeval._grading.vetting import needs_runner, without_main_block
 from evalbase.errors import InputError
 from evalbase.version import __version__
 from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, UnitTests
@@ -33,7 +35,11 @@ class Grader:
         timeout: float | str | None,
         memory: int | str | None,
         rules: SuiteRules | None = None,
+        *,
+        refuses_flawed: bool = True,
     ) -> None:
+        """Without `refuses_flawed`, the caller must look at each problem's `flaw` itself."""
+        self._refuses_flawed = refuses_flawed
         self.problems = problems
         self.sandbox = equipped(sandbox, problems.needs)
         self.prepared: dict[str, PreparedProblem] = {}
@@ -45,8 +51,11 @@ class Grader:
         )
 
     def judge(self, task_id: str, program: str) -> Verdict:
+        prepared = self.prepare(task_id)
+        if prepared.flaw and self._refuses_flawed and not isinstance(prepared, BrokenProblem):
+            return harness_error(f"the problem cannot judge: {prepared.flaw}")
         try:
-            return self.prepare(task_id).judge(program)
+            return prepared.judge(program)
         except ProblemError as error:
             return error.verdict
 
@@ -61,12 +70,17 @@ class Grader:
         return self.prepared[task_id]
 
     def _prepare(self, problem: Problem) -> PreparedProblem:
-        if isinstance(problem.tests, CodeTests):
-            return PreparedCode(self.sandbox, problem, problem.tests, self._budget)
-        if isinstance(problem.tests, InputSuites):
-            return PreparedSuites(self.sandbox, problem, problem.tests, self._budget, self._rules)
-        assert not isinstance(problem.tests, UnitTests)
-        return PreparedExamples(self.sandbox, problem, problem.tests, self._budget)
+        sandbox, tests, budget = self.sandbox, problem.tests, self._budget
+        if isinstance(tests, CodeTests):
+            if not needs_runner(tests.source, tests.needs_check_call):
+                source = without_main_block(tests.source)
+                return PreparedCode(sandbox, problem, source, budget, calls_check=tests.needs_check_call)
+            tests = as_unit_tests(tests, problem.entry_point)
+        if isinstance(tests, UnitTests):
+            return PreparedUnitTests(sandbox, problem, tests, budget)
+        if isinstance(tests, InputSuites):
+            return PreparedSuites(sandbox, problem, tests, budget, self._rules)
+        return PreparedExamples(sandbox, problem, tests, budget)
 
     def check_limits(self) -> None:
         """Raises InputError if no program at all could pass under them."""

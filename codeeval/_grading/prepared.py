@@ -9,7 +9,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from codeeval._grading.verdict import Verdict, harness_error
 from problems.problem import Problem
@@ -20,6 +20,13 @@ from sandbox.limits import Limits
 # What a reference decides must not depend on the user's time limit.
 _REFERENCE_SECONDS = 20.0
 _NUMPY_NAME = re.compile(r"\b(?:np|numpy)\b")
+
+
+class Run(NamedTuple):
+    verdict: Verdict
+    report: dict[str, Any]
+    """How far a sealed run was from plain values and plain calls."""
+    results: tuple[Any, ...] = ()
 
 
 class PreparedProblem(ABC):
@@ -35,6 +42,8 @@ class PreparedProblem(ABC):
     """Whether the tests run out of a program's reach."""
     flaw: str | None = None
     """If the problem cannot judge: the cause and its remedy."""
+    is_weak: bool = False
+    """Whether a function that only returns None passes, though the tests do fail other programs."""
 
     @property
     def usual_seconds(self) -> float | None:

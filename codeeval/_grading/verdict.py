@@ -102,12 +102,13 @@ def verdict_from(outcome: Outcome, *, sealed: bool) -> Verdict:
 
 
 def restated(verdict: Verdict, status: Status, message: str) -> Verdict:
-    return replace(verdict, status=status, message=message, result=_opening(status) + message)
+    gap = ": " if status is Status.TIMEOUT else ""
+    return replace(verdict, status=status, message=message, result=_opening(status) + gap + message)
 
 
 def stored_message(status: Status, result: str) -> str:
     """A results file, ours or human-eval's, holds the message only as the end of `result`."""
-    return result.removeprefix(_opening(status))
+    return result.removeprefix(_opening(status)).removeprefix(": " if status is Status.TIMEOUT else "")
 
 
 def verdict_to_fields(verdict: Verdict) -> dict[str, Any]:

@@ -48,16 +48,15 @@ def rewards_for(answers: Sequence[Answer], options: Options) -> list[float]:
     by_case = scheduler.run(cases, lambda task, case: task.judge(task.cases[case[0]], case[1], labels[task]))
 
     def reward(task: Task, program: str) -> float:
-        if verdicts[task][program].passed:
+        verdict = verdicts[task][program]
+        if verdict.passed:
             return 1.0
+        if options.partial_credit and verdict.tests_total:
+            return _share(verdict.tests_passed or 0, verdict.tests_total)
         if (0, program) not in by_case.get(task, ()):
             return 0.0
-        # It has failed the tests as a whole, so it never earns all the credit.
-        count = len(task.cases)
-        return (
-            min(sum(bool(by_case[task][number, program].passed) for number in range(count)), count - 1)
-            / count
-        )
+        passes = (by_case[task][number, program].passed for number in range(len(task.cases)))
+        return _share(sum(map(bool, passes)), len(task.cases))
 
     return [reward(*attempt) for attempt in attempts]
 
@@ -74,6 +73,11 @@ def _attempt(answer: Answer, sandbox: Sandbox, options: Options) -> _Attempt:
         raise InputError(error.cause if answer.problem_set is None else str(error), answer.label) from None
     [sample] = extracted([Sample(task.problem, answer.text, False, {})], parse_mode(options.extract))
     return task, sample.program
+
+
+def _share(passed: int, total: int) -> float:
+    """Of a program that has failed the tests as a whole, and so never earns all the credit."""
+    return min(passed, total - 1) / total
 
 
 def _hint(verdict: Verdict) -> None:

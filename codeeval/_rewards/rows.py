@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from codeeval._extraction.markup import read_blocks
-from codeeval._grading.analysis import analyse_tests
+from codeeval._grading.names import resolve_names
+from codeeval._grading.vetting import needs_runner
 from evalbase.errors import InputError
 from evalbase.files.json_values import MAX_NESTING
 from evalbase.files.jsonl import Record
@@ -44,7 +45,7 @@ _OTHER_LANGUAGES = frozenset(
 )
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*["{\]])')
-_JUDGES = re.compile(r"assert|raise|check")
+_JUDGES = re.compile(r"assert|raise|check|\bdef +test")
 _DEFINES_CHECK = re.compile(r"^def +check *\(", re.MULTILINE)
 _CALLS_CHECK = re.compile(r"^check *\(", re.MULTILINE)
 _CODE_START = re.compile(r"^(?:from +[\w.]+ +import|import|def|class) ", re.MULTILINE)
@@ -173,6 +174,7 @@ def _readings(record: Record, printed: Any) -> tuple[Any, ...]:
 
 
 def _test_code(record: Record, source: str) -> Found:
+    is_for_runner = needs_runner(source, False)
     needs_call = bool(_DEFINES_CHECK.search(source)) and not _CALLS_CHECK.search(source)
     named = (record.optional_text("entry_point") or record.optional_text("fn_name") or "").strip()
     # Tests that reach it another way, as in `Solution().name`, must not make it a global that an answer needs.
@@ -195,7 +197,7 @@ def _test_code(record: Record, source: str) -> Found:
         tests=CodeTests(source=source, needs_check_call=needs_call),
         reference=f"{prefix.rstrip()}\n{solution}" if solution and (prefix or is_whole) else None,
     )
-    if function is None and len(wanted := analyse_tests(problem, source).wanted) == 1:
+    if function is None and not is_for_runner and len(wanted := resolve_names(problem, source).wanted) == 1:
         # Extraction can then tell the answer from its demonstrations.
         problem = replace(problem, function=wanted[0])
     return Found(problem, humaneval.FORMAT if needs_call else mbpp.FORMAT)
@@ -205,7 +207,7 @@ def _stub(prompt: str, function: str) -> str:
     """The code in a prompt, which gives the tests their helpers. Chat prompts put words around it."""
     for text in _code_in(prompt):
         trial = Problem(task_id=TASK_ID, prompt=text, prefix=text, tests=CodeTests(source=""))
-        if _defines(text, function) and analyse_tests(trial, "").setup:
+        if _defines(text, function) and resolve_names(trial, "").setup:
             return text
     return ""
 

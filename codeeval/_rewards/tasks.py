@@ -16,6 +16,7 @@ from typing import Any
 
 from codeeval._extraction import parse_mode
 from codeeval._grading.grader import Grader
+from codeeval._grading.prepared import BrokenProblem
 from codeeval._grading.verdict import Verdict
 from codeeval._rewards.rows import plain, problem_in
 from evalbase.errors import InputError
@@ -65,7 +66,8 @@ class Task:
         self.problem = problem
         self.cases = _cases_of(problem) if options.partial_credit else []
         parts = ProblemSet("", {part.task_id: part for part in (problem, *self.cases)}, cpu_seconds, memory)
-        self._grader = Grader(parts, sandbox, options.timeout, options.memory)
+        # One case by itself may well be passed by doing nothing, so only the whole is vetted.
+        self._grader = Grader(parts, sandbox, options.timeout, options.memory, refuses_flawed=False)
         self._allow_unsealed = options.allow_unsealed
         self._is_vetted = False
 
@@ -74,15 +76,10 @@ class Task:
         if self._is_vetted:
             return
         prepared = self._grader.prepare(self.problem.task_id)
-        if (
-            isinstance(self.problem.tests, CodeTests)
-            and self.judge(self.problem, self._idle_program(), label).passed
-        ):
-            raise InputError(
-                "its tests pass a program that does nothing. They are run as a module, without a test runner or "
-                "a main block, so they must call their own test functions",
-                label,
-            )
+        if prepared.flaw and not isinstance(prepared, BrokenProblem):
+            raise InputError(prepared.flaw, label)
+        if prepared.is_weak:
+            warnings.warn(f"{label}: a function that only returns None passes its tests", stacklevel=1)
         if prepared.reference and not prepared.reference.passed:
             warnings.warn(
                 f"{label}: the reference solution fails its own tests: {prepared.reference.result}",
@@ -106,11 +103,6 @@ class Task:
         if verdict.passed is None:
             raise HarnessError(f"{label}: {verdict.result}")
         return verdict
-
-    def _idle_program(self) -> str:
-        """A program that can pass only tests that never call it."""
-        name = self.problem.function or ""
-        return f"def {name}(*_, **__):\n    __import__('os')._exit(1)\n" if name.isidentifier() else ""
 
 
 def _cases_of(problem: Problem) -> list[Problem]:

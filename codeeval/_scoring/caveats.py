@@ -26,6 +26,11 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
     yield from _standings(tally)
     if tally.unsealed:
         yield f"{tally.unsealed} samples shared a process with their tests, so they could have forged a pass."
+    if tally.passing_unsealed:
+        yield (
+            f"{tally.passing_unsealed} samples failed, but pass in one process with their tests. Each either cheats "
+            "or needs what cannot cross between two processes; its row has passes_unsealed, and says why."
+        )
     if tally.chat_answers:
         yield Message(
             f"{tally.chat_answers} samples that do not compile look like chat answers; ",
@@ -38,6 +43,8 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
     ]
     if broken:
         yield f"The reference solution fails its own tests here for {listed(broken)}; see `codeeval verify`."
+    if weak := [task for task, problem in used.items() if problem.is_weak]:
+        yield f"A function that only returns None passes the tests of {listed(weak)}; they may need more cases."
     slow = [task for task, problem in used.items() if problem.is_too_tight]
     if slow:
         yield f"The time limit is too short for the reference solution of {listed(slow)}; raise --timeout."

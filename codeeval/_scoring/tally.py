@@ -29,6 +29,7 @@ class Tally:
         self.base_passes: Counter[str] = Counter()
         self.statuses: Counter[Status] = Counter()
         self.unsealed = 0
+        self.passing_unsealed = 0
         self.chat_answers = 0
         self.harness_errors: dict[str, str] = {}
         """Those that leave no score, by task."""
@@ -48,6 +49,7 @@ class Tally:
             self.base_passes[task_id] += verdict.base_status is Status.PASSED
         self.statuses[verdict.status] += 1
         self.unsealed += could_be_forged(verdict)
+        self.passing_unsealed += verdict.passes_unsealed
         if as_given is not None and verdict.status is Status.SYNTAX_ERROR:
             self.chat_answers += looks_like_chat(as_given)
         if standing is not None:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from codeeval._grading.analysis import parse_leniently
 from codeeval._grading.grader import Grader
 from codeeval.compat._judging import judge_all, pass_rates, problem_of_tests, sample_of
 from evalbase.errors import InputError
@@ -46,25 +44,19 @@ def compute(
         name = f"references[{index}]"
         problems[name], indexes[name] = problem_of_tests(name, test), index
         samples += [sample_of(problems[name], program, is_whole=True) for program in programs]
-    if idle := [name for name, test in zip(problems, tests, strict=True) if _only_defines(test)]:
+    problem_set = ProblemSet("references", problems, _SECONDS)
+    # The peer scores such references all the same, so this warns where other entries refuse.
+    grader = Grader(problem_set, Sandbox.shared(num_workers), timeout, None, refuses_flawed=False)
+    judged = judge_all(grader, samples)
+    if flawed := [name for name in problems if grader.prepare(name).flaw]:
         warnings.warn(
-            f"Any program that loads will pass {listed(idle)}: no test there is ever called. "
+            f"Any program that loads will pass {listed(flawed)}: no test there can fail it, or one is never called. "
             "End each with a call, such as check(ENTRY_POINT).",
             stacklevel=2,
         )
-    problem_set = ProblemSet("references", problems, _SECONDS)
-    judged = judge_all(Grader(problem_set, Sandbox.shared(num_workers), timeout, None), samples)
     results: dict[int, list[tuple[int, dict[str, Any]]]] = {}
     for name, _, verdict in judged:
         own = results.setdefault(indexes[name], [])
         result = {"task_id": indexes[name], "passed": verdict.passed, "result": verdict.result}
         own.append((len(own), {**result, "completion_id": len(own)}))
     return pass_rates(judged, ks), results
-
-
-def _only_defines(tests: str) -> bool:
-    statements = parse_leniently(tests).body
-    run_at_once = (node for node in statements if not isinstance(node, (ast.FunctionDef, ast.ClassDef)))
-    return bool(statements or not tests.strip()) and not any(
-        isinstance(part, (ast.Call, ast.Assert)) for node in run_at_once for part in ast.walk(node)
-    )

@@ -11,7 +11,8 @@ import marshal
 from typing import Any, Iterator
 
 from . import values, wire
-from .remote import RemoteObject
+from .handles import Handle
+from .remote import RemoteProgram, opaque
 
 
 class Batch:
@@ -21,25 +22,25 @@ class Batch:
     `start` (the first call to make), `in_full` (indexes, or True for all) and `timed`.
     """
 
-    def __init__(self, function: RemoteObject, request: dict[str, Any]) -> None:
+    def __init__(self, program: RemoteProgram, function: Handle, request: dict[str, Any]) -> None:
         self.index: int = request["start"]
         self.seconds: list[float] = []
-        self._program = function.program
-        self._name = function.__name__
-        self._handle = function.handle
+        self._program = program
+        self._name = function.__reference__.name
+        self._handle = function.__reference__.number
         self._request = request
         self._inputs: list[Any] | None = None
 
     def __iter__(self) -> Iterator[str]:
         request = self._request
-        self._program.ask(
+        self._program.link.ask(
             ["each", self._handle, {key: request[key] for key in ("inputs", "start", "in_full", "timed")}]
         )
         self._program.note_call(self._name, lambda: (self.arguments, ()))
         for self.index in range(request["start"], len(request["limits"])):
             if request["timed"]:
-                self.seconds.append(float(self._program.listen(request["limits"][self.index])))
-            yield self._program.listen(request["limits"][self.index])
+                self.seconds.append(float(self._program.link.listen(request["limits"][self.index])))
+            yield self._program.link.listen(request["limits"][self.index])
 
     @property
     def arguments(self) -> Any:
@@ -66,7 +67,5 @@ class Batch:
     def expected(reply: str) -> Any:
         """The value in a reply that the reference gave."""
         kind, tree = wire.parse(reply)[:2]
-        value = values.Decoder(lambda handle, name, truth, is_iterator: values.Opaque(name, truth)).decode(
-            tree
-        )
+        value = values.Decoder(opaque).decode(tree)
         return iter(value) if kind == "yielded" else value

@@ -1,10 +1,10 @@
-"""How an exception in a program is named, and how it is raised again in the tests."""
+"""How a failure is described, by the program that has it and by the tester."""
 
 from __future__ import annotations
 
 import errno
 import sys
-from typing import Any, Mapping, NamedTuple
+from typing import Any, NamedTuple
 
 from .status import Status
 
@@ -16,8 +16,6 @@ _CLAIMABLE = frozenset({
     Status.RUNTIME_ERROR, Status.WRONG_ANSWER, Status.SYNTAX_ERROR, Status.MISSING_ENTRY_POINT,
     Status.MISSING_MODULE, Status.MEMORY_LIMIT, Status.FILE_LIMIT, Status.EARLY_EXIT,
 })  # fmt: skip
-# Loops and test runners take these for a normal end, so a program could skip the tests with one.
-_SWALLOWED = frozenset({"StopIteration", "StopAsyncIteration", "SkipTest", "Skipped", "_ShouldStop"})
 
 
 class Failure(NamedTuple):
@@ -49,28 +47,6 @@ def claimed(report: Any) -> Failure:
     return Failure(
         Status(status), exception, message or "", module if module and module.isidentifier() else None
     )
-
-
-def lineage(error: BaseException) -> list[tuple[str, str]]:
-    return [(kind.__module__, kind.__name__) for kind in type(error).__mro__]
-
-
-def rebuild(classes: list[tuple[str, str]], arguments: Any, namespace: Mapping[str, Any]) -> Exception:
-    """An instance of the nearest class in a `lineage` that the tests know too."""
-    kind: type[Exception] = RuntimeError
-    for module, name in classes:
-        scope = namespace if module == PROGRAM_MODULE else getattr(sys.modules.get(module), "__dict__", {})
-        found = scope.get(name)
-        if isinstance(found, type) and issubclass(found, Exception):
-            if not any(base.__name__ in _SWALLOWED for base in found.__mro__):
-                kind = found
-            break
-    try:
-        error = kind.__new__(kind)
-    except TypeError:
-        error = Exception()
-    error.args = arguments
-    return error
 
 
 def _status(error: BaseException, missing_module: str | None) -> Status:

@@ -10,13 +10,10 @@ from contextlib import suppress
 from typing import Sequence
 
 from . import child, processes
-from .remote import CALLS_PER_CREDIT
 
 TICK_SECONDS = 0.02
 
 _IMPORT_CPU_SECONDS = 60
-# A call through the wall costs each side about this much more than a plain call.
-_CROSSING_SECONDS = 50e-6
 # Credit is capped, or tests that call for ever would never be stopped.
 _MAX_CREDIT_IN_LIMITS = 10
 
@@ -68,9 +65,10 @@ class Meter:
         remaining = max(self._cpu_limit + self._credit - self.cpu_seconds, 0.001)
         return self._last_tick + min(TICK_SECONDS, remaining) - time.monotonic()
 
-    def credit_calls(self) -> None:
+    def credit(self, seconds: float) -> None:
+        """Allow for the time that calls spend crossing between the two processes."""
         most = self._cpu_limit * _MAX_CREDIT_IN_LIMITS
-        self._credit = min(self._credit + CALLS_PER_CREDIT * _CROSSING_SECONDS, most)
+        self._credit = min(self._credit + seconds, most)
 
     def read(self, offspring: Sequence[int] | None) -> None:
         """`offspring` is None if the program cannot have started a process."""

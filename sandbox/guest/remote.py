@@ -1,79 +1,117 @@
-"""The tester's view of a program: functions to call, and values that are checked as they arrive."""
+"""The tester's view of a program: its names, calls to it, and the values and objects that come back."""
 
 from __future__ import annotations
 
-import _thread
-import reprlib
-from contextlib import suppress
-from typing import Any, Callable, Iterator, NoReturn
+import re
+import sys
+from typing import Any, Callable, Generator, NoReturn
 
-from . import failures, values, wire
+from . import abridging, failures, handles, values
+from .exceptions import Rebuilder
 from .failures import Failure
+from .handles import Handle, Reference
+from .link import GARBLED, Link
+from .operations import AWAITABLE, EXCEPTION_CLASS, OPERATORS
 from .status import Status
 from .value_types import tag_of
-from .wire import Channel
 
-# What the tester tells the supervisor on the way: that many calls have crossed, or how long this one may take.
-CREDIT, CALL_LIMIT = "credit", "call limit"
-CALLS_PER_CREDIT = 1000
-# The program closed its end. The supervisor knows why.
-GONE = Failure(Status.EARLY_EXIT)
+UNSENDABLE = "Unsendable"
 
-_GARBLED = Failure(Status.RUNTIME_ERROR, None, "the program's reply was not a value")
-_NO_ARGUMENTS = ["tuple", ["tuple"], ["tuple"]]
-_MAX_SHOWN_CHARS = 300
-# Quicker calls are not worth a word to the supervisor.
-_SLOW_CALL_SECONDS = 0.02
-
-
-class Ended(BaseException):
-    """Unwinds the tests. Catching it changes nothing, since `RemoteProgram.ending` is already set."""
+CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]*")
+# What tests ask of a plain result about an expected value. Methods that only store or fetch are left out.
+_QUESTIONS = frozenset({*dir(str), *dir(set), "compare", "equals", "isin", "match", *OPERATORS}).difference(
+    ["add", "discard", "pop", "remove", "update"]
+)
+# An iterator is advanced one item at a time, as in one process, until it has proved long.
+_SINGLE_ITEMS, _MAX_ITEMS_AT_ONCE = 256, 4096
+_MAX_RESULTS = 100_000
+_USUAL_RECURSION_LIMIT = sys.getrecursionlimit()
 
 
 class RemoteProgram:
-    def __init__(self, channel: Channel, namespace: dict[str, Any], supervisor: Channel) -> None:
-        self.ending: Failure | None = None
+    def __init__(self, link: Link, tests: dict[str, Any], namespace: dict[str, Any]) -> None:
+        self.link = link
+        self.scopes = [namespace]
+        """Where the tests' own classes are looked for. A runner adds its modules."""
         self.calls = 0
         self.has_given_data = False
-        self._channel = channel
-        self._namespace = namespace
-        self._supervisor = supervisor
-        self._lock = _thread.allocate_lock()
-        # By id, with the object itself to keep that id in use.
-        self._borrowed: dict[int, tuple[Any, int]] = {}
+        self.is_over = False
+        self.difference: str | None = None
+        """The first thing that crossed otherwise than as a plain value."""
+        self.questions: set[str] = set()
+        self._shared = tests["shared_classes"]
+        self._allowed = tests["questions"]
+        self._exceptions = Rebuilder(self._find_in_tests, tests["expected_exceptions"])
+        self._expects_exit = "SystemExit" in tests["expected_exceptions"]
+        self._classes: dict[str, type] = {}
+        self._stand_ins: dict[int, Any] = {}
+        self._numbers: dict[int, int] = {}
         self._raised: list[tuple[BaseException, Failure]] = []
         self._last_call: tuple[str, Callable[[], Any]] | None = None
         self._last_result: list[Any] = []
+        self._kept_call: tuple[str | None, str | None] | None = None
 
     def load(self) -> dict[str, Any]:
         """Wait for the program to load, and return the names that it hands over."""
-        reply = self._exchange(None)
+        reply = self.link.exchange(None)
         try:
-            decoder = values.Decoder(self._borrow)
-            found = {str(name): decoder.decode(tree) for name, tree in reply[1].items()}
+            decoder = self._decoder()
+            found = {str(name): _named(decoder.decode(tree), name) for name, tree in reply[1].items()}
         except Exception as error:
-            self._reject(error)
-        for name, value in found.items():
-            if isinstance(value, RemoteObject):
-                value.__name__ = name
-        self.has_given_data = not all(isinstance(value, RemoteObject) and value for value in found.values())
+            self.link.reject(error)
+        self.has_given_data = not all(
+            isinstance(value, Handle) and value.__reference__.truth for value in found.values()
+        )
+        if not self.has_given_data:
+            self.difference = None
         return found
 
-    def run_beside(self, tests: str) -> None:
-        if self._exchange(["test", tests]) != ["returned", None, []]:
-            self._end(_GARBLED)
+    def lookup(self, name: str) -> Any:
+        """One of the program's globals, as it is now. Raises AttributeError."""
+        self.has_given_data, difference = True, self.difference
+        value = _named(self._request("lookup", 0, (name,), {}), name)
+        if callable(value):
+            self.difference = difference
+        return value
 
-    def call(self, name: str, handle: int, positional: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        encoder = values.Encoder(self._give_back)
-        arguments = encoder.encode((positional, tuple(named.items())))
-        self.note_call(
-            name, lambda: values.Decoder(lambda _: values.Opaque("program", True)).decode(arguments)
+    def run_beside(self, request: dict[str, Any], results: list[Any]) -> None:
+        """Have the program run the tests itself. Results are sent as they come, so that a timeout loses none."""
+        reply = self.link.exchange(["test", request])
+        while reply[0] == "result" and len(results) < _MAX_RESULTS:
+            results.append([str(part)[: failures.MAX_TEXT_CHARS] for part in reply[1:4]])
+            reply = self.link.exchange(None)
+        if reply != ["returned", None, []]:
+            self.link.end(GARBLED)
+
+    def call(self, reference: Reference, positional: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        result = self._request(
+            "call", reference.number, positional, named, reference.name or f"<{reference.type_name} object>"
         )
-        if self.calls % CALLS_PER_CREDIT == 0:
-            self._supervisor.send([CREDIT])
-        result = self._outcome(self._exchange(["call", handle, arguments]), encoder.mutables)
         self._last_result = [result]
+        if isinstance(result, Handle) and CLASS_NAME.fullmatch(reference.name):
+            handles.rename(result, is_constructed=True)
         return result
+
+    def operate(self, reference: Reference, operation: str, *arguments: Any) -> Any:
+        if self.is_over:  # a verdict is being worded, and the program may be dead
+            raise RuntimeError("the tests have ended")
+        self.has_given_data = True
+        return self._request(operation, reference.number, arguments, {})
+
+    def may_ask(self, reference: Reference, question: str, arguments: tuple[Any, ...] = ()) -> bool:
+        """Whether an object may be given a value of the tests' for this method or operator."""
+        self.questions.add(question)
+        if self._allowed is not None:
+            return self._allowed is True or question in self._allowed
+        if question in OPERATORS and question != "__contains__":
+            return all(isinstance(argument, Handle) for argument in arguments)
+        return reference.is_constructed or question not in _QUESTIONS
+
+    def refuse(self, reference: Reference, question: str) -> NoReturn:
+        self.difference = (
+            f"the tests use `{question[:100]}` on an object of its own, which could answer as it likes"
+        )
+        self.link.end(Failure(Status.WRONG_ANSWER))
 
     def note_call(self, name: str, arguments: Callable[[], Any]) -> None:
         """`arguments` gives the positional ones and the named pairs, and is asked only after a failure."""
@@ -83,28 +121,10 @@ class RemoteProgram:
     def forget_result(self) -> None:
         self._last_result = []
 
-    def ask(self, request: list[Any]) -> None:
-        # If the program has gone, what it said last is still there to be read.
-        with suppress(EOFError):
-            self._channel.send(request)
-
-    def listen(self, seconds: float) -> str:
-        """The text of the next reply, for which the program has that much time."""
-        try:
-            if self._channel.wait(_SLOW_CALL_SECONDS):
-                return self._channel.receive_text()
-            self._supervisor.send([CALL_LIMIT, seconds])
-            text = self._channel.receive_text()
-            self._supervisor.send([CALL_LIMIT, None])
-        except EOFError:
-            self._end(GONE)
-        except Exception as error:
-            self._reject(error)
-        return text
-
     def result_of(self, text: str) -> Any:
+        """Of a reply in a stream."""
         self.forget_result()
-        result = self._outcome(self._checked(text), [], is_streamed=True)
+        result = self._outcome(self.link.checked(text), [], is_streamed=True)
         self._last_result = [result]
         return result
 
@@ -112,123 +132,142 @@ class RemoteProgram:
         """The program's own report, if `error` is one that it raised."""
         return next((failure for raised, failure in self._raised if raised is error), None)
 
+    def report(self) -> dict[str, Any]:
+        """How far the run was from plain values and plain calls."""
+        costly = "its calls took long to cross between the two processes" if self.link.has_credit else None
+        return {
+            "difference": self.difference or costly,
+            "is_costly": bool(costly),
+            "questions": sorted(self.questions),
+        }
+
+    def keep_last_call(self) -> None:
+        """A runner goes on after a test fails, and the verdict is to quote the call that failed first."""
+        self._kept_call = self.last_call()
+
     def last_call(self) -> tuple[str | None, str | None]:
         """The latest call as it was made, and what it returned, both as short text."""
-        if self._last_call is None:
-            return None, None
+        if self._kept_call is not None or self._last_call is None:
+            return self._kept_call or (None, None)
         name, arguments = self._last_call
         try:
             positional, named = arguments()
         except Exception:  # they may hold what the program returned earlier
             positional, named = [values.Opaque("program", True)], []
-        shown = [*map(_show, positional), *(f"{key}={_show(value)}" for key, value in named)]
-        returned = _cut(_show(self._last_result[0])) if self._last_result else None
-        return f"{name}({_cut(', '.join(shown))})", returned
+        returned = abridging.shown_value(self._last_result[0]) if self._last_result else None
+        return abridging.shown_call(name, positional, named), returned
 
-    def _exchange(self, request: list[Any] | None) -> list[Any]:
-        with self._lock:
-            if self.ending is not None:
-                raise Ended
-            if request is not None:
-                self.ask(request)
-            try:
-                text = self._channel.receive_text()
-            except EOFError:
-                self._end(GONE)
-            except Exception as error:
-                self._reject(error)
-            return self._checked(text)
-
-    def _checked(self, text: str) -> list[Any]:
-        try:
-            reply = list(wire.parse(text))
-            failure = failures.claimed(reply[1]) if reply[0] == "failed" else None
-        except Exception as error:
-            self._reject(error)
-        if failure is not None:
-            self._end(failure)
-        return reply
+    def _request(
+        self, operation: str, number: int, positional: tuple[Any, ...], named: dict[str, Any], name: str = ""
+    ) -> Any:
+        """With a `name` it counts as a call, which a verdict may quote."""
+        encoder = values.Encoder(self._give_back, shared=self._shared)
+        arguments = encoder.encode((positional, tuple(named.items())))
+        if self._shared:
+            self._classes.update((type(value).__name__, type(value)) for value in encoder.mutables)
+        if name:
+            self.note_call(
+                name,
+                lambda: values.Decoder(
+                    lambda _: values.Opaque("program", True), (), values.bare_class
+                ).decode(arguments),
+            )
+        request = [operation, number, arguments]
+        if sys.getrecursionlimit() != _USUAL_RECURSION_LIMIT:
+            request.append(sys.getrecursionlimit())
+        reply = self.link.exchange(request)
+        if reply[0] == "exhausted" and operation in ("__next__", "await"):
+            raise StopIteration if operation == "__next__" else StopAsyncIteration
+        return self._outcome(reply, encoder.mutables)
 
     def _outcome(self, reply: list[Any], arguments: list[Any], is_streamed: bool = False) -> Any:
         try:
-            decoder = values.Decoder(self._borrow, arguments)
+            # While replies are streaming, the program answers no question about an object.
+            decoder = values.Decoder(opaque) if is_streamed else self._decoder(arguments)
             result = decoder.decode(reply[1])
             decoder.apply_changes(reply[2])
             if reply[0] == "returned":
+                if reply[3:]:
+                    self._note(f"its {str(reply[3])[:100]} object reached the tests as a plain value")
                 return result
             if reply[0] == "yielded" and is_streamed:
                 return iter(result)
-            raised = failures.rebuild(reply[4], result, self._namespace)
-            self._raised.append((raised, failures.claimed(reply[3])))
+            failure = failures.claimed(reply[3])
+            fields = decoder.decode(reply[5]) if reply[5:] else {}
+            raised = self._exceptions.rebuild(reply[4], result, fields, failure.message)
         except Exception as error:
-            self._reject(error)
+            self.link.reject(error)
+        if failure.status is Status.EARLY_EXIT and not self._expects_exit:
+            self.link.end(failure)
+        self._raised.append((raised, failure))
         raise raised
 
-    def _iterate(self, handle: int) -> Iterator[Any]:
-        while True:
-            reply = self._exchange(["next", handle, _NO_ARGUMENTS])
-            if reply == ["exhausted"]:
-                return
-            yield self._outcome(reply, [])
+    def _decoder(self, arguments: list[Any] | tuple[()] = ()) -> values.Decoder:
+        return values.Decoder(self._borrow, arguments, self._class_of)
 
-    def _borrow(self, handle: int, type_name: str, truth: bool, is_iterator: bool) -> Any:
-        handle = int(handle)
-        stand_in = self._iterate(handle) if is_iterator else RemoteObject(self, handle, type_name, truth)
-        self._borrowed[id(stand_in)] = (stand_in, handle)
-        return stand_in
+    def _class_of(self, name: str) -> type:
+        if name not in self._shared:
+            raise ValueError("not a shared class")
+        found = self._classes.get(name) or self._find_in_tests(name)
+        return found if isinstance(found, type) else values.bare_class(name)
+
+    def _find_in_tests(self, name: str) -> Any:
+        return next((scope[name] for scope in reversed(self.scopes) if name in scope), None)
+
+    def _borrow(
+        self, number: int, type_name: str, truth: bool, kind: Any, details: Any = ("__call__",)
+    ) -> Any:
+        number, type_name = int(number), str(type_name)
+        self._note(f"its {type_name[:100]} object stayed in its own process, where it equals nothing")
+        if number not in self._stand_ins:
+            stand_in: Any
+            if kind == EXCEPTION_CLASS:
+                stand_in = self._exceptions.own_class(details)
+            elif kind:
+                stand_in = self._await(number) if kind == AWAITABLE else self._iterate(number)
+            else:
+                stand_in = handles.new_handle(Reference(self, number, type_name, bool(truth)), details)
+            self._stand_ins[number], self._numbers[id(stand_in)] = stand_in, number
+        return self._stand_ins[number]
+
+    async def _await(self, number: int) -> Any:
+        return self._request("await", number, (), {})
+
+    def _iterate(self, number: int) -> Generator[Any, Any, None]:
+        count, sent = 0, None
+        while True:
+            if count >= _SINGLE_ITEMS and sent is None:
+                items = self._request("read ahead", number, (min(count, _MAX_ITEMS_AT_ONCE),), {})
+                count += len(items)
+                yield from items
+            try:
+                item = self._request("__next__", number, () if sent is None else (sent,), {})
+            except StopIteration:
+                return
+            count = count + 1 if sent is None else 0
+            sent = yield item
 
     def _give_back(self, value: Any) -> list[Any]:
-        if id(value) not in self._borrowed:
-            cause = (
-                f"the tests pass a {type(value).__name__} object, which cannot be sent to a sealed program"
-            )
-            # Plain data is refused only for its depth, which an earlier result may have given it.
-            is_earned = (self.calls > 0 or self.has_given_data) and tag_of(value) is not None
-            self._end(Failure(Status.WRONG_ANSWER if is_earned else Status.HARNESS_ERROR, None, cause))
-        return [self._borrowed[id(value)][1]]
+        if isinstance(value, Handle):
+            return [value.__reference__.number]
+        if id(value) in self._numbers:
+            return [self._numbers[id(value)]]
+        cause = f"the tests pass a {type(value).__name__} object, which cannot be sent to a sealed program"
+        self.difference = cause
+        # Plain data is refused only for its depth, which an earlier result may have given it.
+        is_earned = (self.calls > 0 or self.has_given_data) and tag_of(value) is not None
+        status, exception = (Status.WRONG_ANSWER, None) if is_earned else (Status.HARNESS_ERROR, UNSENDABLE)
+        return self.link.end(Failure(status, exception, cause))
 
-    def _reject(self, error: Exception) -> NoReturn:
-        self._end(failures.describe(error) if isinstance(error, MemoryError) else _GARBLED)
-
-    def _end(self, failure: Failure) -> NoReturn:
-        self.ending = self.ending or failure
-        raise Ended
+    def _note(self, difference: str) -> None:
+        self.difference = self.difference or difference
 
 
-class RemoteObject(values.Opaque):
-    def __init__(self, program: RemoteProgram, handle: int, type_name: str, truth: bool) -> None:
-        super().__init__(str(type_name)[:_MAX_SHOWN_CHARS], bool(truth))
-        self.__name__ = repr(self)
-        self.program = program
-        self.handle = handle
-
-    def __call__(_self, *positional: Any, **named: Any) -> Any:  # a test may pass `self=`
-        return _self.program.call(_self.__name__, _self.handle, positional, named)
+def _named(value: Any, name: str) -> Any:
+    if isinstance(value, Handle):
+        handles.rename(value, name=name)
+    return value
 
 
-class _Abridged(reprlib.Repr):
-    def __init__(self) -> None:
-        super().__init__()
-        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdict = self.maxdeque = 30
-        self.maxstring = self.maxother = self.maxlong = 200
-        self.maxlevel = 3
-
-    def repr_int(self, value: int, level: int) -> str:
-        return repr(value) if value.bit_length() < 600 else f"<integer of {value.bit_length()} bits>"
-
-    def repr_generator(self, value: object, level: int) -> str:
-        return "<iterator>"
-
-
-_abridged = _Abridged()
-
-
-def _show(value: Any) -> str:
-    try:
-        return _abridged.repr(value)
-    except Exception:
-        return f"<{type(value).__name__}>"
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _MAX_SHOWN_CHARS else text[: _MAX_SHOWN_CHARS - 3] + "..."
+def opaque(number: int, type_name: str, truth: bool, *_: Any) -> values.Opaque:
+    return values.Opaque(str(type_name)[:100], bool(truth))

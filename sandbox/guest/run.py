@@ -8,7 +8,7 @@ import os
 import signal
 from typing import Any
 
-from . import descriptors, failures, folder, fork_server, processes, remote, tester, transfer, wire
+from . import descriptors, failures, folder, fork_server, link, processes, tester, transfer, wire
 from .meter import Meter
 from .status import SLOW_CALL, Status
 from .worker_processes import Fault, Server, WorkerProcesses
@@ -193,8 +193,8 @@ class Run:
             message = self._tester.channel.receive()
             if isinstance(message, dict):
                 self._verdict = message
-            elif message[0] == remote.CREDIT:
-                self._meter.credit_calls()
+            elif message[0] == link.CREDIT:
+                self._meter.credit(message[1])
             else:
                 self._meter.read(self._offspring())
                 self._meter.limit_call(message[1])

@@ -78,29 +78,32 @@ class _Supervisor:
                 "fault": "this host cannot count child processes (seccomp's listener is taken), so none may start"
             }
         self._children.keep_to(job["core"])
-        server = self._children.server(job["imports"])
-        child_config = {**self._child_config(server, job["limits"], job["imports"]), "source": job["source"]}
+        imports, tests = job["imports"], {}
         if job["stdin"] is None:
             self._ready_tester(job)
-            child_config.update(entry_point=self._tests["entry_point"], wanted=self._tests["wanted"])
-            if not self._tests["sealed"]:
-                child_config["imports"] = job["imports"] + self._tests["imports"]
+            tests = {
+                name: self._tests[name] for name in ("entry_point", "wanted", "shared_classes", "module")
+            }
+            imports = imports if self._tests["sealed"] else imports + self._tests["imports"]
+        server = self._children.server(imports)
+        child_config = {
+            **self._child_config(server, job["limits"], imports),
+            **tests,
+            "source": job["source"],
+        }
         return Run(self._children, server, job, self._config["folder"], is_confined).complete(child_config)
 
     def _ready_tester(self, job: dict[str, Any]) -> None:
-        """The host sends tests only when they change. A tester goes on to new ones if both are harmless."""
-        is_reusable = True
-        if job["tests"]:
-            self._tests = job["tests"]
-            was_clean, self._tester_is_clean = self._tester_is_clean, self._tests["is_harmless"]
-            is_reusable = was_clean and self._tester_is_clean
+        """The host sends tests only when they change. A tester serves again only after tests that leave no trace."""
+        was_clean = self._tester_is_clean
+        self._tests = job["tests"] or self._tests
+        self._tester_is_clean = self._tests["is_harmless"] or not self._tests["sealed"]
         key = (job["limits"]["memory_bytes"], job["limits"]["file_bytes"])
         tester = self._children.tester
-        if tester is None or tester.key != key or not is_reusable:
-            server = self._children.server(self._tests["imports"])
-            self._children.start_tester(
-                server, self._child_config(server, job["limits"], self._tests["imports"]), key
-            )
+        if tester is None or tester.key != key or not (was_clean and self._tester_is_clean):
+            imports = self._tests["imports"] if self._tests["sealed"] else []
+            server = self._children.server(imports)
+            self._children.start_tester(server, self._child_config(server, job["limits"], imports), key)
         elif not job["tests"]:
             return
         self._children.hand_tests(self._tests)

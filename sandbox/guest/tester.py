@@ -1,4 +1,4 @@
-"""The process that holds one problem's tests and judges one program after another with them."""
+"""The process that holds one problem's tests and judges with them: one program, or if they leave no trace, many."""
 
 from __future__ import annotations
 
@@ -10,13 +10,16 @@ import socket
 import sys
 import types
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, Iterator, NoReturn
 
 from . import child, descriptors, failures, values
 from .batch import Batch
 from .failures import Failure
-from .remote import GONE, Ended, RemoteProgram
+from .handles import Handle
+from .link import GONE, Ended, Link
+from .remote import RemoteProgram
 from .status import Status
+from .value_types import tag_of
 from .wire import Channel
 
 READY = "ready"
@@ -58,39 +61,30 @@ class _Tester:
     def __init__(self, tests: dict[str, Any], supervisor: Channel) -> None:
         self._tests = tests
         self._supervisor = supervisor
+        self._is_influenced = False
 
     def judge(self, channel: Channel) -> dict[str, Any]:
+        tests = self._tests
         module = sys.modules[_TESTS_MODULE] = types.ModuleType(_TESTS_MODULE)
-        namespace = module.__dict__
-        program = RemoteProgram(channel, namespace, self._supervisor)
+        program = RemoteProgram(Link(channel, self._supervisor), tests, module.__dict__)
         results: list[Any] = []
-        trees: list[Any] = []
-        namespace.update(__data__=self._tests["data"], __results__=results, __batch__=Batch)
-        failure, is_influenced, line = None, False, None
+        self._is_influenced = False
+        failure, line = None, None
         try:
-            if self._tests["imports"]:
-                child.seed()
-            setup, tests = (
-                _compiled(self._tests["setup"], "<setup>"),
-                _compiled(self._tests["source"], _TESTS_FILE),
-            )
-            exec(setup, namespace)
-            found = program.load()
-            entry_point = self._tests["entry_point"]
-            is_influenced = self._adopt(found, namespace) or program.has_given_data
-            if not self._tests["sealed"]:
-                program.run_beside(self._tests["source"])
-            elif self._tests["calls"] is not None:
-                trees = self._call_each(namespace[entry_point])
-            else:
-                exec(tests, namespace)
+            try:
+                self._run(program, module.__dict__, results)
+            finally:
+                program.is_over = True
         except Ended as error:
             line = self._failing_line(error)
         except BaseException as error:
-            failure = program.failure_behind(error) or self._blame(error, is_influenced or program.calls > 0)
+            is_influenced = self._is_influenced or program.has_given_data or program.calls > 0
+            failure = program.failure_behind(error) or self._blame(error, is_influenced)
             line = self._failing_line(error)
-        failure = program.ending or failure
-        trees += map(_encoded, results)
+        failure = program.link.ending or failure
+        if tests["reports"]:
+            results.append(program.report())
+        trees = list(map(_encoded, results))
         if failure is None:
             return {"status": Status.PASSED, "results": trees}
         call, returned = program.last_call()
@@ -103,24 +97,44 @@ class _Tester:
             "results": trees,
         }
 
-    def _adopt(self, found: dict[str, Any], namespace: dict[str, Any]) -> bool:
-        """Take the names that the tests asked for, and no others. Say whether it did not get just those."""
+    def _run(self, program: RemoteProgram, namespace: dict[str, Any], results: list[Any]) -> None:
+        tests = self._tests
+        code = _compiled(tests["source"], _TESTS_FILE)
+        if not tests["sealed"]:
+            program.load()
+            program.run_beside(
+                {name: tests[name] for name in ("source", "setup", "helpers", "data")}, results
+            )
+            return
+        if tests["imports"]:
+            child.seed()
+        batch = functools.partial(Batch, program)
+        namespace.update(__data__=tests["data"], __results__=results, __program__=program, __batch__=batch)
+        exec(_compiled(tests["setup"], "<setup>"), namespace)
+        self._adopt(program.load(), namespace)
+        if tests["calls"] is None:
+            exec(code, namespace)
+        else:
+            results += self._call_each(namespace[tests["entry_point"]])
+
+    def _adopt(self, found: dict[str, Any], namespace: dict[str, Any]) -> None:
+        """Take the names that the tests asked for, and no others."""
         entry_point = self._tests["entry_point"]
         asked = [*self._tests["wanted"], *([] if entry_point is None else [entry_point])]
-        usable = {name: found[name] for name in asked if name in found and not isinstance(found[name], type)}
+        usable = {name: found[name] for name in asked if name in found and tag_of(found[name]) != "type"}
         if entry_point is not None and not callable(usable.get(entry_point)):
             raise _NoEntryPoint(f"name {entry_point!r} is not defined")
         namespace.update(usable)
         namespace[self._tests["alias"]] = usable.get(entry_point)
-        return not len(usable) == len(found) == len(set(asked))
+        self._is_influenced = not len(usable) == len(found) == len(set(asked))
 
     def _call_each(self, function: Any) -> list[Any]:
         results = (function(*values.Decoder(values.Opaque).decode(call)) for call in self._tests["calls"])
-        whole = [list(result) if isinstance(result, types.GeneratorType) else result for result in results]
+        whole = [list(result) if isinstance(result, Iterator) else result for result in results]
         # These go on to the caller's process, where no limit holds.
         if values.is_larger(whole, MAX_RESULT_BYTES):
             raise _TooLarge(f"the results are larger than the limit of {MAX_RESULT_BYTES >> 20} MiB")
-        return list(map(_encoded, whole))
+        return whole
 
     def _blame(self, error: BaseException, is_influenced: bool) -> Failure:
         """Whose fault is an exception that the tests themselves raised?"""
@@ -132,6 +146,8 @@ class _Tester:
         )
         if is_unmet or isinstance(error, _NoEntryPoint):
             return Failure(Status.MISSING_ENTRY_POINT, "NameError", failure.message)
+        if isinstance(error, ImportError) and error.name and error.name == self._tests["module"]:
+            return failure._replace(status=Status.MISSING_ENTRY_POINT)
         if not is_influenced or failure.status is Status.MISSING_MODULE:
             return failure._replace(status=Status.HARNESS_ERROR)
         return (
@@ -166,9 +182,9 @@ def _encoded(result: Any) -> Any:
 
 
 def _describe_opaque(value: Any) -> list[Any]:
-    return (
-        [value.type_name, bool(value)] if isinstance(value, values.Opaque) else [type(value).__name__, True]
-    )
+    if isinstance(value, values.Opaque):
+        return [value.type_name, bool(value)]
+    return [type(value).__name__, value.__reference__.truth if isinstance(value, Handle) else True]
 
 
 @functools.lru_cache(maxsize=8)

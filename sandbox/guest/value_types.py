@@ -41,7 +41,8 @@ def tag_of(value: object) -> str | None:
     if isinstance(value, type) and value not in _NAMED_TYPES.values():
         return None
     for kind in type(value).__mro__:
-        tag = kind.__name__ if kind.__module__ == "builtins" else f"{kind.__module__}.{kind.__name__}"
+        module = str(kind.__module__).partition("._")[0]  # as in pathlib._local
+        tag = kind.__name__ if module == "builtins" else f"{module}.{kind.__name__}"
         if tag in VALUE_TYPES:
             return tag
     return None
@@ -123,13 +124,8 @@ def _ordered_set(kind: Any, parts: list[Any]) -> Any:
     return sized if all(map(operator.is_, sized, parts)) else grown
 
 
-def _default_dict_parts(value: Any) -> list[Any]:
-    factory = value.default_factory
-    return [factory if factory in _NAMED_TYPES.values() else None, *_flat(value)]
-
-
 def _build_default_dict(parts: list[Any]) -> Any:
-    return collections.defaultdict(parts[0] if isinstance(parts[0], type) else None, _paired(parts[1:]))
+    return collections.defaultdict(parts[0] if callable(parts[0]) else None, _paired(parts[1:]))
 
 
 @functools.lru_cache(maxsize=64)
@@ -168,6 +164,30 @@ def _build_numpy(parts: list[Any]) -> Any:
     return numpy.frombuffer(content, dtype=name).reshape(shape).copy()
 
 
+def _fields(value: Any) -> list[Any]:
+    slots = (name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ()))
+    fields = {name: getattr(value, name) for name in slots if hasattr(value, name)}
+    fields.update(getattr(value, "__dict__", ()))
+    return _flat({name: field for name, field in fields.items() if is_field(type(value), name)})
+
+
+def _refill_fields(target: Any, source: dict[Any, Any]) -> None:
+    if not all(is_field(type(target), name) for name in source):
+        raise ValueError("not the fields of this class")
+    for name in _fields(target)[::2]:
+        object.__delattr__(target, name)
+    for name, field in source.items():
+        object.__setattr__(target, name, field)
+
+
+def is_field(kind: type, name: object) -> bool:
+    """Setting any other name could replace a method that the tests rely on."""
+    if type(name) is not str or name.startswith("__"):
+        return False
+    inherited = getattr(kind, name, None)
+    return not callable(inherited) and not isinstance(inherited, property)
+
+
 def _latin(value: Any) -> list[str]:
     return [str(value, "latin-1")]
 
@@ -201,7 +221,12 @@ VALUE_TYPES: dict[str, ValueType] = {
     "collections.ChainMap": _mapping(collections.ChainMap),
     "collections.UserDict": _mapping(collections.UserDict),
     "collections.UserList": ValueType(list, collections.UserList, _refill_sequence),
-    "collections.defaultdict": ValueType(_default_dict_parts, _build_default_dict, _refill_collection),
+    "collections.UserString": ValueType(
+        lambda value: [value.data], lambda parts: collections.UserString(*_exactly(parts, str))
+    ),
+    "collections.defaultdict": ValueType(
+        lambda value: [value.default_factory, *_flat(value)], _build_default_dict, _refill_collection
+    ),
     "collections.deque": ValueType(
         lambda value: [value.maxlen, *value],
         lambda parts: collections.deque(parts[1:], parts[0]),
@@ -215,6 +240,9 @@ VALUE_TYPES: dict[str, ValueType] = {
     **_constructed(
         "fractions.Fraction", lambda value: [int(value.numerator), int(value.denominator)], int, int
     ),
+    "NotImplementedType": ValueType(lambda value: [], lambda parts: NotImplemented),
+    **_constructed("pathlib.PosixPath", lambda value: [str(value)], str),
+    **_constructed("pathlib.PurePosixPath", lambda value: [str(value)], str),
     **_constructed("decimal.Decimal", lambda value: [str(value)], str),
     **_constructed("datetime.date", _attributes("year month day")),
     **_constructed("datetime.time", _clock_parts),
@@ -233,3 +261,5 @@ VALUE_TYPES.update(
         for view in ("Keys", "Values", "Items")
     }
 )
+# An instance of one of the problem's own classes. The class does not cross: each side has its own of that name.
+INSTANCE = ValueType(_fields, _paired, _refill_fields)

@@ -153,7 +153,8 @@ def test_unsealable_problem_needs_consent():
 @pytest.mark.parametrize(
     ("truth", "options", "cause"),
     [
-        ("def test_inc():\n    assert inc(1) == 2\n", {}, "a program that does nothing"),
+        ("inc(1)\nassert True\n", {}, "a program that does nothing"),
+        ("def verify():\n    assert inc(1) == 2\n", {}, r"define verify\(\) and never call it"),
         ({"inputs": [], "outputs": []}, {}, "at least one input"),
         ({"assert_case": []}, {}, "has no tests"),
         ({"assert_case": ["print(inc(1))"], "outputs": ["2"]}, {}, "cannot be judged sealed"),

@@ -41,16 +41,6 @@ SEALED = {
         "test": "import operator as op\n" + checking("assert op.eq(candidate(1), 2)"),
         "canonical_solution": "    return op.add(x, 1)\n",
     },
-}
-UNSEALED = {
-    "callback": {
-        "test": checking("assert candidate(lambda: 1) == 2"),
-        "canonical_solution": "    return x() + 1\n",
-    },
-    "named callback": {
-        "test": "def one(): return 1\n" + checking("assert candidate(x=one) == 2"),
-        "canonical_solution": "    return x() + 1\n",
-    },
     "object of the prompt's class": {
         "prompt": NODE + "def inc(x):\n",
         "test": checking("assert candidate(Node(1)) == 2"),
@@ -64,6 +54,16 @@ UNSEALED = {
         "prompt": "class inc:\n",
         "test": checking("assert candidate().apply(1) == 2"),
         "canonical_solution": "    def apply(self, x): return x + 1\n",
+    },
+}
+UNSEALED = {
+    "callback": {
+        "test": checking("assert candidate(lambda: 1) == 2"),
+        "canonical_solution": "    return x() + 1\n",
+    },
+    "named callback": {
+        "test": "def one(): return 1\n" + checking("assert candidate(x=one) == 2"),
+        "canonical_solution": "    return x() + 1\n",
     },
     "mock": {
         "test": "from unittest.mock import patch\n"

@@ -11,8 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from codeeval._grading.loop_detection.states import EndlessLoop
-from codeeval._grading.prepared import source_of
-from codeeval._grading.verdict import Verdict
+from codeeval._grading.prepared import Run, source_of
 from sandbox.guest.preloaded import PRELOADED
 from sandbox.job import Tests, imports_only_preloaded
 from sandbox.limits import Limits, limits_as_dict
@@ -24,25 +23,26 @@ _LEAST_RATIO = 5
 
 
 def run_with_loop_detection(
-    run: Callable[[str, Limits], Verdict], source: str, limits: Limits, tests: Tests, usual_seconds: float
-) -> Verdict:
+    run: Callable[[str, Limits], Run], source: str, limits: Limits, tests: Tests, usual_seconds: float
+) -> Run:
     """`run` is the ordinary run. `usual_seconds` is the CPU time of a right program, or 0 if that is not known."""
     short = max(_SHORT_RUN_SECONDS, 2 * usual_seconds)
     if limits.cpu_seconds < _LEAST_RATIO * short or not _can_be_watched(source, tests):
         return run(source, limits)
-    verdict = run(source, _shortened(limits, short))
-    if verdict.status is not Status.TIMEOUT:
-        return verdict
-    watched = run(_instrumented(source), _shortened(limits, 2 * short))
+    first = run(source, _shortened(limits, short))
+    if first.verdict.status is not Status.TIMEOUT:
+        return first
+    watched = run(_instrumented(source), _shortened(limits, 2 * short)).verdict
     if watched.status is not Status.EARLY_EXIT or watched.exception != EndlessLoop.__name__:
         return run(source, limits)
-    return replace(
-        verdict,
+    proved = replace(
+        first.verdict,
         failing_call=watched.failing_call,
         returned=None,
         failing_test=watched.failing_test,
         endless_loop=watched.message,
     )
+    return first._replace(verdict=proved)
 
 
 def _can_be_watched(source: str, tests: Tests) -> bool:
