@@ -150,7 +150,7 @@ class PreparedCode(PreparedProblem):
         idle = self._run_idle(self.sealed).verdict
         if not self._reference_run and idle.status in (Status.HARNESS_ERROR, Status.MISSING_MODULE):
             cause = idle.message if idle.passed is None else f"the problem's tests do not run: {idle.message}"
-            raise ProblemError(cause, idle.missing_module)
+            raise ProblemError(cause, idle.missing_module, self.reference)
         if not idle.passed:
             return None
         if (

@@ -58,8 +58,12 @@ class PreparedProblem(ABC):
 class ProblemError(Exception):
     """The problem's own reference or checker failed, so there is no verdict on the sample."""
 
-    def __init__(self, cause: str, missing_module: str | None = None) -> None:
+    def __init__(
+        self, cause: str, missing_module: str | None = None, reference: Verdict | None = None
+    ) -> None:
+        """`reference` is the verdict on the problem's own solution, if that has run."""
         super().__init__(cause)
+        self.reference = reference
         self.verdict = harness_error(cause, missing_module)
 
 
@@ -67,6 +71,7 @@ class BrokenProblem(PreparedProblem):
     def __init__(self, error: ProblemError) -> None:
         self._verdict = error.verdict
         self.flaw = str(error)
+        self.reference = error.reference
 
     def judge(self, program: str) -> Verdict:
         return self._verdict

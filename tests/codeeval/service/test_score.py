@@ -3,6 +3,11 @@ import json
 import pytest
 from human_eval.data import read_problems
 
+from tests.codeeval.bigcodebench_tasks import TASK, WHOLE
+from tests.codeeval.service.conftest import serving
+from tests.codeeval.test_broken_problems import PROBLEMS, SAMPLES
+from tests.running import write_rows
+
 
 def score(service, samples, **fields):
     return service.http.post("/v1/score", json={"samples": samples, "problems": "own", **fields})
@@ -133,3 +138,16 @@ def test_the_service_describes_itself_at_the_start_and_on_both_health_routes(ser
     for route in ("/health", "/v1/health"):
         health = service.http.get(route).json()
         assert {"status", "error", "workers", "busy", "waiting", "requests", "version"} <= health.keys()
+
+
+def test_a_variant_and_broken_problems_are_the_operators_choice_and_a_request_may_differ(tmp_path):
+    sets = [write_rows(tmp_path / "own.jsonl", PROBLEMS), write_rows(tmp_path / "bcb.jsonl", [TASK])]
+    flags = ["--problems", sets[0], "--problems", sets[1], "--variant", "instruct", "--skip-broken"]
+    with serving(tmp_path, "--workers", 1, *flags) as service:
+        skipped, strict = (
+            score(service, SAMPLES, **fields).json() for fields in ({}, {"skip_broken": False})
+        )
+        answer = score(service, [{"task_id": TASK["task_id"], "completion": WHOLE}], problems="bcb").json()
+    assert (skipped["pass@1"], skipped["results"][2]["problem_status"]) == (0.5, "set_aside")
+    assert (strict["withheld"], list(strict["broken_problems"])) == (True, ["broken"])
+    assert (answer["pass@1"], answer["settings"]["variant"]) == (1, "instruct")
