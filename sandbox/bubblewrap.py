@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 import subprocess
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-_APART = ("--unshare-all", "--cap-drop", "ALL")
+from sandbox.guest.grants import HOST_NAME, HOSTS, HOSTS_FILE, SHARED_MEMORY
+
+# A first process of bubblewrap's own would be open to programs, with its memory and our pipes.
+_APART = ("--unshare-all", "--as-pid-1", "--cap-drop", "ALL")
 
 
 def works() -> bool:
@@ -20,14 +25,34 @@ def works() -> bool:
     return subprocess.run(trial, capture_output=True, stdin=subprocess.DEVNULL, check=False).returncode == 0
 
 
-def command(config: dict[str, Any]) -> list[str]:
-    """What to put before the worker's own command."""
+@contextmanager
+def command(config: dict[str, Any]) -> Iterator[tuple[list[str], list[int]]]:
+    """What to put before the worker's own command, and the descriptors that it must inherit."""
+    program = shutil.which("bwrap") or "bwrap"
+    arguments = [program, *_APART]
+    if "shm" in config["own"]:
+        arguments += ["--tmpfs", SHARED_MEMORY]
+    if "file_modes" in config["grants"] and not os.stat(program).st_mode & stat.S_ISUID:
+        # For the supervisor alone, to read the paths that the tester names. It holds only in these namespaces.
+        arguments += ["--cap-add", "CAP_SYS_PTRACE"]
+    if "network" not in config["own"]:
+        yield [*arguments, *_file_system(config)], []
+        return
+    hosts, written = os.pipe()
+    with open(hosts, "rb"):
+        with open(written, "w") as file:
+            file.write(HOSTS)
+        arguments += ["--hostname", HOST_NAME, "--ro-bind-data", str(hosts), HOSTS_FILE]
+        yield [*arguments, *_file_system(config)], [hosts]
+
+
+def _file_system(config: dict[str, Any]) -> list[str]:
     links: dict[str, str] = {}
     # Debian reaches its BLAS through links in /etc/alternatives.
     wanted = [*config["readable"], *filter(os.path.exists, ["/etc/alternatives"])]
     real = {_resolve(path, links) for path in wanted}
     links.update({f"{config['libraries']}/{name}": target for name, target in config["links"].items()})
-    arguments = [shutil.which("bwrap") or "bwrap", *_APART]
+    arguments = []
     for path in sorted(real):
         if real.isdisjoint(_parents(path)):
             arguments += ["--dev-bind" if path.startswith("/dev/") else "--ro-bind", path, path]

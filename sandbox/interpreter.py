@@ -12,6 +12,7 @@ from typing import Any
 
 from sandbox.choices import Isolation
 from sandbox.errors import SettingError
+from sandbox.guest.grants import COMMANDS, SHARED_MEMORY
 from sandbox.needs import NO_NEEDS, Needs
 
 _ALWAYS = "numpy"
@@ -27,24 +28,49 @@ class Interpreter:
     links: dict[str, str]
     """Where each top-level file or folder of those packages is."""
     readable: list[str]
+    for_libraries: list[str]
+    """Readable too, in a worker that has more than the default."""
+    tools: list[str]
+    """Readable too, where a set needs child processes."""
     listable: list[str]
     answer_folders: list[str]
     """Installed packages that hold reference solutions or cases."""
     has_landlock: bool
     """Whether its kernel has."""
+    needs: Needs
 
     def settings(self, isolation: Isolation) -> dict[str, Any]:
         return {"python": self.version, "packages": dict(self.packages), "isolation": str(isolation)}
 
-    def worker_config(self, isolation: Isolation, root: str) -> dict[str, Any]:
-        """What a worker needs to know in order to confine programs under this interpreter."""
+    def worker_config(self, isolation: Isolation, root: str, *, is_enclosed: bool) -> dict[str, Any]:
+        """What a worker needs to know in order to confine programs under this interpreter.
+
+        One that `is_enclosed` is started in namespaces of its own. Any other makes those that it can.
+        """
+        needs = self.needs
+        grants = {
+            "libraries": needs or self.packages.keys() - {_ALWAYS},
+            "processes": needs.processes,
+            "file_modes": needs.file_modes,
+            "loopback": needs.loopback,
+        }
+        # Shared memory is emptied after each job, so it must not hold what the worker stands on.
+        is_shm_free = not any(path.startswith(f"{SHARED_MEMORY}/") for path in (root, *self.readable))
+        own = {"proc": True, "shm": needs.processes and is_shm_free, "network": needs.loopback}
+        commands = {f"{COMMANDS}/{name}": self.executable for name in ("python", "python3")}
         return {
             "isolation": str(isolation),
             "root": root,
             "folder": f"{root}/work",
             "libraries": f"{root}/lib",
-            "links": self.links,
-            "readable": self.readable,
+            "grants": [name for name, is_asked in grants.items() if is_asked],
+            "own": [name for name, is_own in own.items() if is_own] if is_enclosed else None,
+            "links": self.links | commands if needs.processes else self.links,
+            "readable": [
+                *self.readable,
+                *(self.for_libraries if grants["libraries"] else ()),
+                *(self.tools if needs.processes else ()),
+            ],
             "listable": self.listable,
         }
 
@@ -55,8 +81,8 @@ def find_interpreter(python: str | None, packages: Sequence[str], needs: Needs =
     if python is None:
         from sandbox.guest.survey import survey
 
-        return interpreter_from(survey(wanted_packages(wanted)), packages)
-    return interpreter_from(_survey_other(os.path.expanduser(python), wanted), packages)
+        return interpreter_from(survey(wanted_packages(wanted)), packages, needs)
+    return interpreter_from(_survey_other(os.path.expanduser(python), wanted), packages, needs)
 
 
 def wanted_packages(packages: Sequence[str]) -> list[str]:
@@ -69,7 +95,9 @@ def survey_arguments(packages: Sequence[str]) -> list[str]:
     return ["-c", source, *wanted_packages(packages)]
 
 
-def interpreter_from(found: dict[str, Any], packages: Sequence[str], where: str = "") -> Interpreter:
+def interpreter_from(
+    found: dict[str, Any], packages: Sequence[str], needs: Needs, where: str = ""
+) -> Interpreter:
     missing = [name for name in found.pop("missing") if name in packages]
     if missing:
         install = f"{found['executable']} -m pip install {' '.join(missing)}"
@@ -77,7 +105,7 @@ def interpreter_from(found: dict[str, Any], packages: Sequence[str], where: str 
     answer_keys = found.pop("answer_keys")
     if answer_keys:
         raise SettingError(f"--packages: this would expose {', '.join(answer_keys)}, which holds answers")
-    return Interpreter(**found)
+    return Interpreter(**found, needs=needs)
 
 
 def _survey_other(python: str, packages: Sequence[str]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from sandbox.guest import values
 from sandbox.guest.exceptions import EXPECTABLE
+from sandbox.guest.layers import HELD, LOADED_IN_PARTS
 from sandbox.guest.preloaded import PRELOADED
 from sandbox.limits import Limits, limits_as_dict
 from sandbox.script_files import ScriptFiles
@@ -131,4 +132,12 @@ def _imports(source: str) -> list[str]:
         listed = [item.split()[0] for item in (members or modules).split(",") if item.strip()]
         # A capital marks a class; anything else might be a module of the package.
         names += [package, *(f"{package}.{name}" for name in listed if name.islower())] if package else listed
+        names += _held_packages(modules)
     return [name for name in dict.fromkeys(names) if not _ACTIVE_MODULES.match(name)][:_MAX_IMPORTS]
+
+
+def _held_packages(modules: str) -> list[str]:
+    """`import a`, `import a as b` and `import a.b` give the code the package itself; `import a.b as c` does not."""
+    items = [item.split() for item in modules.split(",") if item.strip()]
+    held = [name.partition(".")[0] for name, *alias in items if not alias or "." not in name]
+    return [name + HELD for name in held if name in LOADED_IN_PARTS]

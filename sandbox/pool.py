@@ -60,8 +60,19 @@ class _Slot:
 class Pool:
     """Workers start when they are first needed. Threads get them in the order they asked."""
 
-    def __init__(self, start_worker: Callable[[], Worker], size: int, cores: Sequence[int] = ()) -> None:
-        """If there are as many workers as `cores`, each keeps to its own while all of them are busy."""
+    def __init__(
+        self,
+        start_worker: Callable[[], Worker],
+        size: int,
+        cores: Sequence[int] = (),
+        trial: Job | None = None,
+    ) -> None:
+        """If there are as many workers as `cores`, each keeps to its own while all of them are busy.
+
+        `trial` is a script that prints what a worker can do. Every worker must print the same.
+        """
+        self._trial = trial
+        self._trial_output: bytes | None = None
         self.owner = os.getpid()
         self._start_worker = start_worker
         self._slots = [_Slot(cores[number] if len(cores) == size else None) for number in range(size)]
@@ -88,6 +99,8 @@ class Pool:
                     outcome = Outcome(status=Status.CRASHED, message=str(error))
                     continue
                 outcome = outcome_from_reply(reply)
+                if reply.get("is_spent"):  # the job left something there that the next would meet
+                    _drop_worker(slot)
                 if not reply["killed"]:
                     return outcome
             if slot.worker is None:
@@ -141,6 +154,8 @@ class Pool:
             try:
                 slot.worker = self._start_worker()
                 outcome = outcome_from_reply(self._exchange(slot, KNOWN_GOOD))
+                if outcome.passed and self._trial is not None:
+                    outcome = self._compared(outcome_from_reply(self._exchange(slot, self._trial)))
             except (WorkerLost, OSError) as error:
                 cause = str(error)
                 continue
@@ -149,6 +164,15 @@ class Pool:
             cause = f"a known-good program ended as {outcome.status}: {outcome.message}"
             _drop_worker(slot)
         raise HarnessError(f"the sandbox does not work: {cause}")
+
+    def _compared(self, trial: Outcome) -> Outcome:
+        with self._lock:
+            if trial.passed and self._trial_output is None:
+                self._trial_output = trial.stdout
+        if not trial.passed or trial.stdout == self._trial_output:
+            return trial
+        message = f"workers differ in what they can give a program: {trial.stdout.decode().strip()}"
+        return Outcome(status=Status.HARNESS_ERROR, message=message)
 
     def _exchange(self, slot: _Slot, job: Job) -> dict[str, Any]:
         assert slot.worker is not None

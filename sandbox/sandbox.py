@@ -14,6 +14,7 @@ from sandbox.backends import open_backend
 from sandbox.backends.backend import Backend
 from sandbox.choices import Choices, choose
 from sandbox.errors import HarnessError
+from sandbox.granted import granted_in, trial_of
 from sandbox.job import Job, Tests, encode_calls
 from sandbox.limits import Limits
 from sandbox.locks import ForkSafeLock
@@ -145,8 +146,15 @@ class Sandbox:
         backend = open_backend(self._choices)
         self._settings = backend.settings
         self._workers = self._choices.workers or backend.capacity
-        self._pool = Pool(backend.start_worker, self._workers, backend.cores)
+        trial = trial_of(self._choices.needs)
+        self._pool = Pool(backend.start_worker, self._workers, backend.cores, trial)
         self._close = weakref.finalize(self, _close, self._pool, backend)
+        if trial is not None:
+            try:
+                self._settings["needs"] = granted_in(self._pool.run(trial))
+            except BaseException:
+                self._close()
+                raise
 
 
 def equipped(sandbox: Sandbox, needs: Needs) -> Sandbox:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import uuid
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from sandbox import bootstrap, bubblewrap
@@ -39,15 +39,18 @@ class LocalWorker:
     ) -> None:
         """A grandchild can still clean up after a caller that kills its children as it goes."""
         self._root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"codeeval-{uuid.uuid4().hex}")
-        config = {**interpreter.worker_config(isolation, self._root), "as_grandchild": as_grandchild}
-        wrapper = bubblewrap.command(config) if isolation is Isolation.BUBBLEWRAP else []
+        is_wrapped = isolation is Isolation.BUBBLEWRAP
+        config = interpreter.worker_config(isolation, self._root, is_enclosed=is_wrapped)
+        config["as_grandchild"] = as_grandchild
         self._link = Link()
-        with self._link.far_end as theirs:
+        with self._link.far_end as theirs, ExitStack() as stack:
+            wrapper, files = stack.enter_context(bubblewrap.command(config)) if is_wrapped else ([], [])
             self._process = subprocess.Popen(
                 [*wrapper, interpreter.executable, "-S", "-c", bootstrap.PROGRAM],
                 stdin=theirs.fileno(),
                 stdout=theirs.fileno(),
                 stderr=subprocess.PIPE,
+                pass_fds=files,
                 cwd="/",
                 env={
                     **bootstrap.ENVIRONMENT,

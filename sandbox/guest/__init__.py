@@ -6,7 +6,7 @@ One worker is these processes:
       fork server     forked before the first job is read, then confined for good. Only ever gets descriptors.
         tester        holds a problem's tests, calls the program through a socket, reports the verdict
         program       one per job. Holds its own source and the arguments it is called with, nothing else.
-        fork server   a second one with numpy loaded, started for the first program that imports it
+        fork server   more of them with heavy libraries loaded, each started for the first job that needs it
 
 Children inherit the fork server's Landlock domain and seccomp filter, because confining each one would
 cost as much as the fork. What differs between them is decided by the supervisor: the filter hands it every

@@ -11,13 +11,16 @@ import struct
 import sys
 import types
 from contextlib import suppress
-from typing import Any, Iterable, NoReturn
+from typing import Any, Callable, Iterable, NamedTuple, NoReturn
 
 from . import child, code_pages, descriptors, kernel, landlock, program, script, seccomp, tester
+from .grants import HOSTS_FILE, SHARED_MEMORY
 from .preloaded import PRELOADED
 from .wire import Channel
 
-PROGRAM, SCRIPT, TESTER, NUMPY_SERVER = b"p", b"s", b"t", b"n"
+PROGRAM, SCRIPT, TESTER, REAP = b"p", b"s", b"t", b"r"
+# A request for a server with one more layer is that layer's place in LAYERS, as a byte. The new server answers too.
+FIT, UNFIT = 0, 1
 # A server answers a request with the child's pid. A program's or script's end follows: its exit code, or
 # minus the signal that killed it.
 NUMBER = struct.Struct("i")
@@ -27,6 +30,15 @@ _MAX_OPEN_FILES = 256
 _STACK_BYTES = 64 * 2**20
 
 
+class _Confinement(NamedTuple):
+    """What is left to do for each child."""
+
+    isolation: str
+    has_gate: bool
+    enter_own_domain: Callable[[], None] | None
+    hides_tester: bool
+
+
 def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
     """Become the first fork server. Tell the supervisor how confinement went, then serve."""
     try:
@@ -34,6 +46,7 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
         if config["isolation"] == "landlock":  # and so a real, recent Linux
             code_pages.move_into_memory()
         program.warm_up()
+        enter_own_domain = _own_domain(config)
         listener = None if config["isolation"] == "none" else _confine(config)
         descriptors.send(connection, b"+", [] if listener is None else [listener])
         if listener is not None:
@@ -44,7 +57,12 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
         connection.send(b"-")
         Channel(connection.fileno()).send(str(error))
         os._exit(1)
-    _serve(connection, config["isolation"], has_gate=listener is not None)
+    # A program shares the tester's user, and by default its Landlock domain. In a domain of its own the tester is
+    # safe without hiding, which would keep the gate from changing modes for it.
+    hides_tester = config["isolation"] == "landlock" and "file_modes" not in config["grants"]
+    _serve(
+        connection, _Confinement(config["isolation"], listener is not None, enter_own_domain, hides_tester)
+    )
 
 
 def _prepare_interpreter(config: dict[str, Any]) -> None:
@@ -60,6 +78,10 @@ def _prepare_interpreter(config: dict[str, Any]) -> None:
     sys.modules["__main__"].__dict__["__builtins__"] = sys.modules["builtins"]
     site.setquit()
     _preload(PRELOADED)
+    if config["grants"]:
+        from . import surroundings
+
+        surroundings.arrange(config)
     # 1, unlike 0, also keeps a crash from starting the host's crash reporter.
     kernel.lower_limit(resource.RLIMIT_CORE, 1)
     kernel.lower_limit(resource.RLIMIT_NOFILE, _MAX_OPEN_FILES)
@@ -80,25 +102,50 @@ def _preload(names: Iterable[str]) -> None:
     child.seed()
 
 
+def _own_domain(config: dict[str, Any]) -> Callable[[], None] | None:
+    if config["isolation"] != "landlock" or not config["grants"]:
+        return None
+    from .own_domain import OwnDomain
+
+    return OwnDomain(config, [path for paths in _reachable(config) for path in paths]).enter
+
+
+def _reachable(config: dict[str, Any]) -> tuple[list[str], list[str], list[str]]:
+    """What can be read, listed and written."""
+    readable, writable = [*config["readable"], config["libraries"]], [config["folder"], os.devnull]
+    if config["grants"]:
+        readable.append("/proc")  # for no child: see `own_domain`
+    if "network" in config["own"]:
+        readable.append(HOSTS_FILE)
+    if "shm" in config["own"]:
+        writable.append(SHARED_MEMORY)
+    return readable, config["listable"], writable
+
+
 def _confine(config: dict[str, Any]) -> int | None:
-    kernel.leave_namespaces()
+    grants = config["grants"]
+    if "network" not in config["own"]:
+        kernel.leave_namespaces()
     kernel.drop_privileges()
     if config["isolation"] in _CONFINED_BY_MOUNTS:
         # /proc is readable here, and a program shares our user. This keeps it out of our memory.
         kernel.prctl(kernel.SET_DUMPABLE, 0)
-        return seccomp.restrict(truncation_is_confined=True)
+        return seccomp.restrict(truncation_is_confined=True, grants=grants)
     landlock.restrict(
-        readable=[*config["readable"], config["libraries"]],
-        listable=config["listable"],
-        writable=[config["folder"], os.devnull],
+        *_reachable(config), runs_own_files="processes" in grants, has_own_network="network" in config["own"]
     )
-    return seccomp.restrict(truncation_is_confined=landlock.version() >= landlock.TRUNCATION_VERSION)
+    return seccomp.restrict(
+        truncation_is_confined=landlock.version() >= landlock.TRUNCATION_VERSION, grants=grants
+    )
 
 
-def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoReturn:
+def _serve(connection: socket.socket, confinement: _Confinement) -> NoReturn:
     """Each object that a child touches costs it a copied page, so a program's path here is kept short."""
     serve_program, leave, control = program.Program().serve, os._exit, connection.fileno()
-    needs_more_confinement = isolation in _CONFINED_BY_MOUNTS or (isolation == "landlock" and not has_gate)
+    isolation, has_gate, enter_own_domain, hides_tester = confinement
+    needs_more_confinement = isolation in _CONFINED_BY_MOUNTS or (
+        isolation == "landlock" and (not has_gate or enter_own_domain is not None)
+    )
     # Frozen objects are never visited by a child's collector, so their pages stay shared.
     gc.collect()
     gc.freeze()
@@ -108,18 +155,20 @@ def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoRetur
         if not role:
             leave(0)
         _reap()
-        # A program shares the tester's user and Landlock domain. This keeps it from the tester's open files.
-        is_hidden = role == TESTER and isolation == "landlock"
+        if role == REAP:
+            continue
+        # This keeps a program from the tester's open files.
+        is_hidden = hides_tester and role == TESTER
         if is_hidden:
             kernel.prctl(kernel.SET_DUMPABLE, 0)
         pid = os.fork()
         if pid == 0:
             os.close(control)
             if needs_more_confinement:
-                _finish_confining(role, has_gate)
+                _finish_confining(role, confinement)
             if role != PROGRAM:
                 connection.detach()
-                _become(role, files, isolation, has_gate)
+                _become(role, files, confinement)
             try:
                 serve_program(*files)
             finally:
@@ -136,23 +185,34 @@ def _serve(connection: socket.socket, isolation: str, has_gate: bool) -> NoRetur
             connection.send(NUMBER.pack(end.si_status if end.si_code == os.CLD_EXITED else -end.si_status))
 
 
-def _finish_confining(role: bytes, has_gate: bool) -> None:
-    if role != NUMPY_SERVER and not has_gate:
+def _finish_confining(role: bytes, confinement: _Confinement) -> None:
+    if role not in (PROGRAM, SCRIPT, TESTER):
+        return
+    if confinement.enter_own_domain is not None:
+        confinement.enter_own_domain()
+    if not confinement.has_gate:
         seccomp.restrict_without_gate()
     if role in (PROGRAM, SCRIPT):
         # So that the supervisor can measure the files that it holds open.
         kernel.prctl(kernel.SET_DUMPABLE, 1)
 
 
-def _become(role: bytes, files: tuple[int, ...], isolation: str, has_gate: bool) -> NoReturn:
+def _become(role: bytes, files: tuple[int, ...], confinement: _Confinement) -> NoReturn:
     if role == SCRIPT:
         script.run(*files)
     if role == TESTER:
         tester.serve(child.begin(files[0]), files[1])
-    _preload(["numpy", "numpy.random"])
+    from . import fitness
+    from .layers import LAYERS
+
+    before = fitness.open_descriptors()
+    _preload(LAYERS[role[0]].modules)
+    is_fit = fitness.is_fit(before)
     connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, files[0])
-    connection.send(NUMBER.pack(0))
-    _serve(connection, isolation, has_gate)
+    connection.send(NUMBER.pack(FIT if is_fit else UNFIT))
+    if not is_fit:
+        os._exit(0)
+    _serve(connection, confinement)
 
 
 def _reap() -> None:

@@ -13,10 +13,10 @@ from .syscalls import MACHINE, NUMBERS
 
 SET_DUMPABLE = 4
 SET_NO_NEW_PRIVILEGES = 38
+NEW_NETWORK_IPC_AND_HOST_NAME = 0x40000000 | 0x08000000 | 0x04000000
 
 _SET_CHILD_SUBREAPER = 36
 _CAPABILITIES_VERSION_3 = 0x20080522
-_NEW_NETWORK_IPC_AND_HOST_NAME = 0x40000000 | 0x08000000 | 0x04000000
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _syscall = _libc.syscall
@@ -51,7 +51,7 @@ def drop_privileges() -> None:
 def leave_namespaces() -> None:
     """Move to an empty network and IPC space where the host allows it. Nothing depends on this."""
     with suppress(OSError):
-        syscall("unshare", _NEW_NETWORK_IPC_AND_HOST_NAME)
+        syscall("unshare", NEW_NETWORK_IPC_AND_HOST_NAME)
 
 
 def release_free_memory() -> None:

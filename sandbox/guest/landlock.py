@@ -35,15 +35,39 @@ def version() -> int:
         return 0
 
 
-def restrict(readable: Iterable[str], listable: Iterable[str], writable: Iterable[str]) -> None:
+def restrict(
+    readable: Iterable[str],
+    listable: Iterable[str],
+    writable: Iterable[str],
+    *,
+    runs_own_files: bool,
+    has_own_network: bool,
+) -> None:
     """Confine this process and all it starts. A listable folder shows names but no contents."""
     abi = version()
-    known = (1 << _RIGHTS_BY_VERSION[min(abi, len(_RIGHTS_BY_VERSION) - 1)]) - 1
-    network = _BIND_AND_CONNECT if abi >= _NETWORK_VERSION else 0
+    network = _BIND_AND_CONNECT if abi >= _NETWORK_VERSION and not has_own_network else 0
     scope = _SOCKETS_AND_SIGNALS if abi >= _SCOPE_VERSION else 0
+    write = _WRITE | _EXECUTE if runs_own_files else _WRITE
+    _enforce(
+        [(readable, _READ), (listable, _READ_DIR), (writable, write)], _known_rights(abi), network, scope
+    )
+
+
+def narrow_reading(kept: Iterable[str]) -> None:
+    """Of what this process can read, keep what lies beneath these paths."""
+    # A domain that does not mention moving files between folders forbids it.
+    rights = (_READ_FILE | _READ_DIR | _REFER) & _known_rights(version())
+    _enforce([(kept, rights)], rights, 0, 0)
+
+
+def _known_rights(abi: int) -> int:
+    return (1 << _RIGHTS_BY_VERSION[min(abi, len(_RIGHTS_BY_VERSION) - 1)]) - 1
+
+
+def _enforce(rules: list[tuple[Iterable[str], int]], known: int, network: int, scope: int) -> None:
     attributes = struct.pack("QQQ", known, network, scope)
     ruleset = kernel.syscall("landlock_create_ruleset", attributes, len(attributes), 0)
-    for paths, rights in ((readable, _READ), (listable, _READ_DIR), (writable, _WRITE)):
+    for paths, rights in rules:
         for path in paths:
             _grant(ruleset, path, rights & known)
     kernel.syscall("landlock_restrict_self", ruleset, 0)

@@ -50,6 +50,13 @@ def process_of(thread: int) -> int | None:
     return None
 
 
+def newest_pid() -> int | None:
+    """The number that was last given to a process or a thread."""
+    with suppress(OSError, ValueError), open("/proc/sys/kernel/ns_last_pid", "rb") as number:
+        return int(number.read())
+    return None
+
+
 def in_our_session(pid: int) -> bool:
     try:
         return os.getsid(pid) == os.getpid()

@@ -29,6 +29,8 @@ class Run:
         self._limits = job["limits"]
         self._folder = work_folder
         self._is_ungated = not confined
+        # Dead processes that no server has reaped yet. Their time is not this program's.
+        self._earlier = processes.session_members(()) if self._limits["processes"] or not confined else []
         self._tester = None if job["stdin"] is not None else children.tester
         self._outputs: dict[int, bytearray] = {}
         self._open_outputs: list[int] = []
@@ -45,7 +47,7 @@ class Run:
         self._start(child_config)
         limit = self._watch()
         self._stop()
-        has_written = bool(os.listdir(self._folder))
+        has_written = self._children.space.reclaim()
         limit = limit or self._limit_passed_at_the_end(has_written)
         if files:
             fetched, has_fitted = transfer.fetch(self._folder, files["wanted"], files["room"])
@@ -58,7 +60,9 @@ class Run:
             self._ready.close()
         self._channel.close()
         if has_written:
-            folder.empty(self._folder)
+            self._children.space.empty()
+        if self._children.gate.started or self._is_ungated:
+            self._children.reap_orphans()
         if result["status"] != Status.PASSED and folder.disk_is_full(self._folder):
             raise Fault(f"the disk that holds {self._folder} is full")
         return result
@@ -113,7 +117,7 @@ class Run:
                 self._meter.tick(offspring)
                 if self._meter.is_over:
                     return Status.TIMEOUT
-                if folder.exceeds(self._folder, self._limits["file_bytes"], [self._pid, *(offspring or ())]):
+                if self._children.space.exceeds(self._limits["file_bytes"], [self._pid, *(offspring or ())]):
                     return Status.FILE_LIMIT
         return None
 
@@ -149,7 +153,7 @@ class Run:
             return Status.TIMEOUT
         if self._output_bytes > self._limits["output_bytes"]:
             return Status.OUTPUT_LIMIT
-        is_over = has_written and folder.exceeds(self._folder, self._limits["file_bytes"])
+        is_over = has_written and self._children.space.exceeds(self._limits["file_bytes"])
         return Status.FILE_LIMIT if is_over else None
 
     def _result(self, limit: Status | None) -> dict[str, Any]:
@@ -213,7 +217,7 @@ class Run:
         gate = self._children.gate
         if not gate.started and not self._is_ungated:
             return None
-        return processes.session_members(excluding={self._pid, *gate.harness})
+        return processes.session_members(excluding={self._pid, *gate.harness, *self._earlier})
 
     def _kill_offspring(self) -> None:
         if self._children.gate.started or self._is_ungated:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import ctypes
 import errno
 import os
+import signal
 import socket
 import struct
-from typing import Iterable, List, Tuple
+from typing import Container, Iterable, List, Tuple
 
 from . import kernel
 from .syscalls import HARMLESS, MACHINE, NUMBERS, REFUSED
@@ -25,12 +26,25 @@ ASK_GATE: Rule = [(_RETURN, 0, 0, 0x7FC00000)]
 REFUSE: Rule = [(_RETURN, 0, 0, 0x00050000 | errno.EPERM)]
 # The answer that makes the C library fall back from a new call, such as clone3, to the old one.
 UNKNOWN: Rule = [(_RETURN, 0, 0, 0x00050000 | errno.ENOSYS)]
+_UNSUPPORTED: Rule = [(_RETURN, 0, 0, 0x00050000 | errno.EOPNOTSUPP)]
+_SKIP: Rule = [(_RETURN, 0, 0, 0x00050000)]
 _KILL: Rule = [(_RETURN, 0, 0, 0x80000000)]
 
 CLONE_THREAD = 0x00010000
 _CLONE_INTO_NAMESPACE_OR_PARENT = 0x7E020000 | 0x00008000
 STARTS = ("clone", "fork", "vfork")
 SIGNALS = ("kill", "tkill", "tgkill")
+FILE_MODES = (
+    "chmod",
+    "fchmod",
+    "fchmodat",
+    "fchmodat2",
+    "utimensat",
+    "chown",
+    "lchown",
+    "fchown",
+    "fchownat",
+)
 
 # TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX. By number, because loading `termios`
 # would make every fork slower.
@@ -39,20 +53,30 @@ _IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 # stalls others who open the file.
 _FCNTLS = (*range(8), 1030)
 _SET_NAME, _GET_NAME = 15, 16
+_FOR_LIBRARIES = (
+    "getpgid", "getsid", "sched_get_priority_max", "sched_get_priority_min",
+    "landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self",
+)  # fmt: skip
+_ATTRIBUTES = [f"{form}{verb}xattr" for form in ("", "l", "f") for verb in ("get", "list", "set", "remove")]
+_FOR_SOCKETS = ("bind", "connect", "listen", "accept", "accept4", "setsockopt")
 
 
-def restrict(*, truncation_is_confined: bool) -> int | None:
+def restrict(*, truncation_is_confined: bool, grants: Container[str]) -> int | None:
     """Confine this process and all it starts, and return the descriptor on which the gate is asked.
 
     A process can have only one such listener, and some hosts (WSL, LXD) have taken it. Then this returns
     None, and each child must call `restrict_without_gate`.
     """
     try:
-        return install(_rules(ASK_GATE, truncation_is_confined), UNKNOWN, _WITH_LISTENER)
+        return install(
+            {**_rules(ASK_GATE, truncation_is_confined), **_granted(grants, has_gate=True)},
+            UNKNOWN,
+            _WITH_LISTENER,
+        )
     except OSError as error:
         if error.errno not in (errno.EBUSY, errno.EINVAL):
             raise
-    install(_rules(ALLOW, truncation_is_confined), UNKNOWN)
+    install({**_rules(ALLOW, truncation_is_confined), **_granted(grants, has_gate=False)}, UNKNOWN)
     return None
 
 
@@ -110,6 +134,27 @@ def _rules(gated: Rule, truncation_is_confined: bool) -> dict[str, Rule]:
         **dict.fromkeys(HARMLESS, ALLOW),
         **dict.fromkeys(REFUSED, REFUSE),
     }
+
+
+def _granted(grants: Container[str], has_gate: bool) -> dict[str, Rule]:
+    rules: dict[str, Rule] = {}
+    if "libraries" in grants:
+        rules.update(dict.fromkeys(_FOR_LIBRARIES, ALLOW))
+        # As on a file system without them, which whatever copies files is ready for.
+        rules.update(dict.fromkeys([*_ATTRIBUTES, "fallocate"], _UNSUPPORTED))
+    if "file_modes" in grants and has_gate:
+        rules.update(dict.fromkeys(FILE_MODES, ASK_GATE))
+    if "processes" in grants and has_gate:
+        # A child may ask for a session or a group of its own, but stays where the supervisor finds it.
+        rules.update(setsid=_SKIP, setpgid=_SKIP)
+        rules["rt_sigaction"] = _when(0, [signal.SIGCHLD], ASK_GATE, ALLOW)
+    if "loopback" in grants:
+        rules.update(dict.fromkeys(_FOR_SOCKETS, ALLOW))
+        # No namespace keeps a Unix socket from the host's, which it reaches by their paths.
+        protocol = _when(2, [0, socket.IPPROTO_TCP, socket.IPPROTO_UDP], ALLOW)
+        kind = _when(1, [socket.SOCK_STREAM, socket.SOCK_DGRAM], protocol, mask=0xF)
+        rules["socket"] = _when(0, [socket.AF_INET, socket.AF_INET6], kind)
+    return rules
 
 
 def _opening(flags_argument: int) -> Rule:

@@ -13,6 +13,7 @@ from .wire import Channel
 
 def main(config: dict[str, Any]) -> None:
     if config.get("as_grandchild") and os.fork():
+        kernel.prctl(kernel.SET_DUMPABLE, 0)
         os.closerange(0, 3)
         os.wait()
         os._exit(0)
@@ -24,6 +25,13 @@ def main(config: dict[str, Any]) -> None:
     except OSError as error:
         Channel(1).send({"fault": f"cannot make a work folder: {error}"})
         return
+    if config["isolation"] == "landlock" and config["own"] is None and config["grants"]:
+        from . import namespaces
+
+        config["own"] = namespaces.enter(config)
+    config["own"] = config["own"] or []
+    if "network" not in config["own"]:
+        config["grants"] = [name for name in config["grants"] if name != "loopback"]
     ours, theirs = socket.socketpair()
     pid = os.fork()
     if pid == 0:
@@ -56,8 +64,11 @@ def _make_folders(config: dict[str, Any]) -> None:
     for path in (config["folder"], config["libraries"]):
         os.mkdir(path, 0o700)
     for name, target in config["links"].items():
-        os.symlink(target, os.path.join(config["libraries"], name))
+        path = os.path.join(config["libraries"], name)
+        if "/" in name:
+            os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        os.symlink(target, path)
     if config["isolation"] == "container":
-        # Only their modes keep a program from planting a library for its tester, and it cannot change modes.
-        for path in (config["libraries"], config["root"]):
+        # Only their modes keep a program from planting a library for its tester, and it cannot change those.
+        for path in (*(inner for inner, _, _ in os.walk(config["libraries"])), config["root"]):
             os.chmod(path, 0o500)

@@ -10,6 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Iterator, NoReturn
 
 from . import descriptors, folder, kernel, lifeline, processes
+from .layers import HELD
 from .preloaded import PRELOADED
 from .run import Run
 from .wire import Channel
@@ -23,7 +24,7 @@ def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) ->
     try:
         lifeline.hold()
         kernel.adopt_orphans()
-        _Supervisor(config, host, WorkerProcesses(server_pid, server)).serve()
+        _Supervisor(config, host, WorkerProcesses(server_pid, server, config)).serve()
     except (Lost, EOFError, ConnectionError) as error:
         print(str(error) or "a process of the worker died", file=sys.stderr)
     except Exception as error:
@@ -91,7 +92,10 @@ class _Supervisor:
             **tests,
             "source": job["source"],
         }
-        return Run(self._children, server, job, self._config["folder"], is_confined).complete(child_config)
+        reply = Run(self._children, server, job, self._config["folder"], is_confined).complete(child_config)
+        if self._children.space.has_ports_in_use():
+            reply["is_spent"] = True
+        return reply
 
     def _ready_tester(self, job: dict[str, Any]) -> None:
         """The host sends tests only when they change. A tester serves again only after tests that leave no trace."""
@@ -118,6 +122,6 @@ class _Supervisor:
         return {
             "folder": self._config["folder"],
             "is_exposed": self._is_exposed,
-            "imports": [name for name in imports if name not in PRELOADED],
+            "imports": [name for name in imports if name not in PRELOADED and not name.endswith(HELD)],
             "resources": [(kind, kernel.within_hard_limit(kind, limit)) for kind, limit in resources],
         }

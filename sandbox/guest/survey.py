@@ -23,6 +23,13 @@ _SYSTEM_FILES = (
     "/dev/random", "/dev/urandom", "/dev/zero", "/etc/ld.so.cache", "/etc/mime.types", "/usr/lib/locale",
     "/usr/share/zoneinfo",
 )  # fmt: skip
+# What libraries read about their host. Under Landlock they would see that these exist, and fail to open them.
+_FOR_LIBRARIES = (
+    "/etc/apache2/mime.types", "/etc/httpd/conf/mime.types", "/etc/httpd/mime.types", "/etc/os-release",
+    "/etc/protocols", "/etc/services", "/usr/lib/os-release", "/sys/devices/system/cpu",
+    "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_period_us", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
+)  # fmt: skip
+_TOOLS = ("/bin", "/usr/bin", "/usr/libexec/coreutils", "/usr/lib/cargo/bin/coreutils")
 _CORE_LIBRARY = re.compile(r"/(ld-|libc[.-]|libpython)[^/]*$")
 _SHARED_OBJECT = re.compile(r"\.so(\.|$)")
 _REQUIREMENT_NAME = re.compile(r"[\w.-]+")
@@ -33,6 +40,9 @@ def survey(packages: list[str]) -> dict[str, Any]:
     links: dict[str, str] = {}
     versions: dict[str, str] = {}
     missing = [name for name in packages if not _add_package(name, links, versions)]
+    corpora = os.path.join(sys.prefix, "nltk_data")
+    if "nltk" in links and os.path.isdir(corpora):
+        links["nltk_data"] = corpora
     standard = os.path.dirname(os.__file__)
     prefix = os.path.dirname(os.path.dirname(sys.executable))
     readable = [
@@ -48,6 +58,8 @@ def survey(packages: list[str]) -> dict[str, Any]:
         "executable": sys.executable,
         "version": f"{sys.implementation.name} {sys.version.split()[0]}",
         "readable": sorted({path for path in readable if os.path.exists(path)}),
+        "for_libraries": list(filter(os.path.exists, _FOR_LIBRARIES)),
+        "tools": list(filter(os.path.exists, _TOOLS)),
         "listable": [standard],
         "links": links,
         "packages": dict(sorted(versions.items())),

@@ -50,12 +50,14 @@ _REFUSED = """
     process_vm_readv:310:270 process_vm_writev:311:271 setsid:112:157 setpgid:109:154 setpriority:141:140
     sched_setaffinity:203:122 unshare:272:97 setns:308:268 mount:165:40 chroot:161:51 memfd_create:319:279
 """
-# Used to set the sandbox up, or filtered by their arguments.
+# Used to set the sandbox up, filtered by their arguments, or left to equipped workers.
 _SPECIAL = """
     open:2:- openat:257:56 truncate:76:45 ioctl:16:29 fcntl:72:25 prctl:157:167 prlimit64:302:261
     socketpair:53:199 sendmsg:46:211 clone:56:220 fork:57:- vfork:58:- kill:62:129 tkill:200:130
     tgkill:234:131 capset:126:91 seccomp:317:277 landlock_create_ruleset:444:444 landlock_add_rule:445:445
-    landlock_restrict_self:446:446
+    landlock_restrict_self:446:446 setsockopt:54:208 getpgid:121:155 getsid:124:156 fallocate:285:47
+    getxattr:191:8 lgetxattr:192:9 fgetxattr:193:10 listxattr:194:11 llistxattr:195:12 flistxattr:196:13
+    sched_get_priority_max:146:125 sched_get_priority_min:147:126 pidfd_open:434:434 pidfd_getfd:438:438
 """
 
 _COLUMNS = {"x86_64": 1, "aarch64": 2}

@@ -12,11 +12,15 @@ from typing import Any, Sequence
 
 from . import descriptors, fork_server, processes, tester
 from .gate import Gate
+from .layers import layers_for
+from .space import Space
 from .wire import Channel
 
 HOST = 0
 # No sample runs during these waits, so only a broken host takes this long.
 _PATIENCE_SECONDS = 300
+# Besides the first. Each shares most of its memory with the one that it was forked from.
+_MAX_SERVERS = 12
 
 
 class Fault(Exception):
@@ -43,30 +47,29 @@ class Tester:
 
 
 class WorkerProcesses:
-    def __init__(self, server_pid: int, connection: socket.socket) -> None:
+    def __init__(self, server_pid: int, connection: socket.socket, config: dict[str, Any]) -> None:
         label, listeners = descriptors.receive(connection)
         if label != b"+":
             cause = Channel(connection.fileno()).receive() if label else "the fork server died"
             raise Fault(f"cannot confine: {cause}")
-        self.gate = Gate(listeners[0] if listeners else None)
+        self.gate = Gate(listeners[0] if listeners else None, config["folder"])
+        self.space = Space(config)
         self.gate.servers.add(server_pid)
         self.tester: Tester | None = None
         self._plain = Server(server_pid, connection)
-        self._with_numpy: Server | None = None
+        self._installed = config["links"]
+        self._warm: dict[tuple[int, ...], Server] = {}
+        self._unfit: set[tuple[int, ...]] = set()
         self._all_cores = os.sched_getaffinity(0)
         self._core: int | None = None
 
     def server(self, imports: Sequence[str] = ()) -> Server:
-        if not any(name.partition(".")[0] == "numpy" for name in imports):
-            return self._plain
-        if self._with_numpy is None:
-            ours, theirs = socket.socketpair()
-            with theirs:
-                pid = self.spawn(self._plain, fork_server.NUMPY_SERVER, [theirs.fileno()])
-            self.gate.servers.add(pid)
-            self.next_number(ours)
-            self._with_numpy = Server(pid, ours)
-        return self._with_numpy
+        """The one that has loaded the heavy libraries among `imports`. Starting it empties the work folder."""
+        return self._server_with(layers_for(imports, self._installed)) if imports else self._plain
+
+    def reap_orphans(self) -> None:
+        """They all pass to the first server, which may get no other request for a long time."""
+        descriptors.send(self._plain.connection, fork_server.REAP, [])
 
     def spawn(self, server: Server, role: bytes, files: Sequence[int]) -> int:
         descriptors.send(server.connection, role, files)
@@ -114,14 +117,53 @@ class WorkerProcesses:
                 with suppress(OSError):
                     os.sched_setaffinity(pid, self._all_cores if core is None else [core])
 
+    def _server_with(self, layers: tuple[int, ...]) -> Server:
+        if not layers:
+            return self._plain
+        server = self._warm.pop(layers, None)
+        if server is None:
+            below = self._server_with(layers[:-1])
+            server = None if layers in self._unfit else self._start_server(below, layers[-1])
+            if server is None:
+                self._unfit.add(layers)
+                return below
+        self._warm[layers] = server  # at the end, so that the first is the one that has been idle longest
+        if len(self._warm) > _MAX_SERVERS:
+            self._stop_server(self._warm.pop(next(iter(self._warm))))
+        return server
+
+    def _start_server(self, below: Server, layer: int) -> Server | None:
+        ours, theirs = socket.socketpair()
+        self.gate.admit(0)  # an import may try to run a tool, and must fare the same after any job
+        with theirs:
+            pid = self.spawn(below, bytes([layer]), [theirs.fileno()])
+        is_fit = False
+        with suppress(Lost):
+            is_fit = self.next_number(ours) == fork_server.FIT
+        if not is_fit:
+            self._wait_for_end(ours)
+        self.space.empty()  # of caches, such as matplotlib's list of fonts, which is in memory by now
+        if not is_fit:
+            return None
+        self.gate.servers.add(pid)
+        return Server(pid, ours)
+
+    def _stop_server(self, server: Server) -> None:
+        server.connection.shutdown(socket.SHUT_WR)
+        self._wait_for_end(server.connection)
+        self.gate.servers.remove(server.pid)
+        self.reap_orphans()
+
+    def _wait_for_end(self, connection: socket.socket) -> None:
+        """Of the process at the other end."""
+        while self.wait_for(connection.fileno(), _PATIENCE_SECONDS) and _read_some(connection):
+            pass
+        connection.close()
+
     def dismiss_tester(self) -> None:
         if self.tester is not None:
             processes.kill(self.tester.pid)
-            # The folder is emptied next, so wait until it is dead: its end of the socket then closes.
-            while self.wait_for(self.tester.connection.fileno(), _PATIENCE_SECONDS):
-                if not _read_some(self.tester.connection):
-                    break
-            self.tester.connection.close()
+            self._wait_for_end(self.tester.connection)  # since the folder is emptied next
             self.tester = self.gate.tester = None
 
     def wait_for(self, descriptor: int, seconds: float) -> bool:

@@ -47,7 +47,14 @@ class Container:
     """It removes itself once its process ends, and that reads the end of its input once we are gone."""
 
     def __init__(
-        self, site: Site, command: Sequence[str], *, memory_bytes: int, tasks: int, tmpfs: Mapping[str, str]
+        self,
+        site: Site,
+        command: Sequence[str],
+        *,
+        memory_bytes: int,
+        tasks: int,
+        tmpfs: Mapping[str, str],
+        host_name: str | None = None,
     ) -> None:
         engine = self._engine = site.engine
         self._socket: Any = None
@@ -57,6 +64,7 @@ class Container:
             entrypoint=list(command),
             user=f"{NOBODY}:{NOBODY}",
             working_dir="/",
+            hostname=host_name,
             stdin_open=True,
             labels={LABEL: site.run},
             healthcheck={"test": ["NONE"]},

@@ -72,7 +72,7 @@ def survey_image(
             continue
         finally:
             container.remove()
-        interpreter = interpreter_from(found, packages, f" in {site.image.name}")
+        interpreter = interpreter_from(found, packages, needs, f" in {site.image.name}")
         if "numpy" not in interpreter.packages:
             announce(f"{site.image.name} has no numpy, so samples that import it fail as missing_module.")
         return interpreter

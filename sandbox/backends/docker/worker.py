@@ -11,6 +11,7 @@ from sandbox.backends.docker.container import NOBODY, Container, Site
 from sandbox.backends.docker.engine import explanation
 from sandbox.choices import Isolation
 from sandbox.guest import wire
+from sandbox.guest.grants import HOST_NAME, SHARED_MEMORY
 from sandbox.interpreter import Interpreter
 from sandbox.pool import WorkerLost, WorkerNotStarted
 
@@ -87,6 +88,9 @@ class DockerWorker:
 
     def _start(self) -> Container:
         tmpfs = {_ROOT: f"size={self._room.disk_bytes},mode=0700,uid={NOBODY},gid={NOBODY}"}
+        needs = self._interpreter.needs
+        if needs.processes:
+            tmpfs = {_ROOT: f"{tmpfs[_ROOT]},exec", SHARED_MEMORY: tmpfs[_ROOT]}
         if self._isolation is not Isolation.LANDLOCK:
             tmpfs |= dict.fromkeys([*self._interpreter.answer_folders, *self._site.image.volumes], _HIDDEN)
         try:
@@ -96,10 +100,11 @@ class DockerWorker:
                 memory_bytes=self._room.memory_bytes,
                 tasks=self._room.tasks,
                 tmpfs=tmpfs,
+                host_name=HOST_NAME if needs.loopback else None,
             )
         except (DockerException, OSError) as error:
             raise WorkerNotStarted(f"a container cannot be started: {explanation(error)}") from None
         self._needs_tests = True
-        config = self._interpreter.worker_config(self._isolation, _ROOT)
+        config = self._interpreter.worker_config(self._isolation, _ROOT, is_enclosed=True)
         container.write(bootstrap.first_message(config, is_this_interpreter=False))
         return container
