@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from sandbox.guest import values
@@ -42,8 +42,8 @@ class Tests:
     """The names that `source` needs from `setup`. Unsealed, that runs only if the program lacks one."""
     module: str | None = None
     """The name of the program's module, if tests import or patch it."""
-    shared_classes: tuple[str, ...] = ()
-    """The names of classes whose instances cross by their fields."""
+    shared_classes: dict[str, str] = field(default_factory=dict)
+    """The classes whose instances cross by their fields, each with source for a program that lacks it."""
     questions: tuple[str, ...] | Literal[True] | None = None
     """The methods and operators by which the program's objects may be given the tests' values.
     True allows all, and None those that could not stand for a comparison."""
@@ -69,7 +69,7 @@ class Job:
     """What is put into its folder, and for a script what is read back."""
 
 
-_SENT_FIELDS = [field.name for field in fields(Tests) if field.name not in ("is_harmless", "other_sources")]
+_SENT_FIELDS = [each.name for each in fields(Tests) if each.name not in ("is_harmless", "other_sources")]
 
 
 def encode_calls(calls: Iterable[Sequence[Any]]) -> tuple[Any, ...]:

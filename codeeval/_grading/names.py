@@ -12,7 +12,6 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import TypeGuard
 
 from codeeval._grading.syntax import Function, calls_in, globals_of, name_of, names_in, tree_of
 from problems.problem import Problem
@@ -46,8 +45,8 @@ class Names:
     """Those that the tests bind at their top level."""
     lent: dict[str, str]
     """The statement behind each import and data class of the tests, which a sample in their module would see."""
-    shared_classes: tuple[str, ...]
-    """The problem's own classes, whose instances cross by their fields."""
+    shared_classes: dict[str, str]
+    """The problem's own classes, whose instances cross by their fields, each with its source if the tests define it."""
 
 
 def resolve_names(problem: Problem, tests: str) -> Names:
@@ -72,10 +71,14 @@ def resolve_names(problem: Problem, tests: str) -> Names:
             if is_alone and defined
             else built_in & _builtins_under_test(tree, own if is_alone else ())
         )
-    data_classes = [node for node in ast.walk(tree) if _is_data_class(node)] if "class " in tests else []
-    shared = [
-        node.name for node in tree_of(setup).body if isinstance(node, ast.ClassDef) and _is_baseless(node)
-    ]
+    classes = _data_classes(tree) if "class " in tests else {}
+    lent = _imports(tree) | {name: ast.unparse(node) for name, node in classes.items() if node in tree.body}
+    shared = {
+        node.name: "" for node in tree_of(setup).body if isinstance(node, ast.ClassDef) and _is_baseless(node)
+    }
+    for name, node in classes.items():
+        source = ast.unparse(node)
+        shared[name] = "\n".join([*_statements_for(source, _imports(tree)), source])
     return Names(
         setup="\n".join([setup, *imports.values()]),
         helpers=tuple(sorted((used - own) & {*given, *imports, *_starred(tree_of(setup))} - wanted)),
@@ -83,23 +86,25 @@ def resolve_names(problem: Problem, tests: str) -> Names:
         imported=tuple(imported),
         built_in=frozenset(free & _BUILT_IN - wanted),
         own=own,
-        lent={
-            **_imports(tree),
-            **{node.name: ast.unparse(node) for node in data_classes if node in tree.body},
-        },
-        shared_classes=tuple(sorted({*shared, *(node.name for node in data_classes)} - under_test)),
+        lent=lent,
+        shared_classes={name: source for name, source in shared.items() if name not in under_test},
     )
 
 
 def with_lent_names(program: str, names: Names) -> str:
     """Under human-eval a sample shares its module with the tests, and some samples pass only thanks to that."""
-    lent: list[str] = []
-    # From the last, since a class may need an import that stands before it.
-    for name, statement in reversed(names.lent.items()):
-        is_own = name in names.shared_classes and re.search(rf"\bclass +{re.escape(name)}\b", program)
-        if not is_own and any(re.search(rf"\b{re.escape(name)}\b", text) for text in (program, *lent)):
-            lent.insert(0, statement)
-    return "\n".join([program, "", *lent])
+    own = re.findall(r"\bclass +(\w+)", program) if names.shared_classes else ()
+    lent = {name: statement for name, statement in names.lent.items() if name not in own}
+    return "\n".join([program, "", *_statements_for(program, lent)])
+
+
+def _statements_for(source: str, statements: dict[str, str]) -> list[str]:
+    """Those whose names it seems to use. A class may need an import that stands before it."""
+    needed: list[str] = []
+    for name, statement in reversed(statements.items()):
+        if any(re.search(rf"\b{re.escape(name)}\b", text) for text in (source, *needed)):
+            needed.insert(0, statement)
+    return needed
 
 
 def _setup(problem: Problem) -> str:
@@ -134,11 +139,18 @@ def _is_baseless(node: ast.ClassDef) -> bool:
     return all(name_of(getattr(base, "value", base)) in ("object", "Generic") for base in node.bases)
 
 
-def _is_data_class(node: ast.AST) -> TypeGuard[ast.ClassDef]:
-    """It has no ordinary method, which a sample might call and which could not cross."""
-    if not isinstance(node, ast.ClassDef) or node.name.startswith("Test") or not _is_baseless(node):
-        return False
-    return all(part.name in _DATA_METHODS for part in node.body if isinstance(part, Function))
+def _data_classes(tree: ast.Module) -> dict[str, ast.ClassDef]:
+    """A sample is given their source, so they hold fields and nothing else: no test, helper or expected value."""
+    found = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef) and _is_baseless(node) and not node.name.startswith("Test"):
+            methods = {part.name for part in node.body if isinstance(part, Function)}
+            values = {name_of(part.targets[0]) for part in node.body if isinstance(part, ast.Assign)} - {
+                "__slots__"
+            }
+            if methods <= _DATA_METHODS and not values and ("__init__" in methods or node.decorator_list):
+                found[node.name] = node
+    return found
 
 
 def _star_imports(tree: ast.Module) -> list[str]:

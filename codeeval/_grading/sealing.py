@@ -29,7 +29,7 @@ _PURE = frozenset({
     "abs", "all", "any", "bool", "dict", "float", "frozenset", "int", "len", "list", "math", "max", "min", "print",
     "range", "round", "set", "sorted", "str", "sum", "tuple",
 })  # fmt: skip
-_PLAIN_IMPORTS = PRELOADED | {SOLUTION, "pytest"}
+_PLAIN_IMPORTS = PRELOADED | {"pytest"}
 
 
 class Sealing(NamedTuple):
@@ -68,9 +68,9 @@ def shares_objects(tests: str, names: Names, entry_point: str | None) -> bool:
         node.arg if isinstance(node, ast.arg) else last_name_of(node) for node in nodes
     ):
         return True
-    functions = {
-        node.name for node in (*nodes, *tree_of(names.setup).body) if isinstance(node, Function)
-    } - subjects
+    functions = {node.name for node in (*nodes, *tree_of(names.setup).body) if isinstance(node, Function)}
+    # A parameter named like a function is what that function gives as a fixture.
+    functions -= {*subjects, *(node.arg for node in nodes if isinstance(node, ast.arg))}
     classes = set(filter(CLASS_NAME.fullmatch, subjects))
     for node in nodes:
         if isinstance(node, ast.Call) and name_of(node.func) in subjects:
@@ -103,9 +103,10 @@ def only_compares(tests: str, names: Names, entry_point: str | None) -> bool:
             case ast.FunctionDef(decorator_list=[], args=ast.arguments(args=arguments)):
                 return len(arguments) <= (statement.name == "check") and all(map(is_plain, statement.body))
             case ast.Import(names=aliases):
-                return all(alias.name in PRELOADED for alias in aliases) or aliases[0].name == "pytest"
-            case ast.ImportFrom(module=module):
-                return module in _PLAIN_IMPORTS
+                return all(alias.name in _PLAIN_IMPORTS for alias in aliases)
+            case ast.ImportFrom(module=module, names=aliases):
+                hides_subject = any(alias.name == "*" or alias.name in subjects for alias in aliases)
+                return module == SOLUTION or (module in _PLAIN_IMPORTS and not hides_subject)
             case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if name in functions:
                 return True
             case ast.Assign(targets=[ast.Name()], value=value):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import base64
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -19,7 +21,7 @@ from codeeval._grading.syntax import Function, tree_of
 from codeeval._grading.verdict import Verdict, restated, verdict_from
 from problems.problem import CodeTests, Problem, UnitTests
 from sandbox.job import Job, Tests
-from sandbox.limits import Limits
+from sandbox.limits import Limits, limits_as_dict
 from sandbox.needs import Needs
 from sandbox.outcome import Status
 from sandbox.sandbox import Sandbox, equipped, run_job
@@ -28,6 +30,8 @@ from sandbox.script_files import script_files
 # What pytest needs to start and to report, beyond the tests themselves.
 _RUNNER_SECONDS = 2.0
 _MAX_LISTED = 100
+_MAX_FILES_TRIED = 20
+_IMPORTS_PYTEST = re.compile(r"\b(?:import|from) +pytest\b")
 _TEST_FILE = re.compile(r"(test_.*|.*_test)\.py", re.IGNORECASE)
 _NO_TESTS = "no test of it runs; name test functions test_..., and see that not all are skipped"
 
@@ -43,33 +47,25 @@ def as_unit_tests(tests: CodeTests, entry_point: str | None) -> UnitTests:
 class PreparedUnitTests(PreparedCode):
     def __init__(self, sandbox: Sandbox, problem: Problem, tests: UnitTests, budget: Budget) -> None:
         self._unit = tests
-        self._test_files = [
-            path for path in tests.files if _TEST_FILE.fullmatch(posixpath.basename(path))
-        ] or list(tests.files)
-        self._runner = (
-            "unittest" if tests.classes or all(map(_needs_only_unittest, tests.files.values())) else "pytest"
-        )
+        self._test_files = [path for path in tests.files if _TEST_FILE.fullmatch(posixpath.basename(path))]
+        self._test_files = self._test_files or list(tests.files)
+        is_unittest = tests.classes or all(map(_needs_only_unittest, tests.files.values()))
+        self._runner = "unittest" if is_unittest else "pytest"
         self._baseline: _Outcomes | None = None
-        if self._runner == "pytest" or any(
-            re.search(r"\b(?:import|from) +pytest\b", text) for text in tests.files.values()
-        ):
-            sandbox = equipped(sandbox, Needs(packages=("pytest",)))
-            if "pytest" not in sandbox.settings["packages"]:
-                raise ProblemError(
-                    "its tests need pytest; install it in the Python that runs the samples", "pytest"
-                )
-        try:
-            self._data_files = script_files(tests.data, (), budget.fixed)
-        except ValueError as error:
-            raise ProblemError(f"its data files cannot be used: {error}") from None
+        if not is_unittest or any(map(_IMPORTS_PYTEST.search, tests.files.values())):
+            sandbox = _with_pytest(sandbox)
         source = "\n".join(_without_future_imports(tests.files[path]) for path in self._test_files)
         super().__init__(sandbox, problem, source, budget)
+        if tests.data and self.sealed and self._reference_run:
+            self._hide_data()
 
     def _run(self, tests: Tests, source: str, limits: Limits) -> Run:
-        limits = replace(
-            limits, wall_seconds=(limits.wall_seconds or limits.cpu_seconds + 1) + _RUNNER_SECONDS
-        )
-        outcome = run_job(self._sandbox, Job(source, limits, tests, self._data_files))
+        limits = replace(limits, wall_seconds=limits_as_dict(limits)["wall_seconds"] + _RUNNER_SECONDS)
+        try:
+            files = script_files(self._unit.data | dict.fromkeys(tests.data["hidden"], b""), (), limits)
+        except ValueError as error:
+            raise ProblemError(f"its data files cannot be used: {error}") from None
+        outcome = run_job(self._sandbox, Job(source, limits, tests, files))
         verdict = self._proved(verdict_from(outcome, sealed=tests.sealed), _Outcomes(outcome.results))
         return Run(verdict, report_in(outcome), outcome.results)
 
@@ -103,13 +99,26 @@ class PreparedUnitTests(PreparedCode):
     def _vet(self) -> str | None:
         run = self._reference_run or self._run_idle(self.sealed)
         self._baseline = _Outcomes(run.results)
-        if (
-            run.verdict.status is Status.WRONG_ANSWER
-            and not run.verdict.exception
-            and not self._baseline.tests.keys() - self._baseline.marked
-        ):
+        has_ended_quietly = run.verdict.status is Status.WRONG_ANSWER and not run.verdict.exception
+        if has_ended_quietly and self._baseline.tests.keys() <= self._baseline.marked:
             return _NO_TESTS
         return super()._vet()
+
+    def _hide_data(self) -> None:
+        """A data file that the reference does without may hold expected values, so samples do not get it."""
+        data = self._unit.data
+        if not self._hide(data) and 1 < len(data) <= _MAX_FILES_TRIED:
+            for path in data:
+                self._hide([path])
+
+    def _hide(self, paths: Iterable[str]) -> bool:
+        """Keeps them hidden, and says so, if the reference still passes."""
+        before = self._tests[True]
+        hidden = {path: base64.b64encode(self._unit.data[path]).decode() for path in paths}
+        self._tests[True] = replace(before, data={**before.data, "hidden": before.data["hidden"] | hidden})
+        if not (passes := self._reference_passes(True)):
+            self._tests[True] = before
+        return passes
 
     def _tests_for_probes(self, sealed: bool) -> Tests:
         """After the reference has shown which tests there are, the first failure is enough."""
@@ -136,6 +145,7 @@ class PreparedUnitTests(PreparedCode):
             "wanted": wanted,
             "names": [*wanted, *names.helpers],
             "stops_early": False,
+            "hidden": {},
         }
         driver = f"__runner__ = {{}}\nexec({source_of('drivers', 'runners')!r}, __runner__)\n"
         return Tests(
@@ -165,6 +175,13 @@ class _Outcomes:
         self.marked = found[MARKED].keys() - self.failed.keys()
         self.skipped = self.marked | (found[SKIPPED].keys() - self.failed.keys())
         self.passed = (found[PASSED].keys() & self.tests.keys()) - self.failed.keys() - self.skipped
+
+
+def _with_pytest(sandbox: Sandbox) -> Sandbox:
+    sandbox = equipped(sandbox, Needs(packages=("pytest",)))
+    if "pytest" not in sandbox.settings["packages"]:
+        raise ProblemError("its tests need pytest; install it in the Python that runs the samples", "pytest")
+    return sandbox
 
 
 def _needs_only_unittest(source: str) -> bool:

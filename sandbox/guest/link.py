@@ -18,7 +18,7 @@ GONE = Failure(Status.EARLY_EXIT)
 GARBLED = Failure(Status.RUNTIME_ERROR, None, "the program's reply was not a value")
 
 # What a request costs each side, beyond a plain call. A reply's size earns nothing, as the program chooses it.
-_SECONDS_PER_REQUEST, _SECONDS_PER_BYTE = 50e-6, 60e-9
+_SECONDS_PER_REQUEST, _SECONDS_PER_BYTE = 100e-6, 60e-9
 _CREDIT_STEP_SECONDS = 0.05
 # Quicker calls are not worth a word to the supervisor.
 _SLOW_CALL_SECONDS = 0.02

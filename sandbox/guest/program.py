@@ -13,6 +13,7 @@ import socket
 import sys
 import time
 import types
+from contextlib import suppress
 from typing import Any, Iterator
 
 from . import child, descriptors, exceptions, failures, operations, values
@@ -36,7 +37,7 @@ _OUT_OF_MEMORY = pack(["failed", failures.describe(MemoryError())])
 def warm_up() -> None:
     """Serve a program here in the fork server, so that no child pays for warming up the interpreter's caches."""
     source = "from typing import List\ndef f(x: List[int], y):\n    return [y * a for a in sorted(x) if a]"
-    tests: dict[str, Any] = {"entry_point": "f", "wanted": [], "shared_classes": [], "module": None}
+    tests: dict[str, Any] = {"entry_point": "f", "wanted": [], "shared_classes": {}, "module": None}
     child_config = marshal.dumps({**tests, "source": source, "imports": [], "resources": []})
     call = pack(["call", 0, ["tuple", ["tuple", ["list", 2, 1], "y"], ["tuple"]]])
     for _ in range(_WARM_UP_RUNS):
@@ -55,7 +56,8 @@ class Program:
         self._namespace = self._module.__dict__
         self._objects: list[Any] = []
         self._numbers: dict[int, int] = {}
-        self._shared: list[str] = []
+        self._shared: dict[str, str] = {}
+        self._lent_classes: dict[str, Any] = {"__name__": failures.PROGRAM_MODULE}
         self._loop: Any = None
 
     def serve(self, config_file: int, tester: int, output: int, ready: int | None = None) -> None:
@@ -168,7 +170,13 @@ class Program:
 
     def _class_of(self, name: str) -> type:
         found = self._namespace.get(name)
-        return found if isinstance(found, type) and found.__name__ == name else values.bare_class(name)
+        if isinstance(found, type) and found.__name__ == name:
+            return found
+        if name not in self._lent_classes:
+            self._lent_classes[name] = values.bare_class(name)
+            with suppress(Exception):  # it may need more of the tests than it was sent
+                exec(compile(self._shared[name], "<tests>", "exec", dont_inherit=True), self._lent_classes)
+        return self._lent_classes[name]  # type: ignore[no-any-return]
 
     def _call_each(self, channel: Channel, target: int, request: dict[str, Any]) -> None:
         """The other end of `batch.Batch`."""

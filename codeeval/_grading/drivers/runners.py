@@ -5,7 +5,10 @@ The files are served from memory, since the sample shares the folder and must ne
 
 from __future__ import annotations
 
+import binascii
+import builtins
 import importlib
+import io
 import linecache
 import os
 import sys
@@ -30,6 +33,8 @@ def run(program: Any, data: dict[str, Any], results: Any, namespace: dict[str, A
         names = {name: vars(program)[name] for name in data["names"] if name in vars(program)}
     files = _Files(data, names, solution, program.scopes if is_sealed else [])
     sys.meta_path.insert(0, files)
+    if data["hidden"]:
+        _serve_from_memory(data["hidden"])
     record = _Record(results, program.keep_last_call if is_sealed else lambda: None, data["stops_early"])
     (_run_pytest if data["runner"] == "pytest" else _run_unittest)(files, data, record)
     if not is_sealed:
@@ -49,6 +54,23 @@ def _stand_in(program: Any, namespace: dict[str, Any], wanted: list[str]) -> typ
     module = types.ModuleType(_SOLUTION)
     vars(module).update(__getattr__=find, __all__=[name for name in wanted if name in namespace])
     return module
+
+
+def _serve_from_memory(files: dict[str, str]) -> None:
+    """These data files are empty in the folder, and only this process's `open` gives what they hold."""
+    contents = {os.path.abspath(path): binascii.a2b_base64(content) for path, content in files.items()}
+    real_open = builtins.open
+
+    def open_hidden(file: Any, mode: str = "r", buffering: int = -1, *text_options: Any, **named: Any) -> Any:
+        path = None if isinstance(file, int) else os.path.abspath(os.fsdecode(file))
+        if path not in contents or not set(mode) <= set("rbt"):
+            contents.pop(path or "", None)
+            return real_open(file, mode, buffering, *text_options, **named)
+        stream = io.BytesIO(contents[path])
+        options = {name: named[name] for name in ("encoding", "errors", "newline") if name in named}
+        return stream if "b" in mode else io.TextIOWrapper(stream, *text_options[:3], **options)
+
+    builtins.open = io.open = open_hidden
 
 
 class _Files:
@@ -253,7 +275,9 @@ def _run_pytest(files: _Files, data: dict[str, Any], record: _Record) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        pytest.main(flags, plugins=[*plugins, Plugin()])
+        code = pytest.main(flags, plugins=[*plugins, Plugin()])
+    if code in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR) and record.first_error is None:
+        raise RuntimeError(f"pytest ended with {code.name}")
 
 
 def _require_untouched_unittest() -> None:
