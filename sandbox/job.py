@@ -67,6 +67,8 @@ class Job:
     """Tests, or the standard input of a script."""
     files: ScriptFiles | None = None
     """What is put into its folder, and for a script what is read back."""
+    drops_stderr: bool = False
+    """For a script only. What it writes there is then neither kept nor counted."""
 
 
 _SENT_FIELDS = [each.name for each in fields(Tests) if each.name not in ("is_harmless", "other_sources")]
@@ -90,6 +92,8 @@ def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str
         "stdin": against.decode("latin-1") if isinstance(against, bytes) else None,
         "tests": None if isinstance(against, bytes) or _is_held(against, tests_held) else _describe(against),
     }
+    if job.drops_stderr:
+        request["drops_stderr"] = True
     if job.files is not None:
         request["files"] = job.files.to_request(job.limits)
         # Loading a library ahead would hide the script's own module of that name.

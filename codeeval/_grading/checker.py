@@ -1,4 +1,7 @@
-"""Runs a problem's own `check(input, expected, actual)`, and tells its failures from the answer's."""
+"""Runs a problem's own `check(input, expected, actual)`.
+
+Whether it works is settled before it sees a sample, so that no answer can turn its own failure into the problem's.
+"""
 
 from __future__ import annotations
 
@@ -8,29 +11,51 @@ from sandbox.limits import Limits
 from sandbox.outcome import Outcome, Status
 from sandbox.sandbox import Sandbox
 
-_LIMITS = Limits(cpu_seconds=60)
+_FOR_ALL_EXPECTED_OUTPUTS = Limits(cpu_seconds=60)
+# One answer gets these seconds, and this many times what all the expected outputs took.
+_LEAST_SECONDS, _FACTOR = 2, 4
 # How a checker ends on a malformed answer: `int("x")`, `exit(1)`, or a list of the length that the answer claims.
 _REJECTIONS = (Status.RUNTIME_ERROR, Status.EARLY_EXIT, Status.MEMORY_LIMIT)
+_DEFECTS = (Status.MISSING_MODULE, Status.CRASHED)
+# Such a checker's no, be it "WA" or (False, "why"), would count as a yes.
+_NOT_VERDICTS = (str, bytes, tuple, list, dict)
 
 
-def verify(sandbox: Sandbox, checker: str, tests: StdioExamples) -> None:
-    """A checker that raises is taken to have met a malformed answer, so it must first be seen to work."""
-    calls = [
-        (given, outputs[0], outputs[0]) for given, outputs in zip(tests.inputs, tests.outputs, strict=True)
-    ]
-    outcome = sandbox.run_calls(checker, "check", calls, limits=_LIMITS)
-    if not (outcome.passed and all(outcome.results)):
-        raise _failure("does not accept the expected outputs", outcome)
-    # Such a checker's no, be it "WA" or (False, "why"), would count as a yes.
-    if any(isinstance(result, (str, bytes, tuple, list, dict)) for result in outcome.results):
-        raise _failure("must return True or False", outcome)
+class Checker:
+    def __init__(self, sandbox: Sandbox, source: str, tests: StdioExamples) -> None:
+        """Raises ProblemError unless it accepts the expected outputs, and can judge another."""
+        self._sandbox = sandbox
+        self._source = source
+        calls = [
+            (given, outputs[0], outputs[0])
+            for given, outputs in zip(tests.inputs, tests.outputs, strict=True)
+        ]
+        right = sandbox.run_calls(source, "check", calls, limits=_FOR_ALL_EXPECTED_OUTPUTS)
+        if not (right.passed and all(right.results)):
+            raise _failure("does not accept the expected outputs", right)
+        self._limits = Limits(cpu_seconds=_LEAST_SECONDS + _FACTOR * right.cpu_seconds)
+        given, expected, _ = calls[0]
+        other = self._run(given, expected, f"{expected.rstrip()}1\n")
+        if other.status in _DEFECTS:
+            raise _failure("gave no verdict", other)
+        if any(isinstance(result, _NOT_VERDICTS) for result in (*right.results, *other.results)):
+            raise _failure("must return True or False", right)
 
+    def objection(self, given: str, expected: str, printed: str) -> str | None:
+        """None if it accepts, an empty text if it declines, and otherwise how it ended."""
+        outcome = self._run(given, expected, printed)
+        if not outcome.passed:
+            return (
+                ""
+                if outcome.status in _REJECTIONS
+                else f"the checker ended as {outcome.status} on this output"
+            )
+        return None if outcome.results[0] and not isinstance(outcome.results[0], _NOT_VERDICTS) else ""
 
-def accepts(sandbox: Sandbox, checker: str, given: str, expected: str, printed: str) -> bool:
-    outcome = sandbox.run_calls(checker, "check", [(given, expected, printed)], limits=_LIMITS)
-    if not outcome.passed and outcome.status not in _REJECTIONS:
-        raise _failure("gave no verdict", outcome)
-    return outcome.passed and bool(outcome.results[0])
+    def _run(self, given: str, expected: str, printed: str) -> Outcome:
+        return self._sandbox.run_calls(
+            self._source, "check", [(given, expected, printed)], limits=self._limits
+        )
 
 
 def _failure(complaint: str, outcome: Outcome) -> ProblemError:

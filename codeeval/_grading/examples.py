@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from codeeval._grading import checker
 from codeeval._grading.budget import Budget
+from codeeval._grading.checker import Checker
 from codeeval._grading.outputs import outputs_match
 from codeeval._grading.prepared import PreparedProblem, driven, generous, packed, with_preamble
 from codeeval._grading.verdict import Verdict, verdict_from
@@ -25,8 +26,9 @@ class PreparedExamples(PreparedProblem):
         self._sandbox = sandbox
         self._problem = problem
         self._tests = tests
+        self._checker: Checker | None = None
         if isinstance(tests, StdioExamples) and tests.checker is not None:
-            checker.verify(sandbox, tests.checker, tests)
+            self._checker = Checker(sandbox, tests.checker, tests)
         # These sets have many tests, and need the reference only to scale the time limit.
         if budget.is_auto and problem.reference:
             self.reference = self._judge(problem.reference, generous(budget.fixed))
@@ -39,7 +41,7 @@ class PreparedExamples(PreparedProblem):
         source = with_preamble(self._problem, program)
         if isinstance(self._tests, CallExamples):
             return _judge_calls(self._sandbox, self._problem, self._tests, limits, source)
-        return _judge_script(self._sandbox, self._tests, limits, source)
+        return _judge_script(self._sandbox, self._tests, self._checker, limits, source)
 
 
 def _judge_calls(
@@ -66,20 +68,21 @@ def _judge_calls(
     return verdict_from(replace(outcome, failing_test=None, failing_call=call), sealed=True)
 
 
-def _judge_script(sandbox: Sandbox, tests: StdioExamples, limits: Limits, source: str) -> Verdict:
+def _judge_script(
+    sandbox: Sandbox, tests: StdioExamples, checker: Checker | None, limits: Limits, source: str
+) -> Verdict:
     """Stops at the first failure."""
     spent = 0.0
     for number, (given, expected) in enumerate(zip(tests.inputs, tests.outputs, strict=True), 1):
         room = min(max(limits.output_bytes, 4 * max(map(len, expected), default=0)), MAX_OUTPUT_BYTES)
-        outcome = sandbox.run_script(
-            source, stdin=given.encode(errors="replace"), limits=replace(limits, output_bytes=room)
-        )
+        stdin = given.encode(errors="replace")
+        outcome = run_job(sandbox, Job(source, replace(limits, output_bytes=room), stdin, drops_stderr=True))
         spent += outcome.cpu_seconds
         printed = outcome.stdout.decode(errors="replace")
         if outcome.passed or (tests.any_exit_code and _has_only_exited(outcome)):
-            if any(_is_accepted(sandbox, tests, given, output, printed) for output in expected):
+            message = _objection(tests, checker, given, expected, printed)
+            if message is None:
                 continue
-            message = f"expected {_shown(expected[0] if expected else '')}"
             outcome = Outcome(status=Status.WRONG_ANSWER, exception="AssertionError", message=message)
         call, test = f"stdin {_shown(given)}", f"test {number}"
         outcome = replace(
@@ -93,10 +96,17 @@ def _has_only_exited(outcome: Outcome) -> bool:
     return outcome.status is Status.RUNTIME_ERROR and outcome.exception is None
 
 
-def _is_accepted(sandbox: Sandbox, tests: StdioExamples, given: str, expected: str, printed: str) -> bool:
-    if tests.checker is None:
-        return outputs_match(printed, expected, tests)
-    return checker.accepts(sandbox, tests.checker, given, expected, printed)
+def _objection(
+    tests: StdioExamples, checker: Checker | None, given: str, expected: Sequence[str], printed: str
+) -> str | None:
+    """None if what was printed is right."""
+    said: str | None = ""
+    for output in expected:
+        if checker is not None:
+            said = checker.objection(given, output, printed)
+        if said is None or (checker is None and outputs_match(printed, output, tests)):
+            return None
+    return said or f"expected {_shown(expected[0] if expected else '')}"
 
 
 def _shown(text: str) -> str:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import re
-from decimal import Decimal
+from decimal import MAX_EMAX, Context, Decimal
 
 from problems.problem import StdioExamples
 
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
 _WHOLE = re.compile(r"[+-]?\d+", re.ASCII)
+_PADDED = re.compile(r"[+-]?0\d+", re.ASCII)
+_ANY_SIZE = Context(Emax=MAX_EMAX)
 
 
 def outputs_match(actual: str, expected: str, rules: StdioExamples) -> bool:
@@ -33,14 +35,19 @@ def _line_matches(actual: str, expected: str, tolerance: float) -> bool:
 
 
 def _words_match(actual: list[str], expected: list[str], tolerance: float) -> bool:
-    # Two whole numbers must be written alike: 0011 and 11 may be strings of bits.
     return actual == expected or (
         len(actual) == len(expected)
         and all(
-            ours == theirs or (not _are_whole(ours, theirs) and _numbers_match(ours, theirs, tolerance))
+            ours == theirs
+            or (not _are_digit_strings(ours, theirs) and _numbers_match(ours, theirs, tolerance))
             for ours, theirs in zip(actual, expected, strict=True)
         )
     )
+
+
+def _are_digit_strings(actual: str, expected: str) -> bool:
+    """Those must be written alike: 0011 and 11 may be strings of bits."""
+    return _are_whole(actual, expected) or bool(_PADDED.fullmatch(expected))
 
 
 def _are_whole(first: str, second: str) -> bool:
@@ -52,8 +59,10 @@ def _numbers_match(actual: str, expected: str, tolerance: float) -> bool:
         return False
     if Decimal(actual) == Decimal(expected):
         return True
-    if not tolerance or _are_whole(actual, expected) or math.isinf(float(expected)):
+    if not tolerance or _are_whole(actual, expected):
         return False
-    # A relative tolerance would let large whole numbers differ.
-    relative = 0 if _WHOLE.fullmatch(expected) else tolerance
-    return math.isclose(float(actual), float(expected), rel_tol=relative, abs_tol=tolerance)
+    if _WHOLE.fullmatch(expected):
+        # A relative tolerance would let large whole numbers differ, and so would rounding them to floats.
+        return _ANY_SIZE.subtract(Decimal(actual), Decimal(expected)).copy_abs() <= Decimal(repr(tolerance))
+    wanted = float(expected)
+    return math.isfinite(wanted) and math.isclose(float(actual), wanted, rel_tol=tolerance, abs_tol=tolerance)

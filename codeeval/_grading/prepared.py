@@ -19,6 +19,7 @@ from sandbox.limits import Limits
 
 # What a reference decides must not depend on the user's time limit.
 _REFERENCE_SECONDS = 20.0
+_FUTURE_IMPORT = re.compile(r"(?:^|;)[ \t]*from[ \t]+__future__\b", re.MULTILINE)
 _NUMPY_NAME = re.compile(r"\b(?:np|numpy)\b")
 
 
@@ -83,9 +84,10 @@ def generous(limits: Limits) -> Limits:
 
 def with_preamble(problem: Problem, program: str) -> str:
     """numpy is left out where it is not used, since an interpreter may lack it."""
+    program = program.removeprefix("\ufeff")
     lines = [line for line in problem.preamble if "numpy" not in line or _NUMPY_NAME.search(program)]
     # A future import has to come first, and a program that has one brings its own imports.
-    return "\n".join([*lines, program]) if lines and "from __future__ " not in program else program
+    return "\n".join([*lines, program]) if lines and not _FUTURE_IMPORT.search(program) else program
 
 
 def packed(values: list[Any]) -> str:

@@ -73,10 +73,13 @@ class Run:
         given = [descriptors.memory_file(marshal.dumps(child_config)), their_channel.detach()]
         if is_script:
             given.append(descriptors.memory_file(self._job["stdin"].encode("latin-1"), read_only=True))
-        for _ in range(2 if is_script else 1):
+        drops_stderr = "drops_stderr" in self._job
+        for _ in range(2 if is_script and not drops_stderr else 1):
             output, written = os.pipe()
             self._outputs[output] = bytearray()
             given.append(written)
+        if drops_stderr:
+            given.append(os.open(os.devnull, os.O_WRONLY))
         self._open_outputs = list(self._outputs)
         if child_config["imports"]:
             self._ready, theirs = _socket.socketpair()
@@ -172,8 +175,8 @@ class Run:
         return {**result, "exit_code": exit_code, "cpu_seconds": self._meter.cpu_seconds}
 
     def _script_result(self) -> dict[str, Any]:
-        stdout, stderr = (output.decode("latin-1") for output in self._outputs.values())
-        result: dict[str, Any] = {"stdout": stdout, "stderr": stderr, "status": Status.PASSED}
+        outputs = (output.decode("latin-1") for output in self._outputs.values())
+        result: dict[str, Any] = dict(zip(("stdout", "stderr"), outputs), status=Status.PASSED)
         if self._exit_code:
             try:
                 report = self._channel.recv(_MAX_REPORT_BYTES, _socket.MSG_DONTWAIT)

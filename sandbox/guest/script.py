@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import atexit
 import os
+import resource
 import sys
+import types
+import typing
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, Iterable, NoReturn
 
-from . import child, failures
+from . import child, failures, kernel
+from .folder import ENTRY_BYTES
 from .status import Status
 from .wire import pack
 
 _FILE_NAME = "main.py"
+# Writing the script's file costs more than most scripts do, so only one that may look for it gets it.
+_SIGNS_OF_READING_ITSELF = ("__file__", "argv[0]", "inspect", "spawn")
 
 
 def run(
@@ -25,11 +32,17 @@ def run(
     child_config = child.begin(config_file, ready)
     sys.argv = [_FILE_NAME]
     sys.path.insert(0, child_config["folder"])
-    namespace = sys.modules["__main__"].__dict__
-    namespace["__file__"] = os.path.join(child_config["folder"], _FILE_NAME)
+    source = child_config["source"]
+    if source.startswith("\ufeff"):
+        source = source[1:]
+    namespace = _new_main_module(os.path.join(child_config["folder"], _FILE_NAME))
+    if any(map(source.__contains__, _SIGNS_OF_READING_ITSELF)):
+        _write_own_file(namespace["__file__"], source)
+    if "setrlimit" in source:
+        _keep_limits_within_hard_ones()
     status: Status | None = Status.SYNTAX_ERROR
     try:
-        code = compile(child_config["source"], _FILE_NAME, "exec", dont_inherit=True)
+        code = compile(source, _FILE_NAME, "exec", dont_inherit=True)
         status = None
         exec(code, namespace)
     except SystemExit:
@@ -40,9 +53,44 @@ def run(
             namespace.clear()
         with suppress(OSError):
             os.write(report, pack(failures.describe(error, status)))
-        _print_traceback(error, child_config["source"])
+        _print_traceback(error, source)
         raise SystemExit(1) from None
     raise SystemExit(0)
+
+
+def _new_main_module(path: str) -> dict[str, Any]:
+    """The collector never visits what the fork server made, so at exit it would not close what that refers to."""
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    vars(module).update(
+        __builtins__=sys.modules["builtins"], __file__=path, __cached__=None, __annotations__={}
+    )
+    # These caches hold the script's classes, and through their methods all its globals.
+    for clear in getattr(typing, "_cleanups", ()):
+        atexit.register(clear)
+    return vars(module)
+
+
+def _write_own_file(path: str, source: str) -> None:
+    content = source.encode(errors="replace")
+    # It is left out where it would use up much of a small limit on files.
+    if 16 * max(len(content), ENTRY_BYTES) <= resource.getrlimit(resource.RLIMIT_FSIZE)[0]:
+        with suppress(FileExistsError), open(path, "xb") as file:
+            file.write(content)
+
+
+def _keep_limits_within_hard_ones() -> None:
+    """Contest programs begin by lifting their limits. They get the most that there is, in place of an error."""
+    set_limit = resource.setrlimit
+
+    def setrlimit(kind: int, limits: Iterable[int]) -> None:
+        hard = resource.getrlimit(kind)[1]
+        soft, new_hard = (
+            hard if limit == resource.RLIM_INFINITY else kernel.within_hard_limit(kind, limit)
+            for limit in limits
+        )
+        set_limit(kind, (soft, new_hard))
+
+    vars(resource)["setrlimit"] = setrlimit
 
 
 def _open_standard_streams() -> None:

@@ -140,6 +140,37 @@ def test_a_broken_checker_is_not_the_samples_failure(evaluator, checker):
 
 
 @pytest.mark.parametrize(
+    ("ending", "said"),
+    [
+        ("sum(range(10**12))", "the checker ended as timeout"),
+        ("__import__('os').abort()", "the checker ended as crashed"),
+        ("__import__(actual.strip())", "the checker ended as missing_module"),
+        ("'WA'", "expected '2'"),
+    ],
+)
+def test_an_answer_that_upsets_a_working_checker_is_wrong(evaluator, ending, said):
+    checker = (
+        f"def check(_, expected, actual):\n    return {ending} if 'odd' in actual else actual == expected"
+    )
+    verdict = evaluator(apps(["6"], ["2"], checker=checker)).check(1, "print('odd')")
+    assert verdict.status is Status.WRONG_ANSWER
+    assert said in verdict.result
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "\ufeffprint(3)",
+        "'Text.'\nfrom  __future__  import annotations\nprint(3)",
+        "# Nothing from __future__ here.\nprint(reduce(max, [1, 3]))",
+        "import sys\nfor _ in range(20): sys.stderr.write('x' * 2**20)\nprint(3)",
+    ],
+)
+def test_a_script_that_python_runs_is_not_failed_for_its_trimmings(evaluator, source):
+    assert evaluator(livecodebench([""], ["3"])).check(1, source).passed
+
+
+@pytest.mark.parametrize(
     ("actual", "expected", "as_words", "as_lines"),
     [
         ("1 2 \r\n\n", "1 2", True, True),
@@ -153,6 +184,12 @@ def test_a_broken_checker_is_not_the_samples_failure(evaluator, checker):
         ("0.3333333", "0.333333", True, True),
         ("1000000001", "1000000000", False, False),
         ("1000000001.0", "1000000000", False, False),
+        ("1e+16", "10000000000000001", False, False),
+        ("9007199254740992.0", "9007199254740993", False, False),
+        ("1e+16", "10000000000000000", True, True),
+        ("2.0000001", "2", True, True),
+        ("11.0", "0011", False, True),
+        ("9" * 2_000_000 + ".5", "1", False, False),
         ("nan", "0.5", False, False),
         ("1e999999999", "0.5", False, False),
         ("1_0", "10", False, False),

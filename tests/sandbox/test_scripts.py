@@ -22,6 +22,13 @@ from codeeval import Status
         "threading.Thread(target=lambda: print(depth(30000) // 10000)).start()",
         "import atexit\natexit.register(print, 3)",
         "out = open(1, 'w')\nout.write('3\\n')",
+        "out = open(1, 'w')\ndef main(): out.write('3\\n')\nmain()",
+        "from typing import List\nout = open(1, 'w')\nclass A:\n    def f(self): pass\nList[A]\nout.write('3\\n')",
+        "import os\nclass Last:\n    def __del__(self, write=os.write): write(1, b'3\\n')\nlast = Last()",
+        "\ufeffprint(3)",
+        "print(open(__file__).read()[-1])  # 3",
+        "import inspect\ndef f(): return 3\nprint(inspect.getsource(f).split()[-1])",
+        "import resource\nresource.setrlimit(resource.RLIMIT_AS, (-1, -1))\nprint(3)",
         "open('helper.py', 'w').write('x = 3')\nimport helper\nprint(helper.x)",
         "import pickle\nclass Box: x = 3\nprint(pickle.loads(pickle.dumps(Box())).x)",
         "import asyncio\nprint(asyncio.run(asyncio.sleep(0, 3)))",
@@ -40,6 +47,18 @@ def test_large_input_and_output_pass_unchanged(sandbox):
     data = bytes(range(256)) * 8000
     outcome = sandbox.run_script("import sys\nsys.stdout.buffer.write(sys.stdin.buffer.read())", stdin=data)
     assert outcome.stdout == data
+
+
+def test_a_file_that_is_left_open_is_written_out(sandbox):
+    outcome = sandbox.run_script(
+        "out = open('o', 'w')\ndef main(): out.write('hi')\nmain()", fetch_files=["o"]
+    )
+    assert outcome.files == {"o": b"hi"}
+
+
+def test_a_lifted_limit_still_holds(sandbox):
+    source = "import resource\nresource.setrlimit(resource.RLIMIT_AS, (-1, -1))\nbytes(2**32)"
+    assert sandbox.run_script(source).status == Status.MEMORY_LIMIT
 
 
 def test_text_is_utf8(sandbox):
