@@ -11,13 +11,19 @@ from evalbase.errors import InputError, Message, Setting, suggestion
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.text import read_text
 from problems.code_files import read_code_file
-from problems.formats import FORMATS
+from problems.formats import FORMATS, own_tests
 from problems.formats.format import Format
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import Problem, ProblemSet
+from problems.task_folders import has_prompts, read_task_folders
 from sandbox.needs import Needs
 
-_COLUMNS = ("prompt", "canonical_solution", *(mark for layout in FORMATS for mark in layout.marks))
+_COLUMNS = (
+    "prompt",
+    "canonical_solution",
+    "reference",
+    *(mark for layout in FORMATS for mark in layout.marks),
+)
 
 
 def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = None) -> ProblemSet:
@@ -30,6 +36,9 @@ def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = No
         raise InputError(
             f"--problems: {name} is neither a file nor a name that `codeeval problems` lists{hint}"
         )
+    if path.is_dir() and (has_prompts(path) or not any(path.glob("*/input_output.json"))):
+        _parser(own_tests.FORMAT, variant)  # refuses any variant
+        return read_task_folders(name, path)
     records = _read_folders(path) if path.is_dir() else read_code_file(name, columns=_COLUMNS)
     return problems_from(name, records, variant)
 
@@ -62,6 +71,8 @@ def problems_from(name: str, records: Iterable[Record], variant: str | None = No
         environment=layout.environment,
         references_may_fail=layout.references_may_fail,
         prefers_solution=layout.prefers_solution,
+        answers=layout.answers,
+        scores_test_classes=layout.scores_test_classes,
     )
 
 

@@ -52,6 +52,11 @@ def _bigcodebench(subset: str, size: int) -> NamedSet:
     return NamedSet(description, download, "BIGCODEBENCH_OVERRIDE_PATH", size=size)
 
 
+def _from_github(description: str, repository: str, commit: str, path: str, sha256: str) -> NamedSet:
+    url = f"https://raw.githubusercontent.com/{repository}/{commit}/{path}"
+    return NamedSet(description, Download(url, sha256, "codeeval", Path(path).name.removesuffix(".gz")))
+
+
 def _mbpp(file_name: str, sha256: str) -> Download:
     return Download(f"{_MBPP_FOLDER}/{file_name}", sha256, "codeeval", file_name)
 
@@ -91,6 +96,21 @@ NAMED_SETS = {
     ),
     "bigcodebench": _bigcodebench("", 1140),
     "bigcodebench-hard": _bigcodebench("-Hard", 148),
+    "classeval": _from_github(
+        *("ClassEval, 100 classes", "FudanSELab/ClassEval"),
+        *("eaeac44d0d5dcd8a95feec50726d66fedc73a98f", "data/ClassEval_data.json"),
+        "50a1ac0e4d0c238573c10c0ab11feae00b14a80ae9e4c9cc28148707ecf0b6a2",
+    ),
+    "ds1000": _from_github(
+        *("DS-1000, 1,000 problems", "xlang-ai/DS-1000"),
+        *("b39aab71da6d23ef8d3cac59a7c5f834516ab334", "data/ds1000.jsonl.gz"),
+        "26a492838b05f9d030b2f08a5715c6bafecafb601c157da912bf417fd8b0d363",
+    ),
+    "leetcodedataset": _from_github(
+        *("LeetCodeDataset v0.3.1's test split, 228 problems", "newfacade/LeetCodeDataset"),
+        *("182cd19fd53161efd70a1ef074fe1056b659bfa3", "data/LeetCodeDataset-v0.3.1-test.jsonl.gz"),
+        "aec951945feb555b4c72783519452a7a0437ca8c6e5624a83d0ae888718fa4ed",
+    ),
 }
 _SAME_AS = {"humaneval+v0.1.10": "humaneval+", "mbpp+v0.2.0": "mbpp+", "sanitizedmbpp": "mbpp-sanitized"}
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from problems.answers import OwnAnswers
 from problems.environment import Environment
 from sandbox.needs import NO_NEEDS, Needs
 
@@ -42,6 +43,15 @@ class UnitTests:
     """If the set's own harness runs the sample and the one test file as one module: that module's name."""
     sealable: bool = True
     """False if the set's tests are known to need the sample's own process."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SnippetTests:
+    """Code that is handed the answer as text, pastes it into a program and runs that itself."""
+
+    source: str
+    checks: tuple[str, ...]
+    """The functions of `source` that are each called with the answer."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,6 +94,7 @@ class StdioExamples:
 _HASHED_FIELDS: dict[type, tuple[str, tuple[str, ...]]] = {
     CodeTests: ("CodeTests", ("source", "needs_check_call")),
     UnitTests: ("UnitTests", ("files", "data", "classes", "joined_as", "sealable")),
+    SnippetTests: ("SnippetTests", ("source", "checks")),
     InputSuites: ("InputSuites", ("base", "plus", "tolerance", "oracle")),
     CallExamples: ("CallExamples", ("arguments", "results", "may_be_wrapped", "tolerance")),
     StdioExamples: (
@@ -98,6 +109,8 @@ class Problem:
     task_id: str
     prompt: str
     """What a model is shown."""
+    is_request: bool = False
+    """Whether that already tells a chat model how to answer."""
     prefix: str = ""
     """What a completion is appended to: the prompt, where that is the start of the program."""
     calibration: str = ""
@@ -108,13 +121,17 @@ class Problem:
     """Its bare name, where `entry_point` is an expression."""
     preamble: tuple[str, ...] = ()
     """Imports that the set's own evaluator puts before every program."""
-    tests: CodeTests | UnitTests | InputSuites | CallExamples | StdioExamples
+    tests: CodeTests | UnitTests | SnippetTests | InputSuites | CallExamples | StdioExamples
     reference: str | None = None
     """A whole program that is meant to pass."""
+    groups: tuple[tuple[str, str], ...] = ()
+    """Fields by which the set's scores are broken down, with this problem's value of each."""
 
     @property
     def shape(self) -> Shape:
         """What an answer is, where it is not one function."""
+        if isinstance(self.tests, SnippetTests):
+            return "snippet"
         return "module" if isinstance(self.tests, UnitTests) else "script"
 
     @cached_property
@@ -156,9 +173,11 @@ class ProblemSet:
     format_name: str = ""
     variant: str | None = None
     environment: Environment | None = None
-    """This and the next two are as `Format` describes them."""
+    """This and the rest are as `Format` describes them."""
     references_may_fail: bool = False
     prefers_solution: bool = False
+    answers: OwnAnswers | None = None
+    scores_test_classes: bool = False
     _by_folded_id: dict[str, Problem] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +26,7 @@ _LISTS = {
     "samples": "completion",
     "responses": "completion",
     "code_list": "solution",
+    "predict": "predict",
     UNNAMED_LIST: "solution",
 }
 _SHARD = re.compile(r"(.*)_(\d+)\.json")
@@ -33,6 +34,8 @@ _SHARD = re.compile(r"(.*)_(\d+)\.json")
 
 def one_row_each(records: Iterable[Record], problems: ProblemSet) -> Iterator[Record]:
     finder = _Finder(problems)
+    if problems.answers and problems.answers.by_line:
+        records = _with_ids(records, problems, problems.answers.field)
     for position, record in enumerate(records):
         if record.first_of(*ID_FIELDS):
             yield from _spread(record)
@@ -56,11 +59,39 @@ def one_row_each(records: Iterable[Record], problems: ProblemSet) -> Iterator[Re
             yield record
 
 
-def read_folder(root: Path) -> Iterator[Record]:
+def _with_ids(records: Iterable[Record], problems: ProblemSet, field: str) -> Iterator[Record]:
+    """DS-1000's answers may have their id among their metadata, or none: then each line is the next problem's."""
+    ids = list(problems.problems)
+    unnamed, last = 0, None
+    for position, record in enumerate(records):
+        if record.get(field) is None or record.first_of(*ID_FIELDS):
+            yield record
+            continue
+        metadata = record.get("metadata")
+        task_id = metadata.get("problem_id") if isinstance(metadata, dict) else None
+        if task_id is None:
+            unnamed, last = unnamed + 1, record
+            if position >= len(ids):
+                break
+            task_id = ids[position]
+        yield replace(record, fields={"task_id": task_id, **record.fields})
+    if last and (unnamed != len(ids) or position >= len(ids)):
+        raise last.error(
+            f"has no id, so the file must have one line for each of the {len(ids):,} problems, in order; "
+            "or give each row an 'id'"
+        )
+
+
+def read_folder(root: Path, known_ids: Container[str] = ()) -> Iterator[Record]:
     """EvalPlus's folder of programs for each task, or the shards of one OpenCompass prediction file."""
     programs = sorted(root.glob("*/*.py"), key=lambda path: _natural(f"{path.parent.name}/{path.name}"))
     for path in programs:
-        yield Record(path, 1, {"task_id": path.parent.name.replace("_", "/"), "solution": read_text(path)})
+        name = path.parent.name
+        yield Record(
+            path,
+            1,
+            {"task_id": name if name in known_ids else name.replace("_", "/"), "solution": read_text(path)},
+        )
     shards = [] if programs else [match for path in root.iterdir() if (match := _SHARD.fullmatch(path.name))]
     if len({shard[1] for shard in shards}) > 1:
         raise InputError(

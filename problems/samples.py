@@ -11,6 +11,7 @@ from typing import Any
 from evalbase.errors import InputError, Message, Setting
 from evalbase.files.jsonl import Record
 from problems import sample_layouts
+from problems.answers import OwnAnswers
 from problems.code_files import ID_FIELDS, read_code_file
 from problems.formats.humaneval_x import body_of
 from problems.problem import Problem, ProblemSet
@@ -31,6 +32,8 @@ class Sample:
     """Whether `text` is a program of its own, and not the continuation of the problem's prefix."""
     fields: dict[str, Any]
     """The row as it was given."""
+    raw: str | None = None
+    """What the model wrote, if `text` is what the set's own harness makes of that."""
 
     @property
     def program(self) -> str:
@@ -44,7 +47,7 @@ def source_name(source: SampleSource) -> str:
 def read_samples(source: SampleSource, problems: ProblemSet) -> Iterator[Sample]:
     """Stream the samples of a file or a folder, or of rows that are already in memory."""
     is_empty = True
-    for record in sample_layouts.one_row_each(_records(source), problems):
+    for record in sample_layouts.one_row_each(_records(source, problems), problems):
         is_empty = False
         yield parse_sample(record, problems)
     if is_empty:
@@ -58,13 +61,24 @@ def parse_sample(record: Record, problems: ProblemSet) -> Sample:
         raise record.error(_not_in_set(task_id, problems))
     # Where a row has both, each set's own evaluator decides.
     order = ("solution", "completion") if problems.prefers_solution else ("completion", "solution")
-    name = record.first_of(*order, "generation") or "completion"
-    text = record.text(name)
+    own = _own_answers(record, problem, problems)
+    name = own.field if own else record.first_of(*order, "generation") or "completion"
+    text = own.text_of(record) if own else record.text(name)
     if len(text) > MAX_SAMPLE_CHARS:
         raise record.error(f"{name!r} is longer than the limit of {MAX_SAMPLE_CHARS:,} characters")
+    if own:
+        return Sample(problem, own.clean(text), False, record.fields, raw=text)
     if name == "generation" and task_id.startswith("Python/"):
         text = body_of(text)
     return Sample(problem, text, name == "solution", record.fields)
+
+
+def _own_answers(record: Record, problem: Problem, problems: ProblemSet) -> OwnAnswers | None:
+    """The set's own way of reading this row's answer, if the row is in that layout."""
+    own = problems.answers
+    return (
+        own if own and record.get(own.field) is not None and own.applies(record, problem.reference) else None
+    )
 
 
 def _not_in_set(task_id: str, problems: ProblemSet) -> str:
@@ -75,13 +89,14 @@ def _not_in_set(task_id: str, problems: ProblemSet) -> str:
     return Message(f"{cause}; choose the set with ", Setting("problems"), hint)
 
 
-def _records(source: SampleSource) -> Iterator[Record]:
+def _records(source: SampleSource, problems: ProblemSet) -> Iterator[Record]:
     if not isinstance(source, (str, os.PathLike)):
         # One row, or one object that maps task ids to lists, as a file may hold.
         return _in_memory([source] if isinstance(source, Mapping) else source)
     if Path(source).expanduser().is_dir():
-        return sample_layouts.read_folder(Path(source).expanduser())
-    return read_code_file(source, code_columns=_CODE_FIELDS, lists_as=sample_layouts.UNNAMED_LIST)
+        return sample_layouts.read_folder(Path(source).expanduser(), problems.problems)
+    own = (problems.answers.field,) if problems.answers else ()
+    return read_code_file(source, code_columns=(*_CODE_FIELDS, *own), lists_as=sample_layouts.UNNAMED_LIST)
 
 
 def _in_memory(rows: Iterable[Mapping[str, Any]]) -> Iterator[Record]:

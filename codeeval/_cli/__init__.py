@@ -1,6 +1,6 @@
 """The `codeeval` command: one module for each subcommand, which parses flags and calls the library."""
 
-from codeeval._cli import compare, doctor, evaluate, generate, problems, report, serve, setup, verify
+from codeeval._cli import compare, doctor, evaluate, generate, init, problems, report, serve, setup, verify
 from evalbase.cli.application import application
 
 app = application(
@@ -12,6 +12,7 @@ app = application(
         "report": report.report,
         "compare": compare.compare,
         "generate": generate.generate,
+        "init": init.init,
         "verify": verify.verify,
         "problems": problems.problems,
         "setup": setup.setup,

@@ -37,7 +37,7 @@ def extracted(samples: Iterable[Sample], mode: Mode) -> Iterable[Sample]:
         problem = sample.problem
         return extract(
             mode,
-            sample.text,
+            sample.raw if mode == "chat" and sample.raw is not None else sample.text,
             prefix=problem.prefix,
             function=problem.function,
             is_whole=sample.is_whole,

@@ -23,6 +23,11 @@ _WRITE_SCRIPT = (
     "{prompt}\n\nSolve this with a Python program that reads standard input and writes standard output. "
     "Give the program in one code block."
 )
+_WRITE_MODULE = "{prompt}\n\nWrite this as one Python module. Give the whole module in one code block."
+_WRITE_SNIPPET = (
+    "{prompt}\n\nGive only the missing code, with the indentation that it needs there, in one code block."
+)
+_BY_SHAPE = {"script": _WRITE_SCRIPT, "module": _WRITE_MODULE, "snippet": _WRITE_SNIPPET}
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +78,10 @@ def _find(problems: ProblemSet, name: str) -> str:
 
 
 def _default(problem: Problem, api: Api) -> str:
-    if api != "chat":
+    if api != "chat" or problem.is_request:
         return "{prompt}"
     if problem.function is None:
-        return _WRITE_SCRIPT
+        return _BY_SHAPE[problem.shape]
     return _COMPLETE_CODE if problem.prefix else _WRITE_FUNCTION
 
 

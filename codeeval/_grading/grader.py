@@ -10,13 +10,14 @@ from codeeval._grading.budget import AUTO, make_budget
 from codeeval._grading.code import PreparedCode
 from codeeval._grading.examples import PreparedExamples
 from codeeval._grading.prepared import BrokenProblem, PreparedProblem, ProblemError
+from codeeval._grading.snippets import PreparedSnippets
 from codeeval._grading.suites import PreparedSuites, SuiteRules
 from codeeval._grading.unit import PreparedUnitTests, as_unit_tests
 from codeeval._grading.verdict import Verdict, harness_error
 from codeeval._grading.vetting import needs_runner, without_main_block
 from evalbase.errors import InputError
 from evalbase.version import __version__
-from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, UnitTests
+from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, SnippetTests, UnitTests
 from sandbox.limits import Limits, limits_as_dict
 from sandbox.locks import ForkSafeLock
 from sandbox.pool import KNOWN_GOOD
@@ -78,6 +79,8 @@ class Grader:
             tests = as_unit_tests(tests, problem.entry_point)
         if isinstance(tests, UnitTests):
             return PreparedUnitTests(sandbox, problem, tests, budget)
+        if isinstance(tests, SnippetTests):
+            return PreparedSnippets(sandbox, problem, tests, budget)
         if isinstance(tests, InputSuites):
             return PreparedSuites(sandbox, problem, tests, budget, self._rules)
         return PreparedExamples(sandbox, problem, tests, budget)

@@ -136,7 +136,7 @@ def _score(
     skip_broken: bool,
     on_row: RowCallback | None,
 ) -> Score:
-    tally = Tally()
+    tally, own = Tally(), grader.problems.answers
     settings = settings_of(grader, mode, skip_broken)
     shared = {SCORED_WITH: {**settings, "problems_total": len(grader.problems.problems)}}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
@@ -150,7 +150,7 @@ def _score(
             row = {name: value for name, value in given.items() if name not in _STALE_FIELDS}
             row.update(verdict_to_fields(verdict), **standing_to_fields(standing))
             row[FINGERPRINT] = grader.problems.problems[task_id].fingerprint[:_FINGERPRINT_BYTES].hex()
-            if mode != "none":
+            if mode != "none" or (own and given.get(own.field) is not None):
                 row[EXTRACTED] = program
             if given.get("task_id") != task_id:
                 row[SCORED_AS] = task_id

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._grading.grader import Grader
+from codeeval._scoring.breakdown import group_scores, method_estimates
 from codeeval._scoring.caveats import caveats
 from codeeval._scoring.standing import Fault
 from codeeval._scoring.tally import Tally
@@ -48,6 +49,10 @@ class Score:
     """For sets such as BigCodeBench: each problem whose reference fails here, and how. `pass_at_k` counts them."""
     runnable_pass_at_k: Mapping[int, Estimate] = field(default_factory=dict)
     """For those sets, over the other problems alone."""
+    method_pass_at_k: Mapping[int, Estimate] = field(default_factory=dict)
+    """For ClassEval, over the test classes of all problems."""
+    groups: Mapping[str, Mapping[str, Mapping[str, float]]] = field(default_factory=dict)
+    """For sets such as DS-1000, as in `groups["library"]["Pandas"]`: pass@k, `problems` and `runnable`."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -55,6 +60,9 @@ class Score:
         return {
             **{name: estimate.value for name, estimate in estimates.items()},
             "intervals": {name: [estimate.low, estimate.high] for name, estimate in estimates.items()},
+            "groups": {
+                name: {key: dict(row) for key, row in each.items()} for name, each in self.groups.items()
+            },
             "left_out": {f"pass@{k}": reason for k, reason in self.left_out.items()},
             "name": self.name,
             "output": None if self.output is None else str(self.output),
@@ -76,7 +84,12 @@ class Score:
 
 
 def named_estimates(score: Score) -> dict[str, Estimate]:
-    kinds = {"": score.pass_at_k, "base_": score.base_pass_at_k, "runnable_": score.runnable_pass_at_k}
+    kinds = {
+        "": score.pass_at_k,
+        "base_": score.base_pass_at_k,
+        "runnable_": score.runnable_pass_at_k,
+        "method_": score.method_pass_at_k,
+    }
     return {f"{kind}pass@{k}": estimate for kind, each in kinds.items() for k, estimate in each.items()}
 
 
@@ -126,4 +139,6 @@ def score_of(
         runnable_pass_at_k=tally.runnable_estimates(list(estimates))
         if grader.problems.references_may_fail
         else {},
+        method_pass_at_k=method_estimates(grader.problems, tally, list(estimates)),
+        groups=group_scores(grader.problems, tally, list(estimates)),
     )

@@ -71,6 +71,8 @@ def _rows(scores: Sequence[Score]) -> Iterator[list[str]]:
 
 
 def _notes(score: Score) -> Iterator[str]:
+    for name, groups in score.groups.items() if score.pass_at_k else ():
+        yield from _group_table(name, groups, [f"pass@{k}" for k in score.pass_at_k])
     if score.common_failures:
         yield "Most common failures:"
         yield from (f"{count:8}  {cause}" for cause, count in list(score.common_failures.items())[:_SHOWN])
@@ -86,6 +88,20 @@ def _notes(score: Score) -> Iterator[str]:
         yield f"Results: {score.output}"
         if score.output.is_file():
             yield f"To see every sample: codeeval report {shlex.quote(str(score.output))}"
+
+
+def _group_table(name: str, groups: Mapping[str, Mapping[str, float]], scores: Sequence[str]) -> list[str]:
+    is_whole = all(row["runnable"] == row["problems"] for row in groups.values())
+    counts = ["problems"] if is_whole else ["problems", "runnable"]
+    rows = [
+        [
+            f"  {group}",
+            *(f"{row[key]:.4f}" if key in row else "-" for key in scores),
+            *(str(row[key]) for key in counts),
+        ]
+        for group, row in groups.items()
+    ]
+    return [*table([[f"By {name.replace('_', ' ')}", *scores, *counts], *rows]), ""]
 
 
 def _by_cause(causes: Mapping[str, str]) -> Iterator[str]:

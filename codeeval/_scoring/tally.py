@@ -27,6 +27,10 @@ class Tally:
         self.attempts: Counter[str] = Counter()
         self.passes: Counter[str] = Counter()
         self.base_passes: Counter[str] = Counter()
+        self.fully_listed: Counter[str] = Counter()
+        """For pytest and unittest: the samples of which every test is known to have passed or failed."""
+        self.failed_classes: Counter[tuple[str, str]] = Counter()
+        """Of those, by task and test class: how many failed a test of that class."""
         self.statuses: Counter[Status] = Counter()
         self.unsealed = 0
         self.passing_unsealed = 0
@@ -47,6 +51,12 @@ class Tally:
         self.passes[task_id] += verdict.passed is True
         if verdict.base_status is not None:
             self.base_passes[task_id] += verdict.base_status is Status.PASSED
+        failed = [test for test in verdict.failed_tests or () if "::" in test]  # the rest are fixtures
+        if verdict.tests_passed and verdict.tests_passed + len(failed) == verdict.tests_total:
+            self.fully_listed[task_id] += 1
+            self.failed_classes.update(
+                {(task_id, name) for test in failed for name in test.split("::")[1:-1]}
+            )
         self.statuses[verdict.status] += 1
         self.unsealed += could_be_forged(verdict)
         self.passing_unsealed += verdict.passes_unsealed
@@ -104,6 +114,9 @@ class Tally:
     def runnable_estimates(self, ks: Sequence[int]) -> dict[int, Estimate]:
         tasks = self.runnable_tasks()
         return {k: self._estimate(self.passes, k, tasks) for k in ks}
+
+    def estimate(self, k: int, tasks: Sequence[str]) -> Estimate:
+        return self._estimate(self.passes, k, tasks)
 
     def _estimate(self, passes: Counter[str], k: int, tasks: Sequence[str]) -> Estimate:
         return mean_with_interval([pass_at_k(self.attempts[task], passes[task], k) for task in tasks])

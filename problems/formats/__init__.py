@@ -3,13 +3,18 @@
 from problems.formats import (
     apps,
     bigcodebench,
+    classeval,
     codecontests,
+    ds1000,
     evalplus,
     humaneval,
     humaneval_x,
+    kodcode,
+    leetcodedataset,
     livecodebench,
     mbpp,
     multipl_e,
+    own_tests,
 )
 
 # The first whose marks a record has is taken, so the more particular come first.
@@ -17,6 +22,7 @@ FORMATS = (
     bigcodebench.FORMAT,
     evalplus.FORMAT,
     humaneval_x.FORMAT,
+    leetcodedataset.FORMAT,
     humaneval.FORMAT,
     multipl_e.FORMAT,
     livecodebench.FORMAT,
@@ -25,4 +31,9 @@ FORMATS = (
     codecontests.FORMAT,
     codecontests.SANDBOX_FUSION_FORMAT,
     mbpp.FORMAT,
+    classeval.FORMAT,
+    ds1000.FORMAT,
+    kodcode.FORMAT,
+    kodcode.DEMO_FORMAT,
+    own_tests.FORMAT,
 )

@@ -10,6 +10,7 @@ from typing import Any
 
 from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record
+from problems.answers import OwnAnswers
 from problems.environment import Environment
 from problems.problem import Problem
 from sandbox.needs import NO_NEEDS, Needs
@@ -35,6 +36,13 @@ class Format:
     """Whether published scores count a task whose reference fails on the machine that scored it."""
     prefers_solution: bool = False
     """Whether a sample's `solution` outranks its `completion`."""
+    answers: OwnAnswers | None = None
+    scores_test_classes: bool = False
+    """Whether it also has a score over the test classes of all tasks."""
+
+
+def groups_of(fields: Mapping[str, Any], *names: str) -> tuple[tuple[str, str], ...]:
+    return tuple((name, fields[name]) for name in names if isinstance(fields.get(name), str))
 
 
 def declared_tolerance(record: Record, name: str = "tolerance", default: float = 0.0) -> float:

@@ -35,6 +35,7 @@ RECORDS = [
     },
     {"task_id": "Mbpp/124", **FUNCTION, "base_input": [[1, "2j"]], "plus_input": [[1, 2]], "atol": 0},
     {"task_id": "Python/0", **FUNCTION, "declaration": "", "test": "check(f)"},
+    {"task_id": "a", **FUNCTION, "query": "q", "completion": "x", "test": "def check(f): pass", "meta": {}},
     {"task_id": "T/0", **FUNCTION, "test": "def check(f): pass"},
     {"name": "a", "language": "py", "prompt": "def f():", "tests": "check(f)"},
     {
@@ -53,6 +54,15 @@ RECORDS = [
     },
     {"id": 1, "content": "", "test": [{"input": {"stdin": "1"}, "output": {"stdout": "2"}}]},
     {"task_id": 1, "text": "", "code": "def f(): 1", "test_list": ["assert f()"], "test_imports": []},
+    {"task_id": "a", "skeleton": "", "test": "", "test_classes": ["T"], "import_statement": ["import os"]},
+    {
+        "prompt": "",
+        "code_context": "def test_execution(code): 1",
+        "metadata": {"problem_id": 0, "library": "a"},
+    },
+    {"question_id": "a", "question": "", "test": "", "test_info": [{"function_declaration": "def f():"}]},
+    {"question_id": "a", "question": "", "test_code": "", "solution": "x"},
+    {"task_id": "a", "prompt": "", "test": "def test_f(): pass", "reference": "x"},
 ]
 SAMPLES = [
     {"task_id": "T/0", "completion": ["a", "b"]},

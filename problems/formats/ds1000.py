@@ -1,0 +1,61 @@
+"""DS-1000 (Lai et al., 2023) in its 2024 layout: a few lines that fill a gap in a data science program."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from evalbase.files.jsonl import Record
+from problems.answers import OwnAnswers
+from problems.environment import Environment
+from problems.formats.format import Format, groups_of
+from problems.problem import Problem, SnippetTests
+from sandbox.needs import Needs
+
+ENVIRONMENT = Environment(
+    name="ds1000",
+    python="3.10",
+    pins=(
+        *("gensim==4.3.2", "matplotlib==3.8.4", "numpy==1.26.4", "pandas==1.5.3", "PyYAML==6.0.1"),
+        *("scikit-learn==1.4.0", "scipy==1.12.0", "seaborn==0.13.2", "statsmodels==0.14.1"),
+        *("tensorflow-cpu==2.16.1", "torch==2.2.0", "xgboost==2.0.3"),
+    ),
+    substitutes={"3.11": ()},
+    heavy=("gensim", "tensorflow-cpu", "torch", "xgboost"),
+)
+
+
+def parse(record: Record) -> Problem:
+    metadata = record.embedded("metadata")
+    if not isinstance(metadata, dict):
+        raise record.error("'metadata' must be an object with 'problem_id'")
+    context = record.text("code_context")
+    if "def test_execution(" not in context:
+        raise record.error("'code_context' does not define test_execution, so it cannot judge an answer")
+    checks = ("test_execution", "test_string") if "test_string(" in context else ("test_execution",)
+    return Problem(
+        task_id=replace(record, fields=metadata).identifier("problem_id"),
+        prompt=record.text("prompt"),
+        tests=SnippetTests(source=context, checks=checks),
+        reference=record.optional_text("reference_code") or None,
+        groups=groups_of(metadata, "library", "perturbation_type"),
+    )
+
+
+def clean(answer: str) -> str:
+    """As the set's harness does it. Indentation stays, since some answers are the body of a function."""
+    code = answer.partition("</code>")[0].replace("```python", "")
+    return code.partition("```")[0].partition("\nEND SOLUTION")[0].replace("<code>", "")
+
+
+FORMAT = Format(
+    name="DS-1000",
+    marks=("code_context", "metadata"),
+    parse=parse,
+    cpu_seconds=120.0,
+    memory_bytes=8 * 2**30,
+    # scikit-learn starts workers where an answer asks for n_jobs.
+    needs=Needs(processes=256, file_modes=True),
+    environment=ENVIRONMENT,
+    references_may_fail=True,
+    answers=OwnAnswers(field="code", clean=clean, first_only=True, by_line=True),
+)
