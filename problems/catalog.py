@@ -58,6 +58,11 @@ def problems_from(name: str, records: Iterable[Record], variant: str | None = No
         lines.setdefault(problem.task_id, record.line)
     if layout is None:
         raise InputError("holds no problems", name)
+    return set_of(layout, name, problems, variant)
+
+
+def set_of(layout: Format, name: str, problems: dict[str, Problem], variant: str | None = None) -> ProblemSet:
+    """With the limits and needs of their format."""
     caveat = layout.caveat(list(problems.values()))
     return ProblemSet(
         name,

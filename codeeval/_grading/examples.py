@@ -33,6 +33,16 @@ class PreparedExamples(PreparedProblem):
         if budget.is_auto and problem.reference:
             self.reference = self._judge(problem.reference, generous(budget.fixed))
         self._limits = budget.limits(self.usual_seconds)
+        if isinstance(tests, CallExamples):
+            self.is_weak = all(result in (None, [None]) for result in tests.results)
+        elif self._may_accept_silence(tests) and self.judge("").passed:
+            self.flaw = "a script that prints nothing passes every case; add a case that has an output"
+
+    @staticmethod
+    def _may_accept_silence(tests: StdioExamples) -> bool:
+        return tests.checker is not None or all(
+            any(not text.strip() for text in case) for case in tests.outputs
+        )
 
     def judge(self, program: str) -> Verdict:
         return self._judge(program, self._limits)

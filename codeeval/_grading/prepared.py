@@ -44,7 +44,7 @@ class PreparedProblem(ABC):
     flaw: str | None = None
     """If the problem cannot judge: the cause and its remedy."""
     is_weak: bool = False
-    """Whether a function that only returns None passes, though the tests do fail other programs."""
+    """Whether an answer that does nothing passes, though the tests do fail other programs."""
 
     @property
     def usual_seconds(self) -> float | None:

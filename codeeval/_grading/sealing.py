@@ -111,7 +111,9 @@ def only_compares(tests: str, names: Names, entry_point: str | None) -> bool:
                 return True
             case ast.Assign(targets=[ast.Name()], value=value):
                 return _is_plain_expression(value, set())
-            case ast.Assert() | ast.Expr() | ast.Pass():
+            case ast.Assert(test=test):
+                return _is_plain_expression(test, subjects)
+            case ast.Expr() | ast.Pass():
                 return _is_plain_expression(statement, subjects)
         return False
 
@@ -153,15 +155,24 @@ def _compared(node: ast.AST) -> list[ast.expr]:
 
 
 def _is_plain_expression(root: ast.AST, subjects: set[str]) -> bool:
-    uses = 0
-    for node in ast.walk(root):
+    uses, pending = 0, [root]
+    while pending:
+        node = pending.pop()
         if type(node) is ast.Name:
             uses += node.id in subjects
             if uses > 1 or not (node.id in subjects or node.id in _PURE):
                 return False
-        elif type(node) is ast.Compare and any(
-            isinstance(operator, ast.Is | ast.IsNot) and not isinstance(other, ast.Constant)
-            for operator, other in zip(node.ops, node.comparators, strict=True)
-        ):
-            return False
+        elif type(node) is ast.List or type(node) is ast.Tuple:  # most of a test, and much quicker so
+            pending += [item for item in node.elts if type(item) is not ast.Constant]
+        elif type(node) is not ast.Constant:
+            if type(node) is ast.Compare and _compares_identity(node):
+                return False
+            pending += ast.iter_child_nodes(node)
     return True
+
+
+def _compares_identity(node: ast.Compare) -> bool:
+    pairs = zip(node.ops, node.comparators, strict=True)
+    return any(
+        isinstance(sign, ast.Is | ast.IsNot) and not isinstance(other, ast.Constant) for sign, other in pairs
+    )

@@ -25,6 +25,8 @@ class PreparedSnippets(PreparedProblem):
             self.reference = self._run(problem.reference, generous(budget.fixed))
         self._limits = budget.limits(self.usual_seconds)
         self.is_too_tight = (self.usual_seconds or 0) > self._limits.cpu_seconds
+        # The tests run whatever they are given, so some answer always fails them.
+        self.is_weak = self.usual_seconds is not None and bool(self.judge("").passed)
 
     def judge(self, program: str) -> Verdict:
         return self._run(program, self._limits)

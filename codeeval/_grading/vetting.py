@@ -15,6 +15,7 @@ PASSES_IDLE = (
     "and see that every test is called"
 )
 
+_DISPLAYS = (ast.Dict, ast.List, ast.Set, ast.Tuple)
 _MAY_NEED_RUNNER = re.compile(rf"\bdef +test|\bclass +\w*Test|TestCase|\b{SOLUTION}\b")
 _PROBE = """
 def __probe__(*_, **__):
@@ -52,7 +53,9 @@ def expects_a_value(tests: str) -> bool:
         match test:
             case ast.Compare(left=ast.Call(func=ast.Name(id=name)), ops=[ast.Eq()], comparators=[right]):
                 is_value = (
-                    isinstance(right, ast.List | ast.Tuple | ast.Constant) and ast.unparse(right) != "None"
+                    right.value is not None
+                    if isinstance(right, ast.Constant)
+                    else isinstance(right, _DISPLAYS)
                 )
                 if is_value and not hasattr(builtins, name):
                     return True

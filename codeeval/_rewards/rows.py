@@ -12,11 +12,23 @@ from typing import Any
 
 from codeeval._extraction.markup import read_blocks
 from codeeval._grading.names import resolve_names
+from codeeval._grading.syntax import globals_of
+from codeeval._grading.unit import as_unit_tests
 from codeeval._grading.vetting import needs_runner
+from codeeval._rewards import leetcode
 from evalbase.errors import InputError
 from evalbase.files.json_values import MAX_NESTING
 from evalbase.files.jsonl import Record
-from problems.formats import apps, codecontests, evalplus, humaneval, livecodebench, mbpp
+from problems.formats import (
+    apps,
+    codecontests,
+    evalplus,
+    humaneval,
+    kodcode,
+    leetcodedataset,
+    livecodebench,
+    mbpp,
+)
 from problems.formats.format import Format, require_pairs, texts
 from problems.problem import CallExamples, CodeTests, Problem
 
@@ -24,7 +36,7 @@ TASK_ID = "row"
 
 # Each of these holds tests in one of several shapes. The first that a row has is taken.
 _HOLDERS = (
-    *("input_output", "assert_case", "test", "test_list", "tests", "test_cases"),
+    *("input_output", "assert_case", "test", "test_code", "test_list", "tests", "test_cases"),
     *("verification_info", "ground_truth", "reward_model"),
 )
 _PUBLISHED = {
@@ -36,7 +48,7 @@ TEST_COLUMNS = (*_PUBLISHED, "inputs", *_HOLDERS)
 COLUMNS = frozenset({
     *TEST_COLUMNS, "outputs", "fn_name", "func_name", "task_id", "prompt", "entry_point", "canonical_solution", "code",
     "plus_input", "atol", "test_imports", "test_setup_code", "solutions", "private_test_cases", "metadata",
-    "private_tests", "generated_tests", "tolerance", "checker", "language",
+    "private_tests", "generated_tests", "tolerance", "checker", "language", "solution",
 })  # fmt: skip
 
 # A `language` column may also name the language of the statement.
@@ -114,6 +126,9 @@ def _found(fields: Mapping[str, Any]) -> Found:
             return Found(layout.parse(record), layout)
     if "inputs" in given and "outputs" in given and not _any_of(given.get("assert_case")):
         return _examples(record)
+    if "entry_point" in given and isinstance(code := given.get("test"), str) and _DEFINES_CHECK.search(code):
+        # LeetCodeDataset also has `input_output`, which is no more than a record of the calls.
+        return _test_code(record, code)
     name = next((name for name in _HOLDERS if given.get(name) not in (None, "", [])), None)
     if name is None:
         raise record.error(f"has no tests; they go in one of: {', '.join(TEST_COLUMNS)}")
@@ -174,7 +189,6 @@ def _readings(record: Record, printed: Any) -> tuple[Any, ...]:
 
 
 def _test_code(record: Record, source: str) -> Found:
-    is_for_runner = needs_runner(source, False)
     needs_call = bool(_DEFINES_CHECK.search(source)) and not _CALLS_CHECK.search(source)
     named = (record.optional_text("entry_point") or record.optional_text("fn_name") or "").strip()
     # Tests that reach it another way, as in `Solution().name`, must not make it a global that an answer needs.
@@ -185,22 +199,41 @@ def _test_code(record: Record, source: str) -> Found:
         raise record.error("its tests define check(), so it needs an 'entry_point' to call that with")
     imports = texts(record, "'test_imports'", record.get("test_imports") or [])
     source = "\n".join([*imports, record.optional_text("test_setup_code") or "", source])
-    prefix = _stub(record.optional_text("prompt") or "", function) if function else ""
+    prompt = record.optional_text("prompt") or ""
+    prefix = _stub(prompt, function) if function else ""
+    is_leetcode = (entry_point or "").startswith("Solution().")
+    if is_leetcode:
+        prefix = leetcode.PRELUDE + prefix if prefix or not _is_code(prompt) else f"{prompt}\n"
     solution = record.optional_text("canonical_solution") or record.optional_text("code")
     is_whole = solution is not None and (function is None or _defines(solution, function))
+    tests = CodeTests(source=source, needs_check_call=needs_call)
     problem = Problem(
         task_id=TASK_ID,
         prompt=prefix,
         prefix=prefix,
         entry_point=entry_point,
         function=function,
-        tests=CodeTests(source=source, needs_check_call=needs_call),
+        tests=tests,
         reference=f"{prefix.rstrip()}\n{solution}" if solution and (prefix or is_whole) else None,
     )
-    if function is None and not is_for_runner and len(wanted := resolve_names(problem, source).wanted) == 1:
+    module = record.get("solution") if isinstance(record.get("solution"), str) else None
+    # KodCode's rows have a `solution`, and are for pytest even where the tests also call themselves.
+    if needs_runner(source, needs_call) or (module and "def test" in source):
+        problem = replace(
+            problem, tests=as_unit_tests(tests, entry_point), reference=problem.reference or module
+        )
+        return Found(problem, kodcode.FORMAT)
+    if function is None and len(wanted := resolve_names(problem, source).wanted) == 1:
         # Extraction can then tell the answer from its demonstrations.
         problem = replace(problem, function=wanted[0])
-    return Found(problem, humaneval.FORMAT if needs_call else mbpp.FORMAT)
+    return Found(
+        problem, leetcodedataset.FORMAT if is_leetcode else humaneval.FORMAT if needs_call else mbpp.FORMAT
+    )
+
+
+def _is_code(prompt: str) -> bool:
+    found = globals_of(prompt)
+    return bool(found and found[1])
 
 
 def _stub(prompt: str, function: str) -> str:

@@ -20,7 +20,7 @@ from codeeval._grading.prepared import BrokenProblem
 from codeeval._grading.verdict import Verdict
 from codeeval._rewards.rows import plain, problem_in
 from evalbase.errors import InputError
-from problems.catalog import load_problems
+from problems.catalog import load_problems, set_of
 from problems.problem import CallExamples, CodeTests, Problem, ProblemSet, StdioExamples
 from sandbox.errors import HarnessError
 from sandbox.sandbox import Sandbox
@@ -60,12 +60,10 @@ class Options:
 class Task:
     """One problem, and its cases if they earn credit. Safe to share between threads."""
 
-    def __init__(
-        self, problem: Problem, cpu_seconds: float, memory: int | None, sandbox: Sandbox, options: Options
-    ) -> None:
+    def __init__(self, problem: Problem, its_set: ProblemSet, sandbox: Sandbox, options: Options) -> None:
         self.problem = problem
         self.cases = _cases_of(problem) if options.partial_credit else []
-        parts = ProblemSet("", {part.task_id: part for part in (problem, *self.cases)}, cpu_seconds, memory)
+        parts = replace(its_set, problems={part.task_id: part for part in (problem, *self.cases)})
         # One case by itself may well be passed by doing nothing, so only the whole is vetted.
         self._grader = Grader(parts, sandbox, options.timeout, options.memory, refuses_flawed=False)
         self._allow_unsealed = options.allow_unsealed
@@ -79,7 +77,7 @@ class Task:
         if prepared.flaw and not isinstance(prepared, BrokenProblem):
             raise InputError(prepared.flaw, label)
         if prepared.is_weak:
-            warnings.warn(f"{label}: a function that only returns None passes its tests", stacklevel=1)
+            warnings.warn(f"{label}: an answer that does nothing passes its tests", stacklevel=1)
         if prepared.reference and not prepared.reference.passed:
             warnings.warn(
                 f"{label}: the reference solution fails its own tests: {prepared.reference.result}",
@@ -159,7 +157,7 @@ def task_in_set(name: str, task_id: object, sandbox: Sandbox, options: Options) 
         raise InputError(
             f"task_id {str(task_id)[:100]!r} is not in {problems.name}, whose ids look like {example!r}"
         )
-    make = functools.partial(Task, problem, problems.cpu_seconds, problems.memory_bytes, sandbox, options)
+    make = functools.partial(Task, problem, problems, sandbox, options)
     return _cache().get((name, problem.task_id, sandbox, options), 0, make)
 
 
@@ -169,7 +167,7 @@ def task_in_row(fields: Mapping[str, Any], sandbox: Sandbox, options: Options) -
 
     def make() -> Task:
         found = problem_in(row)
-        return Task(found.problem, found.layout.cpu_seconds, found.layout.memory_bytes, sandbox, options)
+        return Task(found.problem, set_of(found.layout, "", {}), sandbox, options)
 
     return _cache().get((hashlib.sha256(content).digest(), sandbox, options), len(content), make)
 

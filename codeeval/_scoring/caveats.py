@@ -44,7 +44,7 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
     if broken:
         yield f"The reference solution fails its own tests here for {listed(broken)}; see `codeeval verify`."
     if weak := [task for task, problem in used.items() if problem.is_weak]:
-        yield f"A function that only returns None passes the tests of {listed(weak)}; they may need more cases."
+        yield f"An answer that does nothing passes the tests of {listed(weak)}; they may need more cases."
     slow = [task for task, problem in used.items() if problem.is_too_tight]
     if slow:
         yield f"The time limit is too short for the reference solution of {listed(slow)}; raise --timeout."

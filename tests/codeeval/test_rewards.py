@@ -4,6 +4,7 @@ import importlib.util
 import json
 import multiprocessing
 import pickle
+from contextlib import suppress
 
 import numpy
 import pytest
@@ -12,7 +13,9 @@ from human_eval.data import read_problems
 from codeeval import HarnessError, InputError, rewards
 from codeeval._rewards import tasks
 from codeeval.rewards import CodeReward, compute_score, compute_score_batch
+from evalbase.files.jsonl import read_records
 from tests.codeeval.conftest import INC
+from tests.outside import data_file
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -232,3 +235,81 @@ def test_a_result_may_be_spelt_as_python_prints_it(key, value, printed):
 def test_cases_without_an_output_are_not_a_reward_of_nothing():
     with pytest.raises(InputError, match="needs 'input' and 'output'"):
         compute_score("mine", RIGHT, [{"input": "1", "expected": "2", "fn_name": "inc"}])
+
+
+PYTEST = (
+    "import pytest\n@pytest.mark.parametrize('x', range(4))\ndef test_inc(x):\n    assert inc(x) == x + 1\n"
+)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"test": PYTEST},
+        {"test_code": "from solution import inc\n" + PYTEST, "solution": RIGHT},
+        {"test_list": [PYTEST], "entry_point": "inc"},
+    ],
+)
+def test_pytest_rows_give_credit_for_each_test(row):
+    answers = [RIGHT + "print(inc(int(input())))\n", WRONG, FORGER, ""]
+    assert trl(CodeReward(), answers, **row) == [1, 0, 0, 0]
+    assert trl(CodeReward(partial_credit=True), answers, **row) == [1, 0.25, 0, 0]
+
+
+def test_a_case_that_doing_nothing_passes_still_earns_its_share():
+    tests = ["assert inc(None) is None", "assert inc(1) == 2"]
+    assert verl("def inc(x): pass\n", tests, partial_credit=True) == 0.5
+
+
+def test_tests_that_a_function_passes_by_doing_nothing_are_pointed_out():
+    with pytest.warns(UserWarning, match="an answer that does nothing passes"):
+        assert verl(RIGHT, ["assert not inc(-1)"]) == 1
+
+
+def test_a_script_that_passes_by_printing_nothing_is_refused():
+    with pytest.raises(InputError, match="prints nothing"):
+        verl("print()", {"inputs": ["1"], "outputs": ["\n"]})
+
+
+def test_leetcode_rows_get_its_nodes_where_the_prompt_is_words():
+    tests = (
+        "def check(f):\n    assert is_same_list(f(root=tree_node([1, None, 2, 3])), list_node([1, 2, 3]))\n"
+    )
+    answer = (
+        "class Solution:\n    def flatten(self, root: Optional[TreeNode]):\n"
+        "        return root and ListNode(pow(root.val, 1, 9), self.flatten(root.left or root.right))\n"
+    )
+    row = {"test": tests, "entry_point": "Solution().flatten", "input_output": [{"input": "", "output": ""}]}
+    assert trl(CodeReward(), [answer, answer.replace("root.left or ", "")], **row) == [1, 0]
+
+
+def references_of(name, field):
+    """Each row's reward for its own reference, which is None if the row is refused."""
+    rows = [record.fields for record in read_records(data_file(f"code/problems/{name}"))]
+
+    def reward(row):
+        columns = {key: [value] for key, value in row.items()}
+        with suppress(InputError):
+            return CodeReward()(completions=[fenced(row[field] + "\n")], **columns)[0]
+
+    return rows, reward
+
+
+SETS = {
+    "KodCode": [("kodcode-prefill-172.json.gz", "solution"), ("kodcode-algorithm-31.json.gz", "solution")],
+    "LeetCodeDataset": [("leetcodedataset-v0.3.1-test.jsonl.gz", "completion")],
+    "LeetCodeDataset's nodes": [("leetcodedataset-v0.2.0-nodes.jsonl.gz", "completion")],
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.exhaustive), 12])
+@pytest.mark.parametrize("files", SETS.values(), ids=SETS)
+def test_published_references_earn_a_sealed_reward(files, step):
+    rewards = {}
+    for name, field in files:
+        rows, reward = references_of(name, field)
+        rewards.update((row.get("task_id") or row["question_id"], reward(row)) for row in rows[::step])
+    missed = {name: reward for name, reward in rewards.items() if reward != 1}
+    print(f"{len(rewards) - len(missed)} of {len(rewards)}; the rest: {missed}")
+    assert len(missed) <= 0.05 * len(rewards)
