@@ -13,7 +13,7 @@ from codeeval._extraction.markup import (
 )
 from codeeval._extraction.module import module_program
 from codeeval._extraction.script import script_program
-from codeeval._extraction.snippet import snippet_of
+from codeeval._extraction.snippet import before_snippet_end, snippet_of
 from codeeval._extraction.stop import cut_continuation
 from problems.problem import Shape
 
@@ -40,6 +40,8 @@ def extract(
     if is_whole and prefix.strip() and text.lstrip().startswith(prefix.strip()):
         prefix = prefix.strip()
         text, is_whole = text.lstrip()[len(prefix) :], False
+    if shape == "snippet":
+        text = before_snippet_end(without_reasoning(text))
     if mode == "stop":
         return cut_continuation("" if is_whole else prefix, text[:MAX_ANSWER_CHARS], function)
     answer = before_end_mark(without_reasoning(text)[:MAX_ANSWER_CHARS])

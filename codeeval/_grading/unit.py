@@ -102,7 +102,7 @@ class PreparedUnitTests(PreparedCode):
         has_ended_quietly = run.verdict.status is Status.WRONG_ANSWER and not run.verdict.exception
         if has_ended_quietly and self._baseline.tests.keys() <= self._baseline.marked:
             return _NO_TESTS
-        return super()._vet()
+        return vetting.yielding(self._source) or super()._vet()
 
     def _hide_data(self) -> None:
         """A data file that the reference does without may hold expected values, so samples do not get it."""

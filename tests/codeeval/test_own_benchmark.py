@@ -101,3 +101,14 @@ def test_a_file_of_rows(tests, tmp_path, sandbox):
     evaluator = Evaluator(path, sandbox=sandbox)
     answers = (REFERENCE, "def inc(x): return x", "")
     assert [evaluator.check("inc", answer).passed for answer in answers] == [True, False, False]
+
+
+def test_a_test_that_yields_is_not_the_samples_failure(tmp_path, sandbox):
+    inner = "def test_b():\n    def ones():\n        yield 1\n    assert inc(*ones()) == 2\n"
+    sources = {"own": f"{TESTS}def test_a():\n    yield inc, 1\n", "inner": TESTS + inner}
+    rows = [{"task_id": name, "prompt": "", "test": source} for name, source in sources.items()]
+    evaluator = Evaluator(write_rows(tmp_path / "p.jsonl", rows), sandbox=sandbox)
+    verdict = evaluator.check("own", REFERENCE)
+    assert verdict.passed is None
+    assert "test_a() yields" in verdict.message
+    assert evaluator.check("inner", REFERENCE).passed

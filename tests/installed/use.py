@@ -50,6 +50,13 @@ def code_is_scored_and_reported():
     assert not TRACE.exists()
 
 
+def the_example_benchmark_is_scored():
+    run("codeeval", "init", "own")
+    flags = ["--problems", "own/tasks", "--extract", "chat", "--json"]
+    assert json.loads(run("codeeval", "evaluate", "own/samples.jsonl", *flags).stdout)["pass@1"] == 0.5
+    assert not TRACE.exists()
+
+
 def the_demo_is_scored_and_reported():
     run("python", "-m", "dialeval", "init", ".")
     smoke = ["--cases", "cases/smoke.jsonl", "--json"]
@@ -105,6 +112,7 @@ def a_missing_extra_names_its_command():
 
 CHECKS = [
     code_is_scored_and_reported,
+    the_example_benchmark_is_scored,
     the_demo_is_scored_and_reported,
     the_drop_ins_run_as_modules,
     a_bot_imports_its_own_modules,

@@ -91,7 +91,17 @@ def test_a_refusal_is_not_an_empty_program(shape):
         f"Use this:\n{fenced('    return a + 1')}Then:\n{fenced('print(f(1))')}",
         "<code>\n    return a + 1\n</code>\nEND SOLUTION",
         "    return a + 1\nEND SOLUTION",
+        "    return a + 1\n</code>\n<code>\nprint(f(1))\n</code>",
+        "<think>End with </code>.</think>\n    return a + 1",
     ],
 )
 def test_a_snippet_keeps_its_indentation(text):
     assert chat(text, "snippet").strip("\n") == "    return a + 1"
+
+
+@pytest.mark.parametrize("end", ["\n</code>", "</code>", "\nEND SOLUTION", "\n# SOLUTION END", "\n```"])
+def test_a_continuation_ends_where_its_gap_does(end):
+    text = extract(
+        "stop", f"a = 1\nb = 2{end}\nc = 3", prefix="", function=None, is_whole=False, shape="snippet"
+    )
+    assert text.rstrip() == "a = 1\nb = 2"
