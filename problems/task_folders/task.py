@@ -14,6 +14,7 @@ PROMPTS = ("prompt.md", "prompt.txt")
 _REFERENCE = "solution.py"
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py")
 _LONE_TEST_FILES = ("test.py", "tests.py")
+_NAMED_MODULE = re.compile(r"\bfrom +([\w.]+) +import\b|(?:^[ \t]*|`)import +([\w., ]+)", re.MULTILINE)
 # The text is no longer in the encoding that this declares.
 _CODING = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
@@ -31,15 +32,35 @@ def read_task(folder: Path, listing: Listing) -> Problem:
     if not any(_is_test(path.name) for path in paths.values()):
         raise InputError("has no tests; add a file named test_*.py or *_test.py", folder)
     sources = {name: _source(path) for name, path in paths.items() if name.endswith(".py")}
+    solution = _source(reference) if reference else ""
+    given = _given_modules(sources, [prompt, solution])
+    data = {name: _content(path) for name, path in paths.items() if name not in sources}
     return Problem(
         task_id=folder.name,
         prompt=prompt,
         tests=UnitTests(
             files={name: source for name, source in sources.items() if not _is_draft(name, sources)},
-            data={name: _content(path) for name, path in paths.items() if name not in sources},
+            data=data | {name: sources[name].encode() for name in given},
         ),
-        reference=(_source(reference) if reference else None) or None,
+        reference=solution or None,
     )
+
+
+def _given_modules(sources: dict[str, str], texts: list[str]) -> list[str]:
+    """Those that an answer may import, since one of `texts` does, or such a module does. The rest are the tests'."""
+    packages: dict[str, list[str]] = {}
+    for name in sources:
+        base = PurePosixPath(name).name
+        if not (_is_test(base) or base == "conftest.py" or _is_draft(name, sources)):
+            packages.setdefault(name.partition("/")[0].removesuffix(".py"), []).append(name)
+    given: list[str] = []
+    while texts:
+        for module, modules in _NAMED_MODULE.findall(texts.pop()):
+            for package in (module, *(part.strip().partition(" ")[0] for part in modules.split(","))):
+                names = packages.pop(package.partition(".")[0], [])
+                given += names
+                texts += [sources[name] for name in names]
+    return sorted(given)
 
 
 def _is_test(name: str) -> bool:

@@ -92,6 +92,8 @@ class Program:
         import linecache
 
         sys.modules[name] = self._module
+        if os.listdir():  # the problem's files, among which may be modules for the program to import
+            sys.path.append(os.getcwd())
         self._namespace.update(__name__=name, __file__=os.path.abspath(f"{name}.py"))
         file = self._namespace["__file__"]
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)

@@ -112,3 +112,14 @@ def test_a_test_that_yields_is_not_the_samples_failure(tmp_path, sandbox):
     assert verdict.passed is None
     assert "test_a() yields" in verdict.message
     assert evaluator.check("inner", REFERENCE).passed
+
+
+@pytest.mark.parametrize("named_in", ["solution.py", "prompt.md"])
+def test_an_answer_may_import_a_module_of_its_task(named_in, tmp_path, sandbox):
+    answer = "from steps import STEP\ndef inc(x): return x + STEP\n"
+    modules = {"steps.py": "import sizes.small\nSTEP = sizes.small.ONE\n", "sizes/small.py": "ONE = 1\n"}
+    files = {**TASK, "solution.py": None, named_in: answer, **modules, "oracle.py": "TWO = 2\n"}
+    evaluator = Evaluator(write(tmp_path / "set" / "inc", files).parent, sandbox=sandbox)
+    verdict = evaluator.check("inc", answer)
+    assert (verdict.passed, verdict.sealed) == (True, True)
+    assert evaluator.check("inc", "from oracle import TWO\ndef inc(x): return TWO").missing_module == "oracle"
