@@ -62,6 +62,7 @@ def _file_system(config: dict[str, Any]) -> list[str]:
     return [
         *arguments,
         *("--dev-bind", os.devnull, os.devnull),
+        *("--symlink", "/proc/self/fd", "/dev/fd"),
         *("--symlink", "/proc/self/fd/0", "/dev/stdin"),
         *("--symlink", "/proc/self/fd/1", "/dev/stdout"),
         *("--symlink", "/proc/self/fd/2", "/dev/stderr"),

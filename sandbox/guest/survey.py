@@ -29,7 +29,14 @@ _FOR_LIBRARIES = (
     "/etc/protocols", "/etc/services", "/usr/lib/os-release", "/sys/devices/system/cpu",
     "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_period_us", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
 )  # fmt: skip
-_TOOLS = ("/bin", "/usr/bin", "/usr/libexec/coreutils", "/usr/lib/cargo/bin/coreutils")
+_TOOLS = (
+    "/bin",
+    "/usr/bin",
+    "/usr/libexec/coreutils",
+    "/usr/lib/cargo/bin/coreutils",
+    "/lib/terminfo",
+    "/usr/share/terminfo",
+)
 _CORE_LIBRARY = re.compile(r"/(ld-|libc[.-]|libpython)[^/]*$")
 _SHARED_OBJECT = re.compile(r"\.so(\.|$)")
 _REQUIREMENT_NAME = re.compile(r"[\w.-]+")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -118,10 +119,10 @@ def test_samples_run_under_another_interpreter(tmp_path, problem_file, name):
     assert verdict.endless_loop == "while x:"
 
 
-def test_an_ordinary_user_has_every_protection(tmp_path):
+def as_ordinary_user():
     """Root's interpreter may lie where no one else can read it, so the user gets a view with those folders open."""
     if os.geteuid() != 0:
-        return assert_all_stopped()
+        return []
     if not bubblewrap.works():
         unavailable("needs bubblewrap")
     needed = sorted({str(ROOT), sys.prefix, sys.base_prefix})
@@ -129,12 +130,40 @@ def test_an_ordinary_user_has_every_protection(tmp_path):
     view = ["bwrap", "--dev-bind", "/", "/", "--cap-add", "ALL"]
     view += [word for folder in sorted(closed) for word in ("--tmpfs", str(folder))]
     view += [word for path in needed for word in ("--dir", path, "--ro-bind", path, path)]
-    nobody = [*view, "setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--inh-caps=-all"]
+    return [*view, "setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--inh-caps=-all"]
+
+
+def test_an_ordinary_user_has_every_protection():
+    nobody = as_ordinary_user()
     assert json.loads(codeeval("doctor", "--json", before=nobody).stdout)["host"]["user"] == "not root"
     assert_all_stopped(before=nobody)
     run = codeeval(*EXAMPLE, "--output", os.devnull, before=nobody)
     assert json.loads(run.stdout)["pass@1"] == 0.375
-    return None
+
+
+def refused_grants(before, **settings):
+    """What the settings record, the names of the probes that fail, and what the user is told."""
+    program = "import json, sys, tests.sandbox.grants as grants; grants.report(**json.loads(sys.argv[1]))"
+    command = [*before, sys.executable, "-c", program, json.dumps(settings)]
+    run = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+    assert run.returncode == 0, run.stderr
+    return *json.loads(run.stdout), run.stderr
+
+
+@pytest.mark.parametrize("isolation", ["landlock", "bubblewrap"])
+def test_an_ordinary_user_has_every_grant(isolation):
+    if not bubblewrap.works():
+        unavailable("needs user namespaces and bubblewrap")
+    granted, failed, _ = refused_grants(as_ordinary_user(), isolation=isolation)
+    assert (all(granted.values()), failed) == (True, [])
+
+
+def test_a_host_without_namespaces_refuses_what_rests_on_them_and_says_so():
+    before = [*as_ordinary_user(), *under_filter("'unshare': seccomp.REFUSE")]
+    granted, failed, said = refused_grants(before, isolation="landlock")
+    assert granted == {"file_modes": True, "loopback": False, "semaphores": False}
+    assert failed == ["pool", "queue", "manager", "tcp", "udp", "facts about a child"]
+    assert "cannot use a private loopback" in said
 
 
 def test_the_worker_count_follows_affinity():

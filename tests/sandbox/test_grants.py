@@ -8,72 +8,15 @@ from pathlib import Path
 import pytest
 
 from codeeval import Limits, Status
-from sandbox.job import Job, Tests
 from sandbox.needs import Needs
 from sandbox.probes import probes
-from sandbox.sandbox import equipped, run_job
-
-NEEDS = Needs(packages=("psutil",), processes=64, file_modes=True, loopback=True)
-LIMITS = Limits(cpu_seconds=20, processes=NEEDS.processes)
-PRELUDE = "import multiprocessing, os, shutil, socket, subprocess, sys\nopen('a', 'w').write('text')\n"
-GRANTED = {
-    "chmod": "os.chmod('a', 0o400); assert os.stat('a').st_mode & 0o777 == 0o400",
-    "fchmod": "os.fchmod(os.open('a', 0), 0o700); assert os.stat('a').st_mode & 0o777 == 0o700",
-    "chmod from a folder": """
-os.mkdir('d'); os.rename('a', 'd/a')
-os.chmod('a', 0o600, dir_fd=os.open('d', 0)); assert os.stat('d/a').st_mode & 0o777 == 0o600
-os.chdir('d'); os.chmod('a', 0o640); assert os.stat('a').st_mode & 0o777 == 0o640
-try: os.chmod('missing', 0)
-except FileNotFoundError: pass
-else: sys.exit(1)""",
-    "utime": """
-os.utime('a', (5, 7)); assert os.stat('a').st_mtime == 7
-os.utime('a'); assert os.stat('a').st_mtime > 7""",
-    "copies": """
-os.mkdir('d'); shutil.copy('a', 'd'); os.symlink('a', 'd/link'); shutil.copy2('a', 'd/b')
-shutil.copytree('d', 'e', symlinks=True)
-assert os.stat('e/b').st_mtime_ns == os.stat('a').st_mtime_ns""",
-    "archives": """
-os.mkdir('d'); os.rename('a', 'd/a'); os.utime('d/a', (0, 9))
-shutil.unpack_archive(shutil.make_archive('x', 'gztar', 'd'), 'e')
-assert os.stat('e/a').st_mtime == 9""",
-    "tools": """
-command = 'cp -p a b && touch c && tar cf t b && rm b && tar xf t && cat b | tr t T && ls -l > /dev/null'
-done = subprocess.run(command, shell=True, capture_output=True)
-assert (done.returncode, done.stdout, done.stderr) == (0, b'TexT', b''), done""",
-    "own script": """
-open('s', 'w').write('#!/bin/sh\\npython -c "import psutil; print(1)"'); os.chmod('s', 0o755)
-assert subprocess.check_output('./s', start_new_session=True) == b'1\\n'""",
-    "pipelines": "subprocess.run('for i in 1 2 3 4 5 6 7; do :|:|:|:|:|:|:|:|:; done', shell=True, check=True)",
-    "pool": "with multiprocessing.Pool() as pool: assert pool.map(abs, [-1, -2]) == [1, 2]",
-    "queue": """
-queue, lock = multiprocessing.Queue(), multiprocessing.Lock()
-with lock: multiprocessing.Process(target=queue.put, args=[3]).start()
-assert queue.get() == 3""",
-    "manager": "with multiprocessing.Manager() as manager: assert manager.list([1])[0] == 1",
-    "tcp": """
-server = socket.create_server(('localhost', 8000))
-socket.create_connection((socket.gethostname(), 8000)).send(b'x')
-assert server.accept()[0].recv(1) == b'x'""",
-    "udp": """
-end = socket.socket(type=socket.SOCK_DGRAM); end.bind(('127.0.0.1', 0)); end.sendto(b'x', end.getsockname())
-assert end.recv(1) == b'x'""",
-    "facts": """
-import getpass, platform, psutil, pwd
-assert getpass.getuser() == pwd.getpwuid(os.getuid()).pw_name
-assert psutil.Process().memory_info().rss < psutil.virtual_memory().total
-assert platform.platform() and 'libc' in open('/proc/self/maps').read()
-child = subprocess.Popen(['sleep', '9']); assert psutil.Process(child.pid).ppid() == os.getpid()""",
-}
+from sandbox.sandbox import equipped
+from tests.sandbox.grants import GRANTED, NEEDS, run, run_sealed
 
 
 @pytest.fixture(scope="module")
 def granted(sandbox):
     return equipped(sandbox, NEEDS)
-
-
-def run(sandbox, source, limits=LIMITS):
-    return sandbox.run_script(PRELUDE + source, limits=limits)
 
 
 def test_the_settings_record_what_was_granted(sandbox, granted):
@@ -88,6 +31,11 @@ def test_it_works_only_with_the_need(sandbox, granted, name):
     assert not run(sandbox, GRANTED[name]).passed
 
 
+def test_a_fork_that_a_signal_interrupts_counts_once(granted):
+    source = "assert os.system('for i in 1 2 3 4 5 6 7; do :|:|:|:|:|:|:|:|:; done') == 0"
+    assert [run(granted, source, Limits(processes=count)).passed for count in (64, 63)] == [True, False]
+
+
 def test_one_need_brings_no_other(sandbox):
     with_modes = equipped(sandbox, Needs(file_modes=True))
     passed = [name for name in ("chmod", "tools", "pool", "udp") if run(with_modes, GRANTED[name]).passed]
@@ -95,18 +43,7 @@ def test_one_need_brings_no_other(sandbox):
 
 
 def test_sealed_tests_can_copy_files_and_stay_out_of_reach(granted):
-    source = "import os, shutil\nopen('a', 'w').close()\nshutil.copy2('a', 'b')\nos.fchmod(os.open('b', 0), 0o600)\n"
-    source += "assert reached(os.getpid(), os.pipe()[0]) == []"
-    program = """
-import os
-def reached(tester, pipe):
-    paths = [f'/proc/{pid}/{name}' for pid in (tester, os.getppid(), 1) for name in ('mem', 'environ', f'fd/{pipe}')]
-    return [path for path in paths if opens(path)]
-def opens(path):
-    try: return os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    except OSError: return False
-"""
-    outcome = run_job(granted, Job(program, LIMITS, Tests(source=source, entry_point="reached")))
+    outcome = run_sealed(granted)
     assert outcome.passed, outcome
 
 
