@@ -38,6 +38,10 @@ def run(
     namespace = _new_main_module(os.path.join(child_config["folder"], _FILE_NAME))
     if any(map(source.__contains__, _SIGNS_OF_READING_ITSELF)):
         _write_own_file(namespace["__file__"], source)
+    if "class" in source:
+        # These caches would keep the script's classes to the end, and through their methods all its globals.
+        for clear in getattr(typing, "_cleanups", ()):
+            atexit.register(clear)
     if "setrlimit" in source:
         _keep_limits_within_hard_ones()
     status: Status | None = Status.SYNTAX_ERROR
@@ -64,9 +68,6 @@ def _new_main_module(path: str) -> dict[str, Any]:
     vars(module).update(
         __builtins__=sys.modules["builtins"], __file__=path, __cached__=None, __annotations__={}
     )
-    # These caches hold the script's classes, and through their methods all its globals.
-    for clear in getattr(typing, "_cleanups", ()):
-        atexit.register(clear)
     return vars(module)
 
 
