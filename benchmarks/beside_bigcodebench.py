@@ -99,7 +99,9 @@ def main() -> None:
         _write_slice(folder, problems[-1:], samples)
         _run_peer(peer, python, folder)
         _run_codeeval(python, folder)
-        _write_slice(folder, [problems[place * len(problems) // count] for place in range(count)], samples)
+        _write_slice(
+            folder, [problems[int((place + 0.5) * len(problems) / count)] for place in range(count)], samples
+        )
         for state in ("cold", "warm"):
             their_seconds, theirs = _run_peer(peer, python, folder)
             our_seconds, ours = _run_codeeval(python, folder)

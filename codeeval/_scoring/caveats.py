@@ -57,16 +57,16 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
 def _standings(tally: Tally) -> Iterator[str]:
     if broken := list(tally.causes(Fault.BROKEN)):
         yield Message(
-            f"{len(broken)} problems cannot judge a sample ({listed(broken)}), so there is no score. Mend them, or ",
+            f"There is no score, because these problems cannot judge a sample: {listed(broken)}. Mend them, or ",
             Setting("skip-broken", verb="score the rest with "),
             ".",
         )
     if set_aside := tally.causes(Fault.SET_ASIDE):
-        yield f"{len(set_aside)} problems cannot judge a sample, and were set aside. The score is for the rest."
+        yield f"Problems set aside because they cannot judge a sample: {len(set_aside)}. The score is for the rest."
         yield from (f"{task}: {cause}" for task, cause in list(set_aside.items())[:_NAMED_AT_MOST])
     if unrunnable := tally.causes(Fault.UNRUNNABLE):
         yield (
-            f"The reference solutions of {len(unrunnable)} problems fail here. That is this machine's fault, not "
+            f"Problems whose reference fails here: {len(unrunnable)}. That is this machine's fault, not "
             "the model's. pass@k keeps the official denominator, so their samples count as failures there unless "
             "they pass; runnable_pass@k leaves those problems out."
         )

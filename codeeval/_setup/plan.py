@@ -75,16 +75,17 @@ def _interpreter(wanted: str | None, given: str | None) -> tuple[str, str]:
     found = _identify(f"python{wanted}")
     if found is None and (uv := shutil.which("uv")):
         # uv finds one that it has, or else fetches one.
-        found = _identify(uv, "run", "--no-project", "--python", str(wanted), "python")
+        found = _identify(uv, "run", "--no-project", "--python", str(wanted), "python", is_shown=True)
     return found or own
 
 
-def _identify(*command: str) -> tuple[str, str] | None:
+def _identify(*command: str, is_shown: bool = False) -> tuple[str, str] | None:
     try:
         done = subprocess.run(
             [*command, "-I", "-c", _ASK],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
+            stderr=None if is_shown else subprocess.DEVNULL,
             text=True,
             check=True,
         )

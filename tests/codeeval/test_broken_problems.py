@@ -41,7 +41,7 @@ def test_with_the_flag_the_rest_is_scored_in_the_summary_and_the_report(files):
     assert done.returncode == 0, done.stderr
     assert "0.5000" in done.stdout
     assert "2 of 3" in done.stdout
-    assert "1 problems cannot judge a sample, and were set aside" in done.stdout
+    assert "set aside because they cannot judge a sample: 1." in done.stdout
     row = read_rows(samples.with_name("s.jsonl_results.jsonl"))[2]
     assert (row["passed"], row["status"], row["problem_status"]) == (None, "harness_error", "set_aside")
     page = report(samples).read_text(encoding="utf-8")
