@@ -57,6 +57,8 @@ def survey(packages: list[str]) -> dict[str, Any]:
         *(path for path in sys.path if os.path.basename(path) == "lib-dynload"),
         *_shared_libraries(),
         *_SYSTEM_FILES,
+        # conda's Python has time zones of its own.
+        *filter(os.path.isabs, (sysconfig.get_config_var("TZPATH") or "").split(os.pathsep)),
         *links.values(),
         sys.executable,
         os.path.join(prefix, "pyvenv.cfg"),

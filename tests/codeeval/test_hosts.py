@@ -119,6 +119,15 @@ def test_samples_run_under_another_interpreter(tmp_path, problem_file, name):
     assert verdict.endless_loop == "while x:"
 
 
+def test_an_interpreters_own_time_zones_can_be_read():
+    python = INSTALLED / "python-3.14/bin/python"
+    if not python.exists():
+        unavailable("needs python-3.14; .ci/install-pythons installs it")
+    with Sandbox(workers=1, python=python) as sandbox:
+        outcome = sandbox.run_script("import zoneinfo; zoneinfo.ZoneInfo('Asia/Tokyo')")
+    assert outcome.passed, outcome.stderr
+
+
 def as_ordinary_user():
     """Root's interpreter may lie where no one else can read it, so the user gets a view with those folders open."""
     if os.geteuid() != 0:
