@@ -14,7 +14,7 @@ from codeeval._grading.snippets import PreparedSnippets
 from codeeval._grading.suites import PreparedSuites, SuiteRules
 from codeeval._grading.unit import PreparedUnitTests, as_unit_tests
 from codeeval._grading.verdict import Verdict, harness_error
-from codeeval._grading.vetting import needs_runner, without_main_block
+from codeeval._grading.vetting import PASSES_IDLE, needs_runner, without_main_block
 from evalbase.errors import InputError
 from evalbase.version import __version__
 from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, SnippetTests, UnitTests
@@ -65,10 +65,18 @@ class Grader:
             if task_id not in self.prepared:
                 self.check_limits()
                 try:
-                    self.prepared[task_id] = self._prepare(self.problems.problems[task_id])
+                    self.prepared[task_id] = self._as_published(
+                        self._prepare(self.problems.problems[task_id])
+                    )
                 except ProblemError as error:
                     self.prepared[task_id] = BrokenProblem(error)
         return self.prepared[task_id]
+
+    def _as_published(self, prepared: PreparedProblem) -> PreparedProblem:
+        """Nobody here can mend a published set, and its official figure counts even tests that prove nothing."""
+        if self.problems.references_may_fail and prepared.flaw == PASSES_IDLE:
+            prepared.flaw, prepared.is_weak = None, True
+        return prepared
 
     def _prepare(self, problem: Problem) -> PreparedProblem:
         sandbox, tests, budget = self.sandbox, problem.tests, self._budget

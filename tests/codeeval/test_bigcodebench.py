@@ -93,6 +93,14 @@ def test_the_score_is_given_over_all_tasks_and_over_the_runnable_ones(mixed):
     assert "Start with:" in page
 
 
+def test_tests_that_prove_nothing_stay_in_the_official_figure_and_are_named(tmp_path, sandbox):
+    idle = task(7, test="import unittest\nclass TestCases(unittest.TestCase):\n    def test_it(self): pass\n")
+    rows = [{"task_id": idle["task_id"], "solution": ""}]
+    score = evaluate(rows, problems=write_rows(tmp_path / "p.jsonl", [idle]), sandbox=sandbox, k=1)
+    assert (score.pass_at_k[1].value, score.broken_problems) == (1, {})
+    assert any("does nothing passes the tests of BigCodeBench/7" in note for note in score.warnings)
+
+
 def test_a_resumed_run_still_knows_which_tasks_cannot_run(mixed, sandbox, tmp_path, monkeypatch):
     close = VerdictJournal.close
     monkeypatch.setattr(VerdictJournal, "close", lambda self, keep: close(self, keep=True))

@@ -17,7 +17,16 @@ from tests.running import write_rows
 pytestmark = pytest.mark.filterwarnings("ignore:.*invalid escape sequence")
 
 # What .ci/install-bigcodebench installs.
-IN_CI = {"dateutil", "matplotlib", "numpy", "openpyxl", "pandas", "pytz", "requests", *sys.stdlib_module_names}
+IN_CI = {
+    "dateutil",
+    "matplotlib",
+    "numpy",
+    "openpyxl",
+    "pandas",
+    "pytz",
+    "requests",
+    *sys.stdlib_module_names,
+}
 # Their tests fetch pages or look up hosts.
 NEED_THE_NETWORK = {f"BigCodeBench/{number}" for number in (59, 101, 176, 590, 1005, 1012)}
 
