@@ -28,7 +28,7 @@ IN_CI = {
     *sys.stdlib_module_names,
 }
 # Their tests fetch pages or look up hosts.
-NEED_THE_NETWORK = {f"BigCodeBench/{number}" for number in (59, 101, 176, 590, 1005, 1012)}
+NEED_THE_NETWORK = {f"BigCodeBench/{number}" for number in (101, 176, 314, 590, 1005, 1006, 1012)}
 
 
 def rows_of(name):
