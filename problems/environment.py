@@ -24,6 +24,8 @@ class Environment:
     """Large packages that few tasks need, which `--light` leaves out."""
     nltk_data: tuple[str, ...] = ()
     """What tasks would download, such as "corpora/stopwords"."""
+    seaborn_data: tuple[str, ...] = ()
+    """The same for seaborn's example sets, such as "tips"."""
 
     @property
     def packages(self) -> tuple[str, ...]:

@@ -36,8 +36,9 @@ def build(environment: Environment, plan: Plan) -> Path:
                 (folder / _RECIPE).write_text(recipe, encoding="utf-8")
                 (folder / "link").symlink_to(folder.name)
                 (folder / "link").replace(link)
-            if environment.nltk_data and "nltk" in map(package_of, plan.requirements):
-                _add_nltk_data(environment)
+            for library, names in (("NLTK", environment.nltk_data), ("seaborn", environment.seaborn_data)):
+                if names and library.lower() in map(package_of, plan.requirements):
+                    _add_data(environment, library, names)
         finally:
             _remove_other_builds(link)
     return link / "bin" / "python"
@@ -86,15 +87,15 @@ def _step(title: str, command: list[str], folder: Path) -> None:
         )
 
 
-def _add_nltk_data(environment: Environment) -> None:
+def _add_data(environment: Environment, library: str, names: tuple[str, ...]) -> None:
     """Few tasks need it, so the environment is worth having without."""
-    print("Adding NLTK's data ...", file=sys.stderr, flush=True)
-    script = Path(__file__).with_name("nltk_data.py").read_text(encoding="utf-8")
-    command = [str(environment.built_python()), "-I", "-c", script, *environment.nltk_data]
+    print(f"Adding {library}'s data ...", file=sys.stderr, flush=True)
+    script = Path(__file__).with_name(f"{library.lower()}_data.py").read_text(encoding="utf-8")
+    command = [str(environment.built_python()), "-I", "-c", script, *names]
     if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.__stderr__).returncode:
         print(
-            "Note: some of NLTK's data could not be fetched, so the tasks that use it will be listed as unrunnable. "
-            "Run this again with a network, or with NLTK_DATA naming a copy.",
+            f"Note: some of {library}'s data could not be fetched, so the tasks that use it will be listed as "
+            f"unrunnable. Run this again with a network, or with {library.upper()}_DATA naming a copy.",
             file=sys.stderr,
         )
 

@@ -21,6 +21,7 @@ ENVIRONMENT = Environment(
     ),
     substitutes={"3.11": ()},
     heavy=("gensim", "tensorflow-cpu", "torch", "xgboost"),
+    seaborn_data=("exercise", "penguins", "planets", "tips"),
 )
 
 

@@ -27,8 +27,9 @@ _VARIABLES = {
 
 def arrange(config: dict[str, Any]) -> None:
     os.environ.update(_VARIABLES)
-    if "nltk_data" in config["links"]:
-        os.environ["NLTK_DATA"] = f"{config['libraries']}/nltk_data"
+    for data in ("nltk_data", "seaborn_data"):
+        if data in config["links"]:
+            os.environ[data.upper()] = f"{config['libraries']}/{data}"
     _make_up_account(config["folder"])
     if "processes" in config["grants"]:
         os.environ["PATH"] = f"{config['libraries']}/{COMMANDS}:/usr/bin:/bin"

@@ -47,9 +47,10 @@ def survey(packages: list[str]) -> dict[str, Any]:
     links: dict[str, str] = {}
     versions: dict[str, str] = {}
     missing = [name for name in packages if not _add_package(name, links, versions)]
-    corpora = os.path.join(sys.prefix, "nltk_data")
-    if "nltk" in links and os.path.isdir(corpora):
-        links["nltk_data"] = corpora
+    for library in ("nltk", "seaborn"):
+        data = os.path.join(sys.prefix, f"{library}_data")
+        if library in links and os.path.isdir(data):
+            links[f"{library}_data"] = data
     standard = os.path.dirname(os.__file__)
     prefix = os.path.dirname(os.path.dirname(sys.executable))
     readable = [

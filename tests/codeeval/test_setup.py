@@ -27,6 +27,13 @@ data = types.SimpleNamespace(path=[os.environ["NLTK_DATA"]])
 def download(name, download_dir):
     return False
 """
+FAKE_SEABORN = """
+import os
+def get_data_home():
+    return os.environ["SEABORN_DATA"]
+def load_dataset(name):
+    return open(f"{get_data_home()}/{name}.csv").read()
+"""
 
 
 def write_wheel(folder, module, version, source):
@@ -91,6 +98,20 @@ def test_running_it_again_installs_nothing_and_names_the_data_that_is_lacking(bu
     assert "Installing" not in said
     assert "some of NLTK's data could not be fetched" in said
     assert sorted(os.listdir(built.link / "nltk_data/corpora")) == ["words", "words.zip"]
+
+
+def test_samples_find_seaborns_data(built, tmp_path, problem_file, monkeypatch, capfd):
+    write_wheel(tmp_path, "seaborn", "1.0", FAKE_SEABORN)
+    (tmp_path / "tips.csv").write_text("1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    monkeypatch.setenv("SEABORN_DATA", str(tmp_path))
+    environment = Environment(name="plots", pins=("seaborn==1.0",), seaborn_data=("tips", "absent"))
+    build(environment, plan_of(environment))
+    assert "some of seaborn's data could not be fetched" in capfd.readouterr().err
+    monkeypatch.setattr(catalog, "FORMATS", [replace(humaneval.FORMAT, environment=environment)])
+    answer = "    import seaborn\n    return x + int(seaborn.load_dataset('tips'))\n"
+    score = evaluate([{"task_id": "inc", "completion": answer}], problems=problem_file(), k=1)
+    assert score.pass_at_k[1].value == 1
 
 
 def test_a_failed_installation_leaves_the_last_environment_as_it_was(built, capfd):
