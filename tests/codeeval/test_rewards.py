@@ -4,6 +4,7 @@ import importlib.util
 import json
 import multiprocessing
 import pickle
+import warnings
 from contextlib import suppress
 
 import numpy
@@ -289,7 +290,8 @@ def references_of(name, field):
 
     def reward(row):
         columns = {key: [value] for key, value in row.items()}
-        with suppress(InputError):
+        with suppress(InputError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of references that fail, which the reward shows
             return CodeReward()(completions=[fenced(row[field] + "\n")], **columns)[0]
 
     return rows, reward
@@ -302,7 +304,6 @@ SETS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.exhaustive), 12])
 @pytest.mark.parametrize("files", SETS.values(), ids=SETS)
 def test_published_references_earn_a_sealed_reward(files, step):
