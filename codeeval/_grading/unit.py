@@ -33,6 +33,7 @@ _MAX_LISTED = 100
 _MAX_FILES_TRIED = 20
 _IMPORTS_PYTEST = re.compile(r"\b(?:import|from) +pytest\b")
 _TEST_FILE = re.compile(r"(test_.*|.*_test)\.py", re.IGNORECASE)
+_GENERATOR_TEST = re.compile(r"'yield' keyword is allowed in fixtures, but not in tests \((\w+)\)")
 _NO_TESTS = "no test of it runs; name test functions test_..., and see that not all are skipped"
 
 
@@ -102,7 +103,11 @@ class PreparedUnitTests(PreparedCode):
         has_ended_quietly = run.verdict.status is Status.WRONG_ANSWER and not run.verdict.exception
         if has_ended_quietly and self._baseline.tests.keys() <= self._baseline.marked:
             return _NO_TESTS
-        return vetting.yielding(self._source) or super()._vet()
+        if generator := _GENERATOR_TEST.match(run.verdict.message):
+            return (
+                f"its test {generator[1]}() yields, so pytest refuses the file; rename it, or use parametrize"
+            )
+        return super()._vet()
 
     def _hide_data(self) -> None:
         """A data file that the reference does without may hold expected values, so samples do not get it."""

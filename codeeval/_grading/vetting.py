@@ -99,23 +99,6 @@ def uncalled(tests: str, subjects: set[str]) -> str | None:
     return None
 
 
-def yielding(tests: str) -> str | None:
-    """The flaw of a test that is a generator. No runner runs its body, and pytest refuses the whole file."""
-    for node in tree_of(tests).body if "yield" in tests else ():
-        if isinstance(node, Function) and node.name.startswith("test") and not node.decorator_list:
-            inner = (
-                part
-                for part in ast.walk(node)
-                if part is not node and isinstance(part, Function | ast.Lambda)
-            )
-            nested = {child for part in inner for child in ast.walk(part)}
-            if any(
-                isinstance(part, ast.Yield | ast.YieldFrom) and part not in nested for part in ast.walk(node)
-            ):
-                return f"its test {node.name}() yields, so it never runs; use pytest.mark.parametrize"
-    return None
-
-
 def without_main_block(tests: str) -> str:
     """Tests do not run as `__main__`, so a block of them that waits for that is made to run all the same."""
     if "__main__" not in tests:
