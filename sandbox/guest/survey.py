@@ -6,6 +6,7 @@ This file stands alone, so that `python -c` can run it under any interpreter.
 from __future__ import annotations
 
 import ctypes
+import functools
 import importlib.metadata
 import importlib.util
 import json
@@ -13,7 +14,7 @@ import os
 import re
 import sys
 import sysconfig
-from typing import Any, Iterator
+from typing import Any, Iterator, Mapping
 
 # These hold reference solutions or cases.
 ANSWER_KEYS = frozenset({"human_eval", "evalplus", "codeeval", "dialeval", "problems"})
@@ -46,6 +47,7 @@ _LANDLOCK_CREATE_RULESET, _ASK_VERSION = 444, 1  # the same on every architectur
 def survey(packages: list[str]) -> dict[str, Any]:
     links: dict[str, str] = {}
     versions: dict[str, str] = {}
+    _providers.cache_clear()
     missing = [name for name in packages if not _add_package(name, links, versions)]
     for library in ("nltk", "seaborn"):
         data = os.path.join(sys.prefix, f"{library}_data")
@@ -89,15 +91,19 @@ def _add_package(name: str, links: dict[str, str], versions: dict[str, str]) -> 
     """Take a package by the name it is installed or imported under, with all that it requires."""
     if _add_distribution(name, links, versions):
         return True
-    providers = (
-        importlib.metadata.packages_distributions().get(name, []) if sys.version_info >= (3, 10) else []
-    )
+    providers = _providers().get(name, [])
     if [provider for provider in providers if _add_distribution(provider, links, versions)]:
         return True
     if not _add_module(name, links):
         return False
     versions[name] = "unknown"
     return True
+
+
+@functools.lru_cache(maxsize=None)
+def _providers() -> Mapping[str, list[str]]:
+    """It reads every installed package's list of files, so a survey asks once, however many names are missing."""
+    return importlib.metadata.packages_distributions() if sys.version_info >= (3, 10) else {}
 
 
 def _add_distribution(name: str, links: dict[str, str], versions: dict[str, str]) -> bool:
