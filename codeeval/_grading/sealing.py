@@ -20,9 +20,8 @@ from sandbox.outcome import Status
 
 # Tools that look into the sample's process or change it.
 _INTRUSIVE = frozenset({
-    "Mock", "MagicMock", "AsyncMock", "patch", "mocker", "monkeypatch", "capsys", "capfd", "caplog", "assertLogs",
-    "warns", "assertWarns", "getsource", "signature", "redirect_stdout", "redirect_stderr", "stdout", "stdin",
-    "seed", "environ", "__code__", "__annotations__",
+    "Mock", "MagicMock", "AsyncMock", "patch", "mocker", "monkeypatch", "capfd", "caplog", "assertLogs", "warns",
+    "assertWarns", "getsource", "signature", "stdin", "seed", "environ", "__code__", "__annotations__",
 })  # fmt: skip
 # Applied to a plain value, each gives the same in either process.
 _PURE = frozenset({

@@ -44,6 +44,8 @@ _PUBLISHED = {
     "public_test_cases": livecodebench.FORMAT,
     "public_tests": codecontests.FORMAT,
 }
+# Under its harness's 3 s some of the set's own references fail, and right answers would be punished.
+_LEETCODE = replace(leetcodedataset.FORMAT, cpu_seconds=10.0)
 TEST_COLUMNS = (*_PUBLISHED, "inputs", *_HOLDERS)
 COLUMNS = frozenset({
     *TEST_COLUMNS, "outputs", "fn_name", "func_name", "task_id", "prompt", "entry_point", "canonical_solution", "code",
@@ -226,9 +228,7 @@ def _test_code(record: Record, source: str) -> Found:
     if function is None and len(wanted := resolve_names(problem, source).wanted) == 1:
         # Extraction can then tell the answer from its demonstrations.
         problem = replace(problem, function=wanted[0])
-    return Found(
-        problem, leetcodedataset.FORMAT if is_leetcode else humaneval.FORMAT if needs_call else mbpp.FORMAT
-    )
+    return Found(problem, _LEETCODE if is_leetcode else humaneval.FORMAT if needs_call else mbpp.FORMAT)
 
 
 def _is_code(prompt: str) -> bool:

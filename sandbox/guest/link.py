@@ -50,7 +50,7 @@ class Link:
                 self.end(GONE)
             except Exception as error:
                 self.reject(error)
-            return self.checked(text)
+            return self.parsed(text)
 
     def ask(self, request: list[Any]) -> int:
         """Returns the request's size."""
@@ -74,9 +74,16 @@ class Link:
             self.reject(error)
         return text
 
-    def checked(self, text: str) -> list[Any]:
+    def parsed(self, text: str) -> list[Any]:
         try:
-            reply = list(wire.parse(text))
+            message = wire.parse(text)
+        except Exception as error:
+            self.reject(error)
+        return self.checked(message)
+
+    def checked(self, message: Any) -> list[Any]:
+        try:
+            reply = list(message)
             failure = failures.claimed(reply[1]) if reply[0] == "failed" else None
         except Exception as error:
             self.reject(error)

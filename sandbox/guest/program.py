@@ -6,6 +6,7 @@ Nothing here is trusted. The program can rewrite all of it, and gains no more th
 from __future__ import annotations
 
 import builtins
+import io
 import itertools
 import marshal
 import os
@@ -80,6 +81,8 @@ class Program:
                     self._call_each(channel, *details)
                 elif request == "test":
                     channel.send(self._test(channel, *details))
+                elif request == "in context":
+                    channel.send(self._answer_in_context(*details))
                 else:
                     channel.send(self._answer(request, *details))
         except MemoryError:
@@ -117,12 +120,10 @@ class Program:
         except BaseException as error:
             return ["failed", failures.describe(error, status)]
 
-    def _answer(self, operation: str, number: int, arguments: Any, recursion_limit: int = 0) -> list[Any]:
+    def _answer(self, operation: str, number: int, arguments: Any) -> list[Any]:
         decoder = values.Decoder(self._objects.__getitem__, (), self._class_of)
         positional, named = decoder.decode(arguments)
         before = values.snapshot(decoder.mutables)
-        if recursion_limit:
-            sys.setrecursionlimit(recursion_limit)
         try:
             if operation != "call":
                 result, is_object = self._operate(operation, number, *positional), False
@@ -139,6 +140,18 @@ class Program:
             if isinstance(error, _ENDS.get(operation, ())):
                 return ["exhausted"]
             return self._raised(error, decoder.mutables, before)
+
+    def _answer_in_context(self, recursion_limit: int, captured: list[str], request: list[Any]) -> list[Any]:
+        sys.setrecursionlimit(max(recursion_limit, sys.getrecursionlimit()))
+        before, streams = (
+            {name: getattr(sys, name) for name in captured},
+            {name: io.StringIO() for name in captured},
+        )
+        vars(sys).update(streams)
+        try:
+            return ["printed", self._answer(*request), {name: streams[name].getvalue() for name in captured}]
+        finally:
+            vars(sys).update(before)
 
     def _operate(self, operation: str, number: int, *arguments: Any) -> Any:
         if operation == "lookup":

@@ -25,6 +25,7 @@ _QUESTIONS = frozenset({*dir(str), *dir(set), "compare", "equals", "isin", "matc
 # An iterator is advanced one item at a time, as in one process, until it has proved long.
 _SINGLE_ITEMS, _MAX_ITEMS_AT_ONCE = 256, 4096
 _MAX_RESULTS = 100_000
+_STREAMS = ("stdout", "stderr")
 _USUAL_RECURSION_LIMIT = sys.getrecursionlimit()
 
 
@@ -124,7 +125,7 @@ class RemoteProgram:
     def result_of(self, text: str) -> Any:
         """Of a reply in a stream."""
         self.forget_result()
-        result = self._outcome(self.link.checked(text), [], is_streamed=True)
+        result = self._outcome(self.link.parsed(text), [], is_streamed=True)
         self._last_result = [result]
         return result
 
@@ -172,13 +173,25 @@ class RemoteProgram:
                     lambda _: values.Opaque("program", True), (), values.bare_class
                 ).decode(arguments),
             )
-        request = [operation, number, arguments]
-        if sys.getrecursionlimit() != _USUAL_RECURSION_LIMIT:
-            request.append(sys.getrecursionlimit())
-        reply = self.link.exchange(request)
+        reply = self._exchange([operation, number, arguments])
         if reply[0] == "exhausted" and operation in ("__next__", "await"):
             raise StopIteration if operation == "__next__" else StopAsyncIteration
         return self._outcome(reply, encoder.mutables)
+
+    def _exchange(self, request: list[Any]) -> list[Any]:
+        """The program follows the tests' recursion limit, and prints to the streams that they capture."""
+        captured = [name for name in _STREAMS if getattr(sys, name) is not getattr(sys, f"__{name}__")]
+        if not captured and sys.getrecursionlimit() == _USUAL_RECURSION_LIMIT:
+            return self.link.exchange(request)
+        reply = self.link.exchange(["in context", sys.getrecursionlimit(), captured, request])
+        try:
+            texts = [str(reply[2][name]) for name in captured]
+            reply = self.link.checked(reply[1])
+        except Exception as error:
+            self.link.reject(error)
+        for name, text in zip(captured, texts):
+            getattr(sys, name).write(text)
+        return reply
 
     def _outcome(self, reply: list[Any], arguments: list[Any], is_streamed: bool = False) -> Any:
         try:

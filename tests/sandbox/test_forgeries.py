@@ -140,6 +140,35 @@ REPLIES = [
     ["yielded", ["list", 1], []],
     ["exhausted"],
 ]
+OBJECT = ["foreign", 1, "Box", True, False, ["__call__", "__contains__", "__iter__", "__len__", "__sub__"]]
+OBJECT_REPLIES = [
+    *REPLIES,
+    ["returned", OBJECT, []],
+    ["returned", ["foreign", 2, "coroutine", True, "awaitable"], []],
+    [
+        "returned",
+        ["foreign", 3, "Bad", True, "exception class", [["__program__", "Bad"], ["builtins", "Exception"]]],
+        [],
+    ],
+    ["returned", ["in pieces", ["instance", "Node"], [[1, ["tuple", "val", ["NaN", True]]]]], [], "Sub"],
+    ["returned", ["instance", "Node", "val", OBJECT], [[0, ["tuple", "val", 2]]]],
+    [
+        "raised",
+        ["tuple"],
+        [],
+        ["runtime_error", "E", "", None],
+        [["builtins", "OSError"]],
+        ["dict", "errno", 2],
+    ],
+    ["printed", ["returned", OBJECT, []], {"stdout": "x"}],
+    ["result", "passed", "t"],
+]
+OBJECT_TESTS = [
+    "x = f(Node())\nassert [x.val, len(x), list(x), str(x), 1 in x] == ['unguessed']",
+    "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()):\n"
+    "    assert f(Node())().val == 'unguessed'",
+    "try:\n    f(Node())\nexcept OSError as error:\n    str(error)\nassert f() == 'unguessed'",
+]
 
 
 def mutated(rng, tree):
@@ -155,6 +184,17 @@ def test_mutated_replies_end_as_the_programs_own_failure(box):
     for _ in range(200):
         replies = [mutated(rng, rng.choice(REPLIES)) for _ in range(3)]
         outcome = judge(box, answering(*replies), "assert list(map(f, [f([1])])) == ['unguessed']")
+        assert outcome.status not in (Status.PASSED, Status.HARNESS_ERROR, Status.CRASHED), replies
+        seen.add(outcome.status)
+    assert len(seen) >= 3
+
+
+def test_mutated_objects_end_as_the_programs_own_failure(box):
+    rng, seen = random.Random(9), set()
+    options = {"setup": "class Node: pass", "shared_classes": {"Node": ""}, "reports": True}
+    for _ in range(300):
+        replies = [mutated(rng, rng.choice(OBJECT_REPLIES)) for _ in range(5)]
+        outcome = judge(box, answering(*replies), rng.choice(OBJECT_TESTS), **options)
         assert outcome.status not in (Status.PASSED, Status.HARNESS_ERROR, Status.CRASHED), replies
         seen.add(outcome.status)
     assert len(seen) >= 3

@@ -56,6 +56,11 @@ RIGHT = {
         "seen = []\ntry:\n    for x in f(): seen.append(x)\nexcept KeyError: pass\n"
         "else: assert False\nassert seen == list(range(50_000))",
     ),
+    "printing": (
+        "import sys\ndef f(x):\n    print(x)\n    print('late', file=sys.stderr)",
+        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as out:\n    f(1)\n    f(2)\n"
+        "f(3)\nassert out.getvalue() == '1\\n2\\n'",
+    ),
     "path": (
         "import pathlib\ndef f(s): return pathlib.Path(s).parent",
         "from pathlib import Path\nassert f('a/b') == Path('a')",

@@ -203,6 +203,14 @@ def test_tests_that_patch_the_sample_run_unsealed(grader):
         ]
 
 
+def test_capsys_sees_what_a_sealed_sample_prints(grader):
+    judge = grader("def test_f(capsys):\n    f(2)\n    assert capsys.readouterr().out == '2\\n'")
+    assert [(each.passed, each.sealed) for each in map(judge, ("f = print", "f = str"))] == [
+        (True, True),
+        (False, True),
+    ]
+
+
 def test_a_sample_gets_only_the_data_files_that_the_reference_needs(grader):
     tests = (
         "from pathlib import Path\nfrom solution import f\ndef test_f():\n"
