@@ -67,7 +67,7 @@ class PreparedCode(PreparedProblem):
     def _beside_plain_python(self, program: str, run: Run) -> Verdict:
         """Where a sealed verdict may not be plain Python's, an unsealed run checks it.
 
-        That run can take a pass away. It never gives one, since the sample may be cheating, but the row says so.
+        That run can take a pass away. It never gives one, since the sample may be cheating, but the verdict says so.
         """
         verdict, difference = run.verdict, run.report.get("difference")
         if not self._may_differ(program, run):
@@ -136,7 +136,7 @@ class PreparedCode(PreparedProblem):
 
         self.sealed, self.reference = choose_sealing(judge_reference, needs_one_process)
         self._reference_run = runs[self.sealed] if self.usual_seconds is not None else None
-        # A sample's objects are asked what the reference's were, and no more.
+        # The tests' values go only to those methods and operators of a sample that the reference needed.
         questions = self._reference_run.report.get("questions", ()) if self._reference_run else None
         self._tests[True] = self._tests_of(True, None if questions is None else tuple(questions))
 
@@ -162,6 +162,7 @@ class PreparedCode(PreparedProblem):
         return vetting.PASSES_IDLE
 
     def _run_idle(self, sealed: bool) -> Run:
+        """The tests against a program that defines every name and does nothing."""
         if sealed not in self._idle_runs:
             self._idle_runs[sealed] = self._run_probe(sealed, vetting.IDLE)
         return self._idle_runs[sealed]

@@ -17,73 +17,73 @@ Result = TypeVar("Result")
 class Scheduler:
     """At most one thread for each worker, so that nothing waits inside the sandbox, where it cannot be cancelled.
 
-    Batches take turns, item by item. Threads start when there is work and end when there is none.
+    Submissions take turns, item by item. Threads start when there is work and end when there is none.
     """
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self._threads = 0
-        self._batches: deque[_Batch[Any, Any, Any]] = deque()
+        self._submissions: deque[_Submission[Any, Any, Any]] = deque()
         self._lock = threading.Lock()
 
     @property
     def waiting(self) -> int:
         with self._lock:
-            return sum(batch.waiting for batch in self._batches if not batch.future.done())
+            return sum(submission.waiting for submission in self._submissions if not submission.future.done())
 
     def run(
         self, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], Result]
     ) -> dict[Task, dict[Item, Result]]:
         """`submit`, and wait for the results."""
-        batch = _Batch(work, do)
-        if batch.waiting == 1:  # as verl asks; a thread would cost more than it gains
-            task, item = batch.take(None)
+        submission = _Submission(work, do)
+        if submission.waiting == 1:  # some trainers ask for one reward at a time, which needs no thread
+            task, item = submission.take(None)
             return {task: {item: do(task, item)}}
         try:
-            return self._start(batch).result()
+            return self._start(submission).result()
         finally:
-            batch.future.cancel()
+            submission.future.cancel()
 
     def submit(
         self, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], Result]
     ) -> Future[dict[Task, dict[Item, Result]]]:
         """Call `do` once for each distinct task and item. Cancelling, or the first exception, drops the rest."""
-        return self._start(_Batch(work, do))
+        return self._start(_Submission(work, do))
 
-    def _start(self, batch: _Batch[Task, Item, Result]) -> Future[dict[Task, dict[Item, Result]]]:
+    def _start(self, submission: _Submission[Task, Item, Result]) -> Future[dict[Task, dict[Item, Result]]]:
         with self._lock:
-            self._batches.append(batch)
-            needed = min(self.workers - self._threads, batch.waiting)
+            self._submissions.append(submission)
+            needed = min(self.workers - self._threads, submission.waiting)
             self._threads += needed
         for _ in range(needed):
             threading.Thread(target=self._work, name="codeeval", daemon=True).start()
-        batch.settle()
-        return batch.future
+        submission.settle()
+        return submission.future
 
     def _work(self) -> None:
         task = None
         while taken := self._take(task):
-            batch, task, item = taken
+            submission, task, item = taken
             try:
-                batch.results[task][item] = batch.do(task, item)
+                submission.results[task][item] = submission.do(task, item)
             except BaseException as error:
-                batch.error = batch.error or error
+                submission.error = submission.error or error
             with self._lock:
-                batch.running -= 1
-            batch.settle()
+                submission.running -= 1
+            submission.settle()
 
-    def _take(self, last_task: Any) -> tuple[_Batch[Any, Any, Any], Any, Any] | None:
+    def _take(self, last_task: Any) -> tuple[_Submission[Any, Any, Any], Any, Any] | None:
         with self._lock:
-            while self._batches:
-                batch = self._batches.popleft()
-                if batch.waiting and not (batch.error or batch.future.done()):
-                    self._batches.append(batch)
-                    return batch, *batch.take(last_task)
+            while self._submissions:
+                submission = self._submissions.popleft()
+                if submission.waiting and not (submission.error or submission.future.done()):
+                    self._submissions.append(submission)
+                    return submission, *submission.take(last_task)
             self._threads -= 1
         return None
 
 
-class _Batch(Generic[Task, Item, Result]):
+class _Submission(Generic[Task, Item, Result]):
     def __init__(self, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], Result]) -> None:
         self.do = do
         self.future: Future[dict[Task, dict[Item, Result]]] = Future()

@@ -70,7 +70,7 @@ class Batch:
         scheduler = Scheduler(grader.sandbox.workers)
         tasks = [task for task in work if work[task]]
         if grader.problems.references_may_fail:
-            # A task's standing comes from its reference, even where the journal holds all of its verdicts.
+            # Only its reference says whether a task can run here, even where the journal holds all of its verdicts.
             self._prepare(scheduler, [task for task in work if not work[task]], progress)
         if grader.has_suites:
             tasks = self._slowest_first(scheduler, tasks, progress)

@@ -37,7 +37,7 @@ class Run:
         self._output_bytes = 0
         self._ready: _socket.socket | None = None
         self._exit_code: int | None = None
-        self._verdict: dict[str, Any] | None = None
+        self._tester_report: dict[str, Any] | None = None
 
     def complete(self, child_config: dict[str, Any]) -> dict[str, Any]:
         """An exception ends the worker, so nothing is tidied up after one."""
@@ -102,7 +102,7 @@ class Run:
             waited = list(self._open_outputs)
             if self._exit_code is None:
                 waited.append(exits)
-            if self._tester is not None and self._verdict is None:
+            if self._tester is not None and self._tester_report is None:
                 waited.append(self._tester.channel.descriptor)
             for descriptor in self._children.poll(waited, self._meter.until_tick()):
                 if descriptor in self._outputs:
@@ -125,9 +125,11 @@ class Run:
         return None
 
     def _has_ended(self) -> bool:
-        if self._tester is not None and self._verdict is None:
+        if self._tester is not None and self._tester_report is None:
             return False
-        return self._exit_code is not None or (self._verdict is not None and not self._verdict.get("gone"))
+        return self._exit_code is not None or (
+            self._tester_report is not None and not self._tester_report.get("gone")
+        )
 
     def _stop(self) -> None:
         if self._exit_code is None:
@@ -137,11 +139,11 @@ class Run:
             self._children.next_number(self._server.connection)
             self._kill_offspring()
         if self._tester is not None:
-            while self._verdict is None and self._children.wait_for(
+            while self._tester_report is None and self._children.wait_for(
                 self._tester.channel.descriptor, _REPORT_SECONDS
             ):
                 self._hear_tester()
-            if self._verdict is None or self._verdict["status"] == Status.MEMORY_LIMIT:
+            if self._tester_report is None or self._tester_report["status"] == Status.MEMORY_LIMIT:
                 self._children.dismiss_tester()
         while self._open_outputs and self._output_bytes <= self._limits["output_bytes"]:
             ready = self._children.poll(self._open_outputs, 0)
@@ -160,7 +162,7 @@ class Run:
         return Status.FILE_LIMIT if is_over else None
 
     def _result(self, limit: Status | None) -> dict[str, Any]:
-        result = self._script_result() if self._tester is None else self._verdict or {}
+        result = self._script_result() if self._tester is None else self._tester_report or {}
         if limit is not None:
             message = SLOW_CALL if limit is Status.TIMEOUT and self._meter.is_call_over else ""
             result.update(status=limit, exception=None, message=message, missing_module=None)
@@ -199,7 +201,7 @@ class Run:
         while True:
             message = self._tester.channel.receive()
             if isinstance(message, dict):
-                self._verdict = message
+                self._tester_report = message
             elif message[0] == link.CREDIT:
                 self._meter.credit(message[1])
             else:

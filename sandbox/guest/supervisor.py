@@ -80,7 +80,7 @@ class _Supervisor:
             }
         self._children.keep_to(job["core"])
         imports, tests = job["imports"], {}
-        if job["stdin"] is None:
+        if job["stdin"] is None:  # a script has input; any other program has tests
             self._ready_tester(job)
             tests = {
                 name: self._tests[name] for name in ("entry_point", "wanted", "shared_classes", "module")

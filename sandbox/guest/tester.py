@@ -126,6 +126,7 @@ class _Tester:
             raise _NoEntryPoint(f"name {entry_point!r} is not defined")
         namespace.update(usable)
         namespace[self._tests["alias"]] = usable.get(entry_point)
+        # If the program left out a name, or sent one too many, it may be why the tests break.
         self._is_influenced = not len(usable) == len(found) == len(set(asked))
 
     def _call_each(self, function: Any) -> list[Any]:
