@@ -189,7 +189,7 @@ def _imported_from_solution(tree: ast.Module) -> Iterator[str]:
 
 def _modules_among(names: frozenset[str], tree: ast.Module) -> dict[str, str]:
     """Tests may use `math.isclose` and leave the import to the sample. A name that they call is no module."""
-    modules = names & sys.stdlib_module_names
+    modules = names & {*sys.stdlib_module_names, "pytest"}
     called = {name_of(call.func) for call in calls_in(tree)} if modules else set()
     return {name: f"import {name}" for name in modules - called}
 

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from codeeval._grading import vetting
 from codeeval._grading.budget import Budget
 from codeeval._grading.code import PreparedCode, report_in
-from codeeval._grading.drivers.runners import COLLECTED, FAILED, MARKED, PASSED, SKIPPED
+from codeeval._grading.drivers.runners import COLLECTED, FAILED, MARKED, PASSED, REFUSED, SKIPPED
 from codeeval._grading.names import SOLUTION
 from codeeval._grading.prepared import ProblemError, Run, source_of, with_preamble
 from codeeval._grading.syntax import Function, tree_of
@@ -33,7 +33,6 @@ _MAX_LISTED = 100
 _MAX_FILES_TRIED = 20
 _IMPORTS_PYTEST = re.compile(r"\b(?:import|from) +pytest\b")
 _TEST_FILE = re.compile(r"(test_.*|.*_test)\.py", re.IGNORECASE)
-_GENERATOR_TEST = re.compile(r"'yield' keyword is allowed in fixtures, but not in tests \((\w+)\)")
 _NO_TESTS = "no test of it runs; name test functions test_..., and see that not all are skipped"
 
 
@@ -103,10 +102,8 @@ class PreparedUnitTests(PreparedCode):
         has_ended_quietly = run.verdict.status is Status.WRONG_ANSWER and not run.verdict.exception
         if has_ended_quietly and self._baseline.tests.keys() <= self._baseline.marked:
             return _NO_TESTS
-        if generator := _GENERATOR_TEST.match(run.verdict.message):
-            return (
-                f"its test {generator[1]}() yields, so pytest refuses the file; rename it, or use parametrize"
-            )
+        if reason := next(iter(self._baseline.refusals), None):
+            return f"pytest cannot run its tests, so mend them: {reason}"
         return super()._vet()
 
     def _hide_data(self) -> None:
@@ -176,7 +173,7 @@ class _Outcomes:
         for result in results:
             if isinstance(result, list) and len(result) == 2:
                 found[result[0]][result[1]] = None
-        self.tests, self.failed = found[COLLECTED], found[FAILED]
+        self.tests, self.failed, self.refusals = found[COLLECTED], found[FAILED], found[REFUSED]
         self.marked = found[MARKED].keys() - self.failed.keys()
         self.skipped = self.marked | (found[SKIPPED].keys() - self.failed.keys())
         self.passed = (found[PASSED].keys() & self.tests.keys()) - self.failed.keys() - self.skipped

@@ -18,6 +18,8 @@ from importlib.machinery import ModuleSpec
 from typing import Any
 
 PASSED, FAILED, SKIPPED, MARKED, COLLECTED = "passed", "failed", "skipped", "marked", "collected"
+# Reported with pytest's reason, where it cannot run a test as it is written.
+REFUSED = "refused"
 
 _SOLUTION = "solution"
 
@@ -228,8 +230,15 @@ def _run_pytest(files: _Files, data: dict[str, Any], record: _Record) -> None:
             return True
 
         def pytest_exception_interact(self, node: Any, call: Any) -> None:
+            error = call.excinfo.value
+            if isinstance(error, pytest.FixtureLookupError):
+                record.add(
+                    REFUSED, f"{node.nodeid} needs the fixture {error.argname!r}, which nothing defines"
+                )
             if not isinstance(node, pytest.Item):
-                record.fail(node.nodeid, call.excinfo.value)
+                if isinstance(error, pytest.fail.Exception):
+                    record.add(REFUSED, " ".join(str(error).split()))
+                record.fail(node.nodeid, error)
 
         @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore[untyped-decorator]
         def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:

@@ -267,3 +267,34 @@ def test_a_problem_that_cannot_judge_gives_no_verdict(grader, tests, remedy, has
     verdict = grader(tests, right if has_reference else None)(right)
     assert verdict.status is Status.HARNESS_ERROR
     assert remedy in verdict.message
+
+
+@pytest.mark.parametrize("reference", [None, "def f(x):\n    return x + 1\n"])
+@pytest.mark.parametrize(
+    ("test", "reason"),
+    [
+        ("def test_b(mocker):\n    assert f(2) == 3\n", "needs the fixture 'mocker'"),
+        (
+            "@pytest.mark.parametrize('a,b', [(1, 2, 3)])\ndef test_b(a, b):\n    assert f(a) == b\n",
+            "number of names",
+        ),
+        ("def test_b():\n    yield f(1)\n", "yield"),
+    ],
+)
+def test_a_test_that_pytest_refuses_is_not_the_samples_failure(grader, test, reason, reference):
+    tests = f"import pytest\nfrom solution import f\ndef test_a():\n    assert f(1) == 2\n{test}"
+
+    verdict = grader({"test_f.py": tests}, reference)("def f(x):\n    return x + 1\n")
+
+    assert verdict.passed is None
+    assert reason in verdict.message
+
+
+def test_a_sample_is_not_asked_for_the_pytest_that_the_tests_forgot_to_import(grader):
+    tests = (
+        "from solution import f\ndef test_a():\n    assert f(1) == 2\n    pytest.raises(TypeError, f, 'a')\n"
+    )
+    judge = grader({"test_f.py": tests})
+
+    assert judge("def f(x):\n    return x + 1\n").passed
+    assert judge("def f(x):\n    return 2\n").status == "wrong_answer"
