@@ -47,6 +47,8 @@ class Tests:
     questions: tuple[str, ...] | Literal[True] | None = None
     """The methods and operators by which the program's objects may be given the tests' values.
     True allows all, and None those that could not stand for a comparison."""
+    plain_results: tuple[str, ...] = ()
+    """The calls and attributes that should give plain data. An object from one of them is asked no question."""
     reports: bool = False
     """Whether a last result tells how far the run was from plain values: see `RemoteProgram.report`."""
     other_sources: tuple[str, ...] = ()

@@ -50,6 +50,9 @@ class PreparedCode(PreparedProblem):
 
     def judge(self, program: str) -> Verdict:
         run = self._judge(program, self._limits, self.sealed, self.usual_seconds or 0)
+        if sends_code(run.verdict) and self.usual_seconds is None:
+            # Without a reference, only a program that gets this far shows that the tests cannot be sealed.
+            return self._judge(program, self._limits, False).verdict
         if run.verdict.passed is None:
             return self._blame(program, run.verdict)
         return self._beside_plain_python(program, run) if self.sealed else run.verdict
@@ -88,7 +91,9 @@ class PreparedCode(PreparedProblem):
     def _may_differ(self, program: str, run: Run) -> bool:
         verdict = run.verdict
         if verdict.status is Status.TIMEOUT:
-            return bool(run.report.get("is_costly")) and not verdict.endless_loop
+            # Sealed, the sample's coroutines run one at a time, and so cannot wait for each other.
+            is_walls = run.report.get("is_costly") or "await " in self._source
+            return bool(is_walls) and not verdict.endless_loop
         if verdict.status is Status.SYNTAX_ERROR:
             return False
         if run.report.get("difference") or not self._only_compares or shadows_builtins(program, self._names):
@@ -105,9 +110,9 @@ class PreparedCode(PreparedProblem):
     def _blame(self, program: str, verdict: Verdict) -> Verdict:
         """A sample that spoils the tests' folder must not escape as a harness error.
 
-        The reference runs again first, since it may be the host that broke.
+        A program of ours runs again first, since it may be the host that broke.
         """
-        if self.usual_seconds is None or verdict.missing_module or not self._reference_passes(self.sealed):
+        if verdict.missing_module or not self._tests_still_run():
             return verdict
         again = self._judge(program, self._limits, self.sealed)
         if again.verdict.passed is None:
@@ -115,6 +120,11 @@ class PreparedCode(PreparedProblem):
                 verdict=restated(again.verdict, Status.WRONG_ANSWER, "it keeps the tests from running")
             )
         return self._beside_plain_python(program, again) if self.sealed else again.verdict
+
+    def _tests_still_run(self) -> bool:
+        if self.usual_seconds is None:
+            return self._run_probe(self.sealed, vetting.IDLE).verdict.passed is not None
+        return self._reference_passes(self.sealed)
 
     def _reference_passes(self, sealed: bool) -> bool:
         return bool(self._judge(self._problem.reference or "", self._generous_limits, sealed).verdict.passed)
@@ -138,13 +148,22 @@ class PreparedCode(PreparedProblem):
         self._reference_run = runs[self.sealed] if self.usual_seconds is not None else None
         # The tests' values go only to those methods and operators of a sample that the reference needed.
         questions = self._reference_run.report.get("questions", ()) if self._reference_run else None
-        self._tests[True] = self._tests_of(True, None if questions is None else tuple(questions))
+        self._tests[True] = replace(
+            self._tests_of(True, None if questions is None else tuple(questions)),
+            plain_results=tuple(
+                self._reference_run.report.get("plain_results", ()) if self._reference_run else ()
+            ),
+        )
 
     def _vet(self) -> str | None:
         subjects = {self._problem.entry_point or "", *self._names.wanted, *self._names.imported}
         source = f"{self._source}\ncheck" if self._calls_check else self._source
         if flaw := vetting.uncalled(source, subjects):
             return flaw
+        if self.reference and self.reference.status is Status.MISSING_ENTRY_POINT:
+            for name in self._names.wanted:
+                if repr(name) in self.reference.message and (flaw := vetting.undefined(source, name)):
+                    return flaw
         if self._reference_run and self._only_compares and vetting.expects_a_value(self._source):
             return None
         idle = self._run_idle(self.sealed).verdict

@@ -10,11 +10,12 @@ from codeeval._grading.budget import AUTO, make_budget
 from codeeval._grading.code import PreparedCode
 from codeeval._grading.examples import PreparedExamples
 from codeeval._grading.prepared import BrokenProblem, PreparedProblem, ProblemError
+from codeeval._grading.rewriting import for_import
 from codeeval._grading.snippets import PreparedSnippets
 from codeeval._grading.suites import PreparedSuites, SuiteRules
 from codeeval._grading.unit import PreparedUnitTests, as_unit_tests
 from codeeval._grading.verdict import Verdict, harness_error
-from codeeval._grading.vetting import PASSES_IDLE, needs_runner, without_main_block
+from codeeval._grading.vetting import PASSES_IDLE, needs_runner
 from evalbase.errors import InputError
 from evalbase.version import __version__
 from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, SnippetTests, UnitTests
@@ -70,6 +71,10 @@ class Grader:
                     )
                 except ProblemError as error:
                     self.prepared[task_id] = BrokenProblem(error)
+                except RecursionError:
+                    self.prepared[task_id] = BrokenProblem(
+                        ProblemError("its tests nest too deeply to be read")
+                    )
         return self.prepared[task_id]
 
     def _as_published(self, prepared: PreparedProblem) -> PreparedProblem:
@@ -82,7 +87,7 @@ class Grader:
         sandbox, tests, budget = self.sandbox, problem.tests, self._budget
         if isinstance(tests, CodeTests):
             if not needs_runner(tests.source, tests.needs_check_call):
-                source = without_main_block(tests.source)
+                source = for_import(tests.source, ["check"] if tests.needs_check_call else [])
                 return PreparedCode(sandbox, problem, source, budget, calls_check=tests.needs_check_call)
             tests = as_unit_tests(tests, problem.entry_point)
         if isinstance(tests, UnitTests):

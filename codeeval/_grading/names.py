@@ -25,6 +25,7 @@ _INERT_MODULES = frozenset({
     "functools", "heapq", "io", "itertools", "json", "math", "operator", "random", "re", "statistics", "string",
     "sys", "typing", "unittest",
 })  # fmt: skip
+_ALIASES = {"np": "numpy", "pd": "pandas"}
 _DATA_METHODS = frozenset(
     {"__eq__", "__hash__", "__init__", "__lt__", "__post_init__", "__repr__", "__str__"}
 )
@@ -88,6 +89,14 @@ def resolve_names(problem: Problem, tests: str) -> Names:
         own=own,
         lent=lent,
         shared_classes={name: source for name, source in shared.items() if name not in under_test},
+    )
+
+
+def imports_solution(tests: str) -> bool:
+    return any(
+        (isinstance(node, ast.ImportFrom) and node.module == SOLUTION)
+        or (isinstance(node, ast.Import) and any(alias.name == SOLUTION for alias in node.names))
+        for node in tree_of(tests).body
     )
 
 
@@ -189,9 +198,9 @@ def _imported_from_solution(tree: ast.Module) -> Iterator[str]:
 
 def _modules_among(names: frozenset[str], tree: ast.Module) -> dict[str, str]:
     """Tests may use `math.isclose` and leave the import to the sample. A name that they call is no module."""
-    modules = names & {*sys.stdlib_module_names, "pytest"}
+    modules = names & {*sys.stdlib_module_names, "pytest", *_ALIASES}
     called = {name_of(call.func) for call in calls_in(tree)} if modules else set()
-    return {name: f"import {name}" for name in modules - called}
+    return {name: f"import {_ALIASES.get(name, name)} as {name}" for name in modules - called}
 
 
 def _builtins_under_test(tree: ast.Module, variables: Collection[str]) -> set[str]:

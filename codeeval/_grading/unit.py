@@ -11,13 +11,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
-from codeeval._grading import vetting
+from codeeval._grading import rewriting, vetting
 from codeeval._grading.budget import Budget
 from codeeval._grading.code import PreparedCode, report_in
 from codeeval._grading.drivers.runners import COLLECTED, FAILED, MARKED, PASSED, REFUSED, SKIPPED
-from codeeval._grading.names import SOLUTION
+from codeeval._grading.names import SOLUTION, imports_solution
 from codeeval._grading.prepared import ProblemError, Run, source_of, with_preamble
-from codeeval._grading.syntax import Function, tree_of
+from codeeval._grading.syntax import Function, globals_of, has_asserts, last_name_of, tree_of
 from codeeval._grading.verdict import Verdict, restated, verdict_from
 from problems.problem import CodeTests, Problem, UnitTests
 from sandbox.job import Job, Tests
@@ -32,29 +32,40 @@ _RUNNER_SECONDS = 2.0
 _MAX_LISTED = 100
 _MAX_FILES_TRIED = 20
 _IMPORTS_PYTEST = re.compile(r"\b(?:import|from) +pytest\b")
+_IMPORTS_ALL = re.compile(rf"^from +{SOLUTION} +import +\*", re.MULTILINE)
 _TEST_FILE = re.compile(r"(test_.*|.*_test)\.py", re.IGNORECASE)
 _NO_TESTS = "no test of it runs; name test functions test_..., and see that not all are skipped"
 
 
 def as_unit_tests(tests: CodeTests, entry_point: str | None) -> UnitTests:
     """For test code that turns out to be written for a runner."""
-    source = vetting.without_runner_calls(tests.source)
+    source = rewriting.for_runner(tests.source)
     if tests.needs_check_call and re.search(r"^def +check\b", source, re.MULTILINE):
-        source += f"\ndef test_check():\n    import {SOLUTION}\n    check({SOLUTION}.{entry_point})\n"
+        source = _with_test(source, "test_check", f"import {SOLUTION}; check({SOLUTION}.{entry_point})")
     return UnitTests(files={f"test_{SOLUTION}.py": source})
 
 
 class PreparedUnitTests(PreparedCode):
     def __init__(self, sandbox: Sandbox, problem: Problem, tests: UnitTests, budget: Budget) -> None:
-        self._unit = tests
         self._test_files = [path for path in tests.files if _TEST_FILE.fullmatch(posixpath.basename(path))]
         self._test_files = self._test_files or list(tests.files)
+        if not any(map(vetting.defines_tests, tests.files.values())):
+            # A file that asserts as it loads has passed once it has loaded.
+            scripts = (path for path in self._test_files if has_asserts(tree_of(tests.files[path])))
+            added = {path: _with_test(tests.files[path], "test_module", "pass") for path in scripts}
+            tests = replace(tests, files=tests.files | added)
+        self._unit = tests
+        self._named_files = [
+            path
+            for path, text in tests.files.items()
+            if path in self._test_files or _IMPORTS_ALL.search(text)
+        ]
         is_unittest = tests.classes or all(map(_needs_only_unittest, tests.files.values()))
         self._runner = "unittest" if is_unittest else "pytest"
         self._baseline: _Outcomes | None = None
         if not is_unittest or any(map(_IMPORTS_PYTEST.search, tests.files.values())):
             sandbox = _with_pytest(sandbox)
-        source = "\n".join(_without_future_imports(tests.files[path]) for path in self._test_files)
+        source = "\n".join(_without_future_imports(tests.files[path]) for path in self._named_files)
         super().__init__(sandbox, problem, source, budget)
         if tests.data and self.sealed and self._reference_run:
             self._hide_data()
@@ -131,12 +142,13 @@ class PreparedUnitTests(PreparedCode):
         return self._unit.sealable
 
     def _source_of(self, program: str) -> str:
-        is_converted = isinstance(self._problem.tests, CodeTests) and not self._names.imported
+        is_converted = isinstance(self._problem.tests, CodeTests) and not imports_solution(self._source)
         return super()._source_of(program) if is_converted else with_preamble(self._problem, program)
 
     def _tests_of(self, sealed: bool, questions: tuple[str, ...] | Literal[True] | None) -> Tests:
         unit, names, entry_point = self._unit, self._names, self._problem.entry_point or ""
         wanted = [*names.wanted, *filter(str.isidentifier, [entry_point])]
+        _, defined = globals_of(self._problem.reference or "") or ((), ())
         is_joined = unit.joined_as is not None and not sealed
         data: dict[str, Any] = {
             "runner": self._runner,
@@ -144,7 +156,8 @@ class PreparedUnitTests(PreparedCode):
             "tests": self._test_files,
             "classes": unit.classes,
             "is_joined": is_joined,
-            "wanted": wanted,
+            "named_files": self._named_files,
+            "exported": [name for name in wanted if name == entry_point or name in defined],
             "names": [*wanted, *names.helpers],
             "stops_early": False,
             "hidden": {},
@@ -179,6 +192,12 @@ class _Outcomes:
         self.passed = (found[PASSED].keys() & self.tests.keys()) - self.failed.keys() - self.skipped
 
 
+def _with_test(source: str, name: str, body: str) -> str:
+    while name in source:
+        name += "_"
+    return f"{source}\ndef {name}():\n    {body}\n"
+
+
 def _with_pytest(sandbox: Sandbox) -> Sandbox:
     sandbox = equipped(sandbox, Needs(packages=("pytest",)))
     if "pytest" not in sandbox.settings["packages"]:
@@ -194,7 +213,11 @@ def _needs_only_unittest(source: str) -> bool:
         "pytest" not in source
         and "TestCase" in source
         and not any(isinstance(node, Function) and node.name.startswith("test") for node in tree.body)
-        and all(node.bases for node in classes if node.name.startswith("Test"))
+        and all(
+            any(last_name_of(base).endswith("TestCase") for base in node.bases)
+            for node in classes
+            if node.name.startswith("Test")
+        )
     )
 
 

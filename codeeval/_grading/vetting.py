@@ -6,8 +6,16 @@ import ast
 import builtins
 import re
 
-from codeeval._grading.names import SOLUTION, Names
-from codeeval._grading.syntax import Function, calls_in, globals_of, last_name_of, name_of, names_in, tree_of
+from codeeval._grading.names import SOLUTION, Names, imports_solution
+from codeeval._grading.syntax import (
+    Function,
+    calls_in,
+    globals_of,
+    has_asserts,
+    last_name_of,
+    names_in,
+    tree_of,
+)
 
 IDLE, NONSENSE = "None", "object()"
 PASSES_IDLE = (
@@ -15,6 +23,7 @@ PASSES_IDLE = (
     "and see that every test is called"
 )
 
+_RUNNERS_PREFIXES = ("test", "setup", "teardown", "pytest_")
 _DISPLAYS = (ast.Dict, ast.List, ast.Set, ast.Tuple)
 _MAY_NEED_RUNNER = re.compile(rf"\bdef +test|\bclass +\w*Test|TestCase|\b{SOLUTION}\b")
 _PROBE = """
@@ -42,7 +51,7 @@ def probe(names: Names, entry_point: str | None, result: str) -> str:
 def checks_errors(tests: str) -> bool:
     """Whether it asserts something of an exception, and so can fail programs that no probe stands for."""
     handlers = (node for node in ast.walk(tree_of(tests)) if isinstance(node, ast.ExceptHandler))
-    return any(isinstance(part, ast.Assert) for handler in handlers for part in ast.walk(handler))
+    return any(map(has_asserts, handlers))
 
 
 def expects_a_value(tests: str) -> bool:
@@ -67,12 +76,17 @@ def needs_runner(tests: str, is_check_called: bool) -> bool:
     if not _MAY_NEED_RUNNER.search(tests):
         return False
     tree = tree_of(tests)
-    if any(SOLUTION in (getattr(node, "module", None), *_imported(node)) for node in tree.body):
+    if imports_solution(tests):
         return True
     used = _used(tests)
     reads_results = is_check_called or "wasSuccessful" in tests
     return any(
-        (isinstance(node, Function) and node.name.startswith("test") and node.name not in used)
+        (
+            isinstance(node, Function)
+            and node.name.startswith("test")
+            and node.name not in used
+            and not (is_check_called and node.args.args)
+        )
         or (
             isinstance(node, ast.ClassDef)
             and _is_test_class(node)
@@ -89,51 +103,33 @@ def uncalled(tests: str, subjects: set[str]) -> str | None:
         if (
             not isinstance(node, Function)
             or node.name in used
-            or node.name.startswith("test")
+            or node.name.lower().startswith(_RUNNERS_PREFIXES)
             or node.decorator_list
         ):
             continue
-        is_test = node.name == "check" or not subjects.isdisjoint(names_in(node))
-        if is_test and any(isinstance(part, ast.Assert) for part in ast.walk(node)):
+        is_test = node.name == "check" or not (node.args.args or subjects.isdisjoint(names_in(node)))
+        if is_test and has_asserts(node):
             return f"its tests define {node.name}() and never call it; call it, or name it test_{node.name}"
     return None
 
 
-def without_main_block(tests: str) -> str:
-    """Tests do not run as `__main__`, so a block of them that waits for that is made to run all the same."""
-    if "__main__" not in tests:
-        return tests
-    tree, lines = tree_of(tests), tests.split("\n")
-    functions = {node.name for node in tree.body if isinstance(node, Function)}
-    for node in tree.body:
-        if (
-            isinstance(node, ast.If)
-            and "__name__" in names_in(node.test)
-            and node.test.end_lineno == node.lineno
-        ):
-            has_asserts = any(isinstance(part, ast.Assert) for part in ast.walk(node))
-            if has_asserts or functions.intersection(name_of(call.func) for call in calls_in(node)):
-                lines[node.lineno - 1] = lines[node.lineno - 1].replace("__name__", "'__main__'", 1)
-    return "\n".join(lines)
+def defines_tests(tests: str) -> bool:
+    """Whether a runner would find a test function or method in it."""
+    return any(
+        isinstance(node, Function) and node.name.startswith("test") for node in ast.walk(tree_of(tests))
+    )
 
 
-def without_runner_calls(tests: str) -> str:
-    """A bare `unittest.main()` would end the process before our runner starts."""
-    lines = tests.split("\n")
-    for node in tree_of(tests).body if ".main(" in tests else ():
-        if isinstance(node, ast.Expr) and re.search(r"\b(unittest|pytest)\.main\(", ast.unparse(node)):
-            last = node.end_lineno or node.lineno
-            lines[node.lineno - 1 : last] = [""] * (last - node.lineno + 1)
-    return "\n".join(lines)
+def undefined(tests: str, name: str) -> str | None:
+    """The flaw of a name that the reference lacks, unless the tests call it, as they do what is under test."""
+    if any(name in names_in(call.func) for call in calls_in(tree_of(tests))):
+        return None
+    return f"its tests use {name!r}, which neither they nor the reference solution define; define it"
 
 
 def _used(tests: str) -> frozenset[str]:
     found = globals_of(tests)
     return found[0] if found else frozenset()
-
-
-def _imported(node: ast.stmt) -> list[str]:
-    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
 
 
 def _is_test_class(node: ast.ClassDef) -> bool:

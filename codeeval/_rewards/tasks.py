@@ -33,6 +33,10 @@ _ASSERT = re.compile(r"^(?=assert\b)", re.MULTILINE)
 _NEXT_STATEMENT = re.compile(r"\n[^\s#)\]}]")
 # The last version without back-references, which would make equal rows differ in their bytes.
 _CANONICAL_MARSHAL = 2
+_UNSEALED = (
+    "its tests have to run in the answer's own process, where a model can learn to forge a pass. "
+    "Leave it out of the training set, or pass allow_unsealed=True"
+)
 
 problem_set = functools.lru_cache(_MAX_SETS)(load_problems)
 
@@ -92,14 +96,12 @@ class Task:
     def judge(self, part: Problem, program: str, label: str) -> Verdict:
         prepared = self._grader.prepare(part.task_id)
         if not (prepared.sealed or self._allow_unsealed):
-            raise InputError(
-                "its tests have to run in the answer's own process, where a model can learn to forge a pass. "
-                "Leave it out of the training set, or pass allow_unsealed=True",
-                label,
-            )
+            raise InputError(_UNSEALED, label)
         verdict = self._grader.judge(part.task_id, program)
         if verdict.passed is None:
             raise HarnessError(f"{label}: {verdict.result}")
+        if verdict.passed and not (verdict.sealed or self._allow_unsealed):
+            raise InputError(_UNSEALED, label)
         return verdict
 
 

@@ -42,6 +42,12 @@ class RemoteProgram:
         self.questions: set[str] = set()
         self._shared = tests["shared_classes"]
         self._allowed = tests["questions"]
+        self._plain_results = tests["plain_results"]
+        self._gave_plain: set[str] = set()
+        self._gave_objects: set[str] = set()
+        self._origin, self._is_plain_due = "", False
+        self._impostors: set[int] = set()
+        """Objects that came where plain data was due, and all that came from those."""
         self._exceptions = Rebuilder(self._find_in_tests, tests["expected_exceptions"])
         self._expects_exit = "SystemExit" in tests["expected_exceptions"]
         self._classes: dict[str, type] = {}
@@ -102,6 +108,8 @@ class RemoteProgram:
     def may_ask(self, reference: Reference, question: str, arguments: tuple[Any, ...] = ()) -> bool:
         """Whether an object may be given a value of the tests' for this method or operator."""
         self.questions.add(question)
+        if reference.number in self._impostors:
+            return False
         if self._allowed is not None:
             return self._allowed is True or question in self._allowed
         if question in OPERATORS and question != "__contains__":
@@ -140,6 +148,7 @@ class RemoteProgram:
             "difference": self.difference or costly,
             "is_costly": bool(costly),
             "questions": sorted(self.questions),
+            "plain_results": sorted(self._gave_plain - self._gave_objects),
         }
 
     def keep_last_call(self) -> None:
@@ -173,10 +182,17 @@ class RemoteProgram:
                     lambda _: values.Opaque("program", True), (), values.bare_class
                 ).decode(arguments),
             )
+        origin = self._origin = _origin_of(operation, positional, name)
+        self._is_plain_due = origin in self._plain_results or (
+            number in self._impostors and operation != "lookup"
+        )
         reply = self._exchange([operation, number, arguments])
         if reply[0] == "exhausted" and operation in ("__next__", "await"):
             raise StopIteration if operation == "__next__" else StopAsyncIteration
-        return self._outcome(reply, encoder.mutables)
+        result = self._outcome(reply, encoder.mutables)
+        if result is not None:
+            self._gave_plain.add(origin)
+        return result
 
     def _exchange(self, request: list[Any]) -> list[Any]:
         """The program follows the tests' recursion limit, and prints to the streams that they capture."""
@@ -232,6 +248,9 @@ class RemoteProgram:
     ) -> Any:
         number, type_name = int(number), str(type_name)
         self._note(f"its {type_name[:100]} object stayed in its own process, where it equals nothing")
+        self._gave_objects.add(self._origin)
+        if self._is_plain_due:
+            self._impostors.add(number)
         if number not in self._stand_ins:
             stand_in: Any
             if kind == EXCEPTION_CLASS:
@@ -274,6 +293,13 @@ class RemoteProgram:
 
     def _note(self, difference: str) -> None:
         self.difference = self.difference or difference
+
+
+def _origin_of(operation: str, positional: tuple[Any, ...], name: str) -> str:
+    """A request in the tests' own words. The name of a type is left out, since the program chooses that."""
+    if operation in ("getattr", "lookup"):
+        return f".{positional[0]}"
+    return f"{name.partition('<')[0]}()" if operation == "call" else operation
 
 
 def _named(value: Any, name: str) -> Any:

@@ -36,6 +36,7 @@ def serve(child_config: dict[str, Any], descriptor: int) -> NoReturn:
         connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
         supervisor = Channel(descriptor)
         heavy_kib = _peak_kib() + dict(child_config["resources"])[resource.RLIMIT_AS] // 16 // 1024
+        sys.path_hooks.insert(0, functools.partial(_NoModules, child_config["folder"]))
         supervisor.send(READY)
         while True:
             label, (file,) = descriptors.receive(connection)
@@ -55,6 +56,18 @@ def serve(child_config: dict[str, Any], descriptor: int) -> NoReturn:
                 os.close(file)
     finally:
         os._exit(1)
+
+
+class _NoModules:
+    """The finder for any place in the folder. Tests often put that on their path, and the program can write there."""
+
+    def __init__(self, folder: str, place: str) -> None:
+        folders = (f"{folder}/", f"{os.path.realpath(folder)}/")
+        if os.path.isabs(place) and not f"{os.path.normpath(place)}/".startswith(folders):
+            raise ImportError("this place is left to the other finders")
+
+    def find_spec(self, name: str, target: Any = None) -> None:
+        return None
 
 
 class _Tester:

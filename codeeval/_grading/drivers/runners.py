@@ -28,7 +28,7 @@ def run(program: Any, data: dict[str, Any], results: Any, namespace: dict[str, A
     """Raises the first test's error. `program` is a stand-in if the tests are sealed, and else its own module."""
     is_sealed = not isinstance(program, types.ModuleType)
     if is_sealed:
-        solution = sys.modules[_SOLUTION] = _stand_in(program, namespace, data["wanted"])
+        solution = sys.modules[_SOLUTION] = _stand_in(program, namespace, data["exported"])
         names = {name: value for name, value in namespace.items() if not name.startswith("__")}
     else:
         solution = sys.modules[_SOLUTION] = program
@@ -45,8 +45,11 @@ def run(program: Any, data: dict[str, Any], results: Any, namespace: dict[str, A
         raise record.first_error
 
 
-def _stand_in(program: Any, namespace: dict[str, Any], wanted: list[str]) -> types.ModuleType:
-    """`import *` gives only the names that the tests need, so no builtin, test or fixture comes with it."""
+def _stand_in(program: Any, namespace: dict[str, Any], exported: list[str]) -> types.ModuleType:
+    """`import *` gives only what is known to be under test, so it replaces no helper, builtin or fixture.
+
+    The other names that the tests need are in their module before it runs, where their own imports win.
+    """
 
     def find(name: str) -> Any:
         if name.startswith("__"):
@@ -54,7 +57,7 @@ def _stand_in(program: Any, namespace: dict[str, Any], wanted: list[str]) -> typ
         return program.lookup(name)
 
     module = types.ModuleType(_SOLUTION)
-    vars(module).update(__getattr__=find, __all__=[name for name in wanted if name in namespace])
+    vars(module).update(__getattr__=find, __all__=[name for name in exported if name in namespace])
     return module
 
 
@@ -80,7 +83,7 @@ class _Files:
 
     def __init__(self, data: dict[str, Any], names: dict[str, Any], solution: Any, scopes: list[Any]) -> None:
         self._sources: dict[str, str] = data["files"]
-        self._tests = data["tests"]
+        self._named_files = data["named_files"]
         self._joined = solution if data["is_joined"] else None
         self._names = names
         self._scopes = scopes
@@ -113,7 +116,9 @@ class _Files:
         path = self._paths.get(module.__name__)
         if path is not None:
             self._loaded[path] = module
-            vars(module).update(self._names if path in self._tests else {}, __file__=os.path.abspath(path))
+            vars(module).update(
+                self._names if path in self._named_files else {}, __file__=os.path.abspath(path)
+            )
             module.__package__ = module.__package__ or module.__name__.rpartition(".")[0]
             self._execute(path, module)
 
