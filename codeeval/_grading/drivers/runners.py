@@ -255,6 +255,7 @@ def _run_pytest(files: _Files, data: dict[str, Any], record: _Record) -> None:
             elif report.skipped:
                 is_marked = report.when == "setup" or hasattr(report, "wasxfail")
                 is_marked &= any(mark.name in ("skip", "skipif", "xfail") for mark in item.iter_markers())
+                is_marked |= "could not import" in str(report.longrepr)  # by `importorskip`
                 record.add(MARKED if is_marked else SKIPPED, item.nodeid)
             elif report.when == "call":
                 record.add(PASSED, item.nodeid)

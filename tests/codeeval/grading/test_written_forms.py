@@ -23,6 +23,9 @@ FORMS = {
         "import unittest\nclass TestA(unittest.TestCase):\n    def test_a(self):\n        assert add(2, 2) == 4\n"
         f"class TestB(object):\n    def test_b(self):\n        {TELLING}"
     ),
+    "a test for a library that is not there": (
+        f"import pytest\ndef test_a():\n    {TELLING}def test_b():\n    pytest.importorskip('nothing_of_the_name')\n"
+    ),
     "a teardown": {"test_a.py": f"from solution import add\n{FIRST}def teardown_function():\n    {TELLING}"},
     "a star import in conftest": {
         "conftest.py": "import pytest\nfrom solution import *\n@pytest.fixture\ndef three():\n    return add(1, 2)\n",
