@@ -48,10 +48,9 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
     slow = [task for task, problem in used.items() if problem.is_too_tight]
     if slow:
         yield f"The time limit is too short for the reference solution of {listed(slow)}; raise --timeout."
-    if environment := grader.problems.environment:
-        yield from _missing_from(environment, settings["packages"])
-    else:
-        yield from _missing_modules(tally, has_numpy="numpy" in settings["packages"])
+    environment = grader.problems.environment
+    unbuilt = list(_missing_from(environment, settings["packages"])) if environment else []
+    yield from unbuilt or _missing_modules(tally, has_numpy="numpy" in settings["packages"])
 
 
 def _standings(tally: Tally) -> Iterator[str]:
