@@ -83,6 +83,13 @@ def main() -> None:
     parser.add_argument(
         "--python", type=Path, default=ENVIRONMENT.built_python(), help="has the set's packages"
     )
+    parser.add_argument(
+        "--leave-out",
+        nargs="+",
+        default=[],
+        metavar="TASK_ID",
+        help="such as one that hangs for 240 s on both sides",
+    )
     parser.add_argument("--peer-python", type=Path, required=True, help="has those packages and bigcodebench")
     arguments = parser.parse_args()
     if arguments.python is None:
@@ -99,9 +106,8 @@ def main() -> None:
         _write_slice(folder, problems[-1:], samples)
         _run_peer(peer, python, folder)
         _run_codeeval(python, folder)
-        _write_slice(
-            folder, [problems[int((place + 0.5) * len(problems) / count)] for place in range(count)], samples
-        )
+        spread = (problems[int((place + 0.5) * len(problems) / count)] for place in range(count))
+        _write_slice(folder, [row for row in spread if row["task_id"] not in arguments.leave_out], samples)
         for state in ("cold", "warm"):
             their_seconds, theirs = _run_peer(peer, python, folder)
             our_seconds, ours = _run_codeeval(python, folder)

@@ -43,7 +43,7 @@ def run(
         for clear in getattr(typing, "_cleanups", ()):
             atexit.register(clear)
     if "setrlimit" in source:
-        _keep_limits_within_hard_ones()
+        _keep_stack_within_hard_limit()
     status: Status | None = Status.SYNTAX_ERROR
     try:
         code = compile(source, _FILE_NAME, "exec", dont_inherit=True)
@@ -79,17 +79,19 @@ def _write_own_file(path: str, source: str) -> None:
             file.write(content)
 
 
-def _keep_limits_within_hard_ones() -> None:
-    """Contest programs begin by lifting their limits. They get the most that there is, in place of an error."""
+def _keep_stack_within_hard_limit() -> None:
+    """Contest programs begin by lifting that limit. They get the most that there is, in place of an error."""
     set_limit = resource.setrlimit
 
     def setrlimit(kind: int, limits: Iterable[int]) -> None:
-        hard = resource.getrlimit(kind)[1]
-        soft, new_hard = (
-            hard if limit == resource.RLIM_INFINITY else kernel.within_hard_limit(kind, limit)
-            for limit in limits
-        )
-        set_limit(kind, (soft, new_hard))
+        soft, hard = limits
+        if kind == resource.RLIMIT_STACK:
+            most = resource.getrlimit(kind)[1]
+            soft, hard = (
+                most if limit == resource.RLIM_INFINITY else kernel.within_hard_limit(kind, limit)
+                for limit in (soft, hard)
+            )
+        set_limit(kind, (soft, hard))
 
     vars(resource)["setrlimit"] = setrlimit
 

@@ -229,12 +229,12 @@ def test_a_loop_that_an_alarm_ends_passes(judge):
 
 def test_tests_that_give_up_on_a_call_are_left_to_do_so(judge):
     steps = "import threading\ncall = threading.Thread(target=f, args=[1])\ncall.start()\ncall.join(0.3)"
-    test = f"def check(f):\n{body(steps)}"
+    test = f"def check(f):\n    assert f(2) == 2\n{body(steps)}"
     assert judge(STUCK, test=test).passed
 
 
 def test_tests_cannot_catch_the_proof(judge):
-    test = "def check(f):\n    try:\n        f(1)\n    except BaseException:\n        pass\n"
+    test = "def check(f):\n    assert f(2) == 2\n    try:\n        f(1)\n    except BaseException:\n        pass\n"
     verdict = judge(STUCK, test=test)
     assert (verdict.status, verdict.endless_loop) == (Status.TIMEOUT, "while x < 2:")
 

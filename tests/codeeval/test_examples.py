@@ -80,8 +80,9 @@ def test_a_script_must_pass_every_case(evaluator, layout):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_crash_is_no_pass_where_no_output_is_expected(evaluator, layout):
-    silent = evaluator(layout([""], [""]))
-    assert [silent.check(1, source).status for source in ("pass", "1 / 0")] == [
+    echo, crash = (f"import sys\nprint(sys.stdin.read().strip() or {empty})" for empty in ("''", "1 / 0"))
+    silent = evaluator(layout(["1", ""], ["1", ""]))
+    assert [silent.check(1, source).status for source in (echo, crash)] == [
         Status.PASSED,
         Status.RUNTIME_ERROR,
     ]
@@ -236,8 +237,8 @@ def test_an_expected_integer_of_5000_digits(sandbox, tmp_path):
 
 
 def test_the_limit_is_for_each_case(evaluator):
-    spin = "import time\nend = time.process_time() + 0.1\nwhile time.process_time() < end: pass"
-    problem = evaluator(apps([""] * 4, [""] * 4), timeout=0.25)
+    spin = "import time\nend = time.process_time() + 0.1\nwhile time.process_time() < end: pass\nprint(1)"
+    problem = evaluator(apps([""] * 4, ["1"] * 4), timeout=0.25)
     assert [problem.check(1, source).status for source in (spin, "while True: pass")] == [
         Status.PASSED,
         Status.TIMEOUT,

@@ -110,7 +110,7 @@ def test_a_test_that_yields_is_not_the_samples_failure(tmp_path, sandbox):
     evaluator = Evaluator(write_rows(tmp_path / "p.jsonl", rows), sandbox=sandbox)
     verdict = evaluator.check("own", REFERENCE)
     assert verdict.passed is None
-    assert "test_a() yields" in verdict.message
+    assert "'yield' keyword is allowed in fixtures, but not in tests (test_a)" in verdict.message
     assert evaluator.check("inner", REFERENCE).passed
 
 

@@ -128,7 +128,11 @@ def test_ctrl_c_leaves_no_environment_that_a_run_would_take(tmp_path):
         f'#!/bin/sh\n[ "$2" = -c ] && echo "3.10 $0" && exit\nkill -{signal.SIGINT:d} $PPID\nexec sleep 60\n'
     )
     python.chmod(0o755)
-    done = codeeval("setup", "bigcodebench", "--python", python, env={"XDG_CACHE_HOME": str(tmp_path)})
+    done = codeeval(
+        *("setup", "bigcodebench", "--python", python),
+        env={"XDG_CACHE_HOME": str(tmp_path)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     assert done.returncode == 130
     assert "Run the command again" in done.stderr
     assert [path.name for path in (tmp_path / "codeeval/environments").iterdir()] == [".bigcodebench.lock"]
