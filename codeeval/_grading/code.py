@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal
 
 from codeeval._grading import vetting
 from codeeval._grading.budget import Budget
+from codeeval._grading.cache import Entry
 from codeeval._grading.loop_detection import run_with_loop_detection
 from codeeval._grading.names import resolve_names, with_lent_names
 from codeeval._grading.prepared import PreparedProblem, ProblemError, Run, generous, with_preamble
@@ -19,7 +21,7 @@ from codeeval._grading.sealing import (
     shadows_builtins,
     shares_objects,
 )
-from codeeval._grading.verdict import Verdict, restated, verdict_from
+from codeeval._grading.verdict import Verdict, restated, verdict_from, verdict_from_fields, verdict_to_fields
 from problems.problem import Problem
 from sandbox.job import ENTRY_POINT_ALIAS, Job, Tests
 from sandbox.limits import Limits, limits_as_dict
@@ -31,9 +33,20 @@ _SHARED_STATE = "the tests seem to rely on sharing its objects, names or modules
 
 class PreparedCode(PreparedProblem):
     def __init__(
-        self, sandbox: Sandbox, problem: Problem, source: str, budget: Budget, *, calls_check: bool = False
+        self,
+        sandbox: Sandbox,
+        problem: Problem,
+        source: str,
+        budget: Budget,
+        *,
+        calls_check: bool = False,
+        caches: bool = False,
     ) -> None:
-        """`calls_check` says that `source` only defines `check`, which is to be called with the entry point."""
+        """`calls_check` says that `source` only defines `check`, which is to be called with the entry point.
+
+        `caches` keeps the runs that vet the problem on disk, for tests that are slow.
+        """
+        self._caches = caches
         self._sandbox = sandbox
         self._problem = problem
         self._source = source
@@ -136,7 +149,8 @@ class PreparedCode(PreparedProblem):
         def judge_reference(sealed: bool) -> Verdict | None:
             if not problem.reference or (sealed and not self._is_sealable()):
                 return None
-            runs[sealed] = self._judge(problem.reference, self._generous_limits, sealed)
+            run = functools.partial(self._judge, problem.reference, self._generous_limits, sealed)
+            runs[sealed] = self._cached(f"reference {sealed}", run, should_pass=True)
             return runs[sealed].verdict
 
         def needs_one_process() -> bool:
@@ -183,8 +197,21 @@ class PreparedCode(PreparedProblem):
     def _run_idle(self, sealed: bool) -> Run:
         """The tests against a program that defines every name and does nothing."""
         if sealed not in self._idle_runs:
-            self._idle_runs[sealed] = self._run_probe(sealed, vetting.IDLE)
+            run = functools.partial(self._run_probe, sealed, vetting.IDLE)
+            self._idle_runs[sealed] = self._cached(f"idle {sealed}", run, should_pass=False)
         return self._idle_runs[sealed]
+
+    def _cached(self, name: str, run: Callable[[], Run], *, should_pass: bool) -> Run:
+        """Nothing is kept of a problem whose reference fails, since the host may be mended."""
+        if not self._caches or not (should_pass or self._reference_run):
+            return run()
+        entry = Entry("vetted", self._problem, f"{name} {self._generous_limits}", self._sandbox)
+        if fields := entry.read():
+            return Run(verdict_from_fields(fields["verdict"]), fields["report"], tuple(fields["results"]))
+        made = run()
+        if made.verdict.passed is should_pass:
+            entry.write({**made._asdict(), "verdict": verdict_to_fields(made.verdict)})
+        return made
 
     def _run_probe(self, sealed: bool, result: str) -> Run:
         program = vetting.probe(self._names, self._problem.entry_point, result)

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from codeeval._grading.cache import Entry
 from codeeval._grading.prepared import ProblemError, driven, packed
-from evalbase.files.atomic import replacing
-from evalbase.files.download import cache_folder
-from evalbase.files.jsonl import from_line, to_line
-from evalbase.version import __version__
 from problems.problem import Problem
 from sandbox.job import Job
 from sandbox.limits import Limits
 from sandbox.sandbox import Sandbox, run_job
 
-_CACHE_FORMAT = 1
 _SECONDS = 300.0
 _LEAST_MEMORY_BYTES = 4 * 2**30
 
@@ -49,22 +43,12 @@ def compute(
 def cached(
     sandbox: Sandbox, problem: Problem, suite: str, inputs: list[Any], limits: Limits, in_full: bool
 ) -> Expectations:
-    """A damaged entry is computed again, and a cache that cannot be written is done without."""
-    conditions = json.dumps([_CACHE_FORMAT, __version__, suite, sandbox.settings]).encode()
-    key = hashlib.sha256(problem.fingerprint + conditions).hexdigest()
-    path = cache_folder("codeeval") / "expected" / f"{key}.json"
-    with suppress(OSError, ValueError, TypeError):
-        checksum, _, line = path.read_bytes().partition(b"\n")
-        if checksum == _checksum(line):
-            return Expectations(**from_line(line))
+    entry = Entry("expected", problem, suite, sandbox)
+    with suppress(TypeError):
+        if fields := entry.read():
+            return Expectations(**fields)
     expectations = compute(sandbox, problem, inputs, limits, in_full)
-    line = to_line(
+    entry.write(
         {"replies": expectations.replies, "seconds": [round(time, 4) for time in expectations.seconds]}
     )
-    with suppress(OSError), replacing(path, durable=False) as file:
-        file.write(_checksum(line) + b"\n" + line)
     return expectations
-
-
-def _checksum(line: bytes) -> bytes:
-    return to_line({"sha256": hashlib.sha256(line).hexdigest()}).rstrip()

@@ -91,7 +91,9 @@ class Grader:
                 return PreparedCode(sandbox, problem, source, budget, calls_check=tests.needs_check_call)
             tests = as_unit_tests(tests, problem.entry_point)
         if isinstance(tests, UnitTests):
-            return PreparedUnitTests(sandbox, problem, tests, budget)
+            return PreparedUnitTests(
+                sandbox, problem, tests, budget, caches=self.problems.references_may_fail
+            )
         if isinstance(tests, SnippetTests):
             return PreparedSnippets(sandbox, problem, tests, budget)
         if isinstance(tests, InputSuites):

@@ -46,7 +46,9 @@ def as_unit_tests(tests: CodeTests, entry_point: str | None) -> UnitTests:
 
 
 class PreparedUnitTests(PreparedCode):
-    def __init__(self, sandbox: Sandbox, problem: Problem, tests: UnitTests, budget: Budget) -> None:
+    def __init__(
+        self, sandbox: Sandbox, problem: Problem, tests: UnitTests, budget: Budget, *, caches: bool
+    ) -> None:
         self._test_files = [path for path in tests.files if _TEST_FILE.fullmatch(posixpath.basename(path))]
         self._test_files = self._test_files or list(tests.files)
         if not any(map(vetting.defines_tests, tests.files.values())):
@@ -66,7 +68,7 @@ class PreparedUnitTests(PreparedCode):
         if not is_unittest or any(map(_IMPORTS_PYTEST.search, tests.files.values())):
             sandbox = _with_pytest(sandbox)
         source = "\n".join(_without_future_imports(tests.files[path]) for path in self._named_files)
-        super().__init__(sandbox, problem, source, budget)
+        super().__init__(sandbox, problem, source, budget, caches=caches)
         if tests.data and self.sealed and self._reference_run:
             self._hide_data()
 

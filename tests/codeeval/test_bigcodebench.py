@@ -6,7 +6,9 @@ import re
 import pytest
 
 from codeeval import Evaluator, InputError, compare, evaluate, report
+from codeeval._grading import unit
 from codeeval._scoring.journal import VerdictJournal
+from sandbox.sandbox import run_job
 from tests.codeeval.bigcodebench_tasks import BODY, TASK, TESTS, WHOLE, task
 from tests.outside import data_file
 from tests.running import codeeval, read_rows, write_rows
@@ -174,3 +176,22 @@ def test_a_damaged_results_file_is_refused(tmp_path, second, complaint):
     path.write_text(json.dumps({"eval": {"a": [{"status": "pass"}], "b": second}}, indent=2))
     with pytest.raises(InputError, match=f"x_eval_results.json, line 1: the {complaint}"):
         compare(path, path)
+
+
+def test_a_second_run_repeats_only_the_samples_and_the_references_that_failed(
+    mixed, sandbox, monkeypatch, tmp_path
+):
+    (samples, problems), jobs = mixed, []
+    monkeypatch.setattr(unit, "run_job", lambda *given: jobs.append(given) or run_job(*given))
+
+    def scored():
+        jobs.clear()
+        score = evaluate(samples, problems=problems, sandbox=sandbox, k=1, output=tmp_path / "out.jsonl")
+        rows = [{**row, "cpu_seconds": 0} for row in read_rows(tmp_path / "out.jsonl")]
+        return len(jobs), (score.pass_at_k, score.unrunnable_problems, rows)
+
+    cold_jobs, cold = scored()
+    assert scored() == (cold_jobs - 4, cold)
+    for path in (tmp_path / "cache/codeeval/vetted").iterdir():
+        path.write_bytes(path.read_bytes().replace(b"passed", b"failed"))
+    assert scored() == (cold_jobs, cold)
