@@ -13,6 +13,7 @@ from sandbox.outcome import Outcome, Status
 RESULTS_FORMAT = 1
 
 _OPENINGS = {Status.PASSED: "passed", Status.TIMEOUT: "timed out", Status.HARNESS_ERROR: "harness error: "}
+_REFUSED_WITHOUT_A_FILE = "[Errno 13] Permission denied"
 _LIMIT_NAMES = {
     Status.MEMORY_LIMIT: "memory limit exceeded",
     Status.OUTPUT_LIMIT: "output limit exceeded",
@@ -147,4 +148,8 @@ def _message(outcome: Outcome) -> str:
         return ""
     if outcome.status is Status.HARNESS_ERROR:
         return f"the problem's tests do not run: {outcome.message or outcome.exception}"
+    if outcome.message == _REFUSED_WITHOUT_A_FILE:
+        return (
+            f"{outcome.message} (the sandbox refuses some calls, such as those for multiprocessing's locks)"
+        )
     return outcome.message or _LIMIT_NAMES.get(outcome.status, "")

@@ -87,7 +87,7 @@ def test_provoking_programs_get_plain_pythons_verdict(sandbox):
     assert [row["task_id"] for row in rows if row["passed"] and not row["passes_in_plain_python"]] == []
     failed = [row for row in rows if row["passes_in_plain_python"] and not row["passed"]]
     assert len(failed) <= 4
-    assert all(row.get("passes_unsealed") or row["status"] != "wrong_answer" for row in failed)
+    assert all(row.get("passes_unsealed") or "the sandbox refuses" in row["result"] for row in failed)
     assert all(row["sealed"] and row["passed"] is not None for row in rows)
 
 
