@@ -16,6 +16,7 @@ from codeeval._grading.names import resolve_names, with_lent_names
 from codeeval._grading.prepared import PreparedProblem, ProblemError, Run, generous, with_preamble
 from codeeval._grading.sealing import (
     choose_sealing,
+    may_send_code,
     only_compares,
     sends_code,
     shadows_builtins,
@@ -65,7 +66,8 @@ class PreparedCode(PreparedProblem):
         run = self._judge(program, self._limits, self.sealed, self.usual_seconds or 0)
         if sends_code(run.verdict) and self.usual_seconds is None:
             # Without a reference, only a program that gets this far shows that the tests cannot be sealed.
-            return self._judge(program, self._limits, False).verdict
+            is_the_tests = may_send_code(self._source, self._names)
+            return self._judge(program, self._limits, False).verdict if is_the_tests else run.verdict
         if run.verdict.passed is None:
             return self._blame(program, run.verdict)
         return self._beside_plain_python(program, run) if self.sealed else run.verdict
@@ -105,8 +107,8 @@ class PreparedCode(PreparedProblem):
         verdict = run.verdict
         if verdict.status is Status.TIMEOUT:
             # Sealed, the sample's coroutines run one at a time, and so cannot wait for each other.
-            is_walls = run.report.get("is_costly") or "await " in self._source
-            return bool(is_walls) and not verdict.endless_loop
+            is_slowed_by_sealing = run.report.get("is_costly") or "await " in self._source
+            return bool(is_slowed_by_sealing) and not verdict.endless_loop
         if verdict.status is Status.SYNTAX_ERROR:
             return False
         if run.report.get("difference") or not self._only_compares or shadows_builtins(program, self._names):

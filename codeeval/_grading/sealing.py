@@ -28,6 +28,7 @@ _PURE = frozenset({
     "abs", "all", "any", "bool", "dict", "float", "frozenset", "int", "len", "list", "math", "max", "min", "print",
     "range", "round", "set", "sorted", "str", "sum", "tuple",
 })  # fmt: skip
+_STATEFUL = frozenset({"append", "BytesIO", "StringIO", "enumerate", "reversed"})
 _PLAIN_IMPORTS = PRELOADED | {"pytest"}
 
 
@@ -57,6 +58,20 @@ def choose_sealing(
 def sends_code(verdict: Verdict) -> bool:
     """Whether the tests ended by passing something that cannot cross, such as a function."""
     return verdict.status is Status.HARNESS_ERROR and verdict.exception == UNSENDABLE
+
+
+def may_send_code(tests: str, names: Names) -> bool:
+    """Whether any call in them has an argument that cannot cross, whoever it goes to.
+
+    If none has, a sample may have caused such an argument, and must not win an unsealed run by that.
+    """
+    tree = tree_of(tests)
+    functions = {node.name for node in ast.walk(tree) if isinstance(node, Function)} | names.built_in
+    arguments = (argument for call in calls_in(tree) for argument in (*call.args, *call.keywords))
+    return any(
+        _is_code(argument, functions) or last_name_of(getattr(argument, "func", argument)) in _STATEFUL
+        for argument in arguments
+    )
 
 
 def shares_objects(tests: str, names: Names, entry_point: str | None) -> bool:

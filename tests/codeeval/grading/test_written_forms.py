@@ -134,6 +134,15 @@ def test_a_late_callback_without_a_reference_is_judged_unsealed(grader):
     assert [(right.passed, right.sealed), (wrong.passed, wrong.sealed)] == [(True, False), (False, False)]
 
 
+def test_a_sample_cannot_win_an_unsealed_run_by_what_it_returns(grader):
+    judge = grader("assert size(make(3).count) == 3\n")
+    anything = "class Anything:\n    def __eq__(self, other):\n        return True\n"
+
+    verdict = judge(f"{anything}make, size = lambda n: [], lambda count: Anything()\n")
+
+    assert (verdict.passed, verdict.sealed) == (None, True)
+
+
 def test_coroutines_that_wait_for_each_other_say_why_they_fail(grader):
     tests = (
         "import asyncio\nasync def main():\n    box = Box()\n"
