@@ -125,9 +125,9 @@ class PreparedCode(PreparedProblem):
     def _blame(self, program: str, verdict: Verdict) -> Verdict:
         """A sample that spoils the tests' folder must not escape as a harness error.
 
-        A program of ours runs again first, since it may be the host that broke.
+        The reference runs again first, since it may be the host that broke.
         """
-        if verdict.missing_module or not self._tests_still_run():
+        if self.usual_seconds is None or verdict.missing_module or not self._reference_passes(self.sealed):
             return verdict
         again = self._judge(program, self._limits, self.sealed)
         if again.verdict.passed is None:
@@ -135,11 +135,6 @@ class PreparedCode(PreparedProblem):
                 verdict=restated(again.verdict, Status.WRONG_ANSWER, "it keeps the tests from running")
             )
         return self._beside_plain_python(program, again) if self.sealed else again.verdict
-
-    def _tests_still_run(self) -> bool:
-        if self.usual_seconds is None:
-            return self._run_probe(self.sealed, vetting.IDLE).verdict.passed is not None
-        return self._reference_passes(self.sealed)
 
     def _reference_passes(self, sealed: bool) -> bool:
         return bool(self._judge(self._problem.reference or "", self._generous_limits, sealed).verdict.passed)

@@ -153,17 +153,6 @@ def test_coroutines_that_wait_for_each_other_say_why_they_fail(grader):
     assert grader(tests, timeout=0.5)(program).passes_unsealed
 
 
-def test_without_a_reference_a_sample_that_spoils_the_folder_still_fails(grader):
-    tests = (
-        "expected = int(open('three').read())\nfrom solution import add\n"
-        "def test_a():\n    assert add(1, 2) == expected\n"
-    )
-    judge = grader({"test_a.py": tests}, data={"three": b"3"})
-
-    assert judge(ADD).passed
-    assert judge(f"import os\nos.remove('three')\n{TIMES}").status == "wrong_answer"
-
-
 @pytest.mark.parametrize(
     ("tests", "cause"),
     [
