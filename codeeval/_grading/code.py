@@ -6,7 +6,7 @@ import functools
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from codeeval._grading import vetting
 from codeeval._grading.budget import Budget
@@ -141,7 +141,7 @@ class PreparedCode(PreparedProblem):
 
     def _choose_sealing(self) -> None:
         problem, runs = self._problem, {}
-        self._tests = {sealed: self._tests_of(sealed, True) for sealed in (True, False)}
+        self._tests = {sealed: self._tests_of(sealed) for sealed in (True, False)}
 
         def judge_reference(sealed: bool) -> Verdict | None:
             if not problem.reference or (sealed and not self._is_sealable()):
@@ -158,12 +158,11 @@ class PreparedCode(PreparedProblem):
         self.sealed, self.reference = choose_sealing(judge_reference, needs_one_process)
         self._reference_run = runs[self.sealed] if self.usual_seconds is not None else None
         # The tests' values go only to those methods and operators of a sample that the reference needed.
-        questions = self._reference_run.report.get("questions", ()) if self._reference_run else None
+        report = self._reference_run.report if self._reference_run else {}
         self._tests[True] = replace(
-            self._tests_of(True, None if questions is None else tuple(questions)),
-            plain_results=tuple(
-                self._reference_run.report.get("plain_results", ()) if self._reference_run else ()
-            ),
+            self._tests[True],
+            questions=tuple(report.get("questions", ())) if self._reference_run else None,
+            plain_results=tuple(report.get("plain_results", ())),
         )
 
     def _vet(self) -> str | None:
@@ -223,7 +222,7 @@ class PreparedCode(PreparedProblem):
     def _source_of(self, program: str) -> str:
         return with_lent_names(with_preamble(self._problem, program), self._names)
 
-    def _tests_of(self, sealed: bool, questions: tuple[str, ...] | Literal[True] | None) -> Tests:
+    def _tests_of(self, sealed: bool) -> Tests:
         names, entry_point = self._names, self._problem.entry_point
         call = f"check({ENTRY_POINT_ALIAS if sealed else entry_point})" if self._calls_check else ""
         # A `check` that the tests lack is their fault, and not for a sample to supply.
@@ -236,7 +235,7 @@ class PreparedCode(PreparedProblem):
             wanted=tuple(wanted),
             sealed=sealed,
             shared_classes=names.shared_classes,
-            questions=questions,
+            questions=True,
             reports=True,
         )
 

@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from codeeval._grading import rewriting, vetting
 from codeeval._grading.budget import Budget
@@ -68,6 +68,7 @@ class PreparedUnitTests(PreparedCode):
         if not is_unittest or any(map(_IMPORTS_PYTEST.search, tests.files.values())):
             sandbox = _with_pytest(sandbox)
         source = "\n".join(_without_future_imports(tests.files[path]) for path in self._named_files)
+        self._lends_names = isinstance(problem.tests, CodeTests) and not imports_solution(source)
         super().__init__(sandbox, problem, source, budget, caches=caches)
         if tests.data and self.sealed and self._reference_run:
             self._hide_data()
@@ -144,10 +145,9 @@ class PreparedUnitTests(PreparedCode):
         return self._unit.sealable
 
     def _source_of(self, program: str) -> str:
-        is_converted = isinstance(self._problem.tests, CodeTests) and not imports_solution(self._source)
-        return super()._source_of(program) if is_converted else with_preamble(self._problem, program)
+        return super()._source_of(program) if self._lends_names else with_preamble(self._problem, program)
 
-    def _tests_of(self, sealed: bool, questions: tuple[str, ...] | Literal[True] | None) -> Tests:
+    def _tests_of(self, sealed: bool) -> Tests:
         unit, names, entry_point = self._unit, self._names, self._problem.entry_point or ""
         wanted = [*names.wanted, *filter(str.isidentifier, [entry_point])]
         _, defined = globals_of(self._problem.reference or "") or ((), ())
@@ -175,7 +175,7 @@ class PreparedUnitTests(PreparedCode):
             wanted=tuple(wanted) if sealed else (),
             sealed=sealed,
             shared_classes=names.shared_classes,
-            questions=questions,
+            questions=True,
             reports=True,
         )
 

@@ -107,6 +107,11 @@ def restated(verdict: Verdict, status: Status, message: str) -> Verdict:
     return replace(verdict, status=status, message=message, result=_opening(status) + gap + message)
 
 
+def cause_of(verdict: Verdict) -> str:
+    """As the last line of a traceback has it."""
+    return ": ".join(filter(None, [verdict.exception, verdict.message]))
+
+
 def stored_message(status: Status, result: str) -> str:
     """A results file, ours or human-eval's, holds the message only as the end of `result`."""
     return result.removeprefix(_opening(status)).removeprefix(": " if status is Status.TIMEOUT else "")

@@ -30,6 +30,7 @@ from problems.formats import (
     mbpp,
 )
 from problems.formats.format import Format, require_pairs, texts
+from problems.formats.own_tests import DEFINES_CHECK
 from problems.problem import CallExamples, CodeTests, Problem
 
 TASK_ID = "row"
@@ -60,7 +61,6 @@ _OTHER_LANGUAGES = frozenset(
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*["{\]])')
 _JUDGES = re.compile(r"assert|raise|check|\bdef +test")
-_DEFINES_CHECK = re.compile(r"^def +check *\(", re.MULTILINE)
 _CALLS_CHECK = re.compile(r"^check *\(", re.MULTILINE)
 _CODE_START = re.compile(r"^(?:from +[\w.]+ +import|import|def|class) ", re.MULTILINE)
 
@@ -128,7 +128,7 @@ def _found(fields: Mapping[str, Any]) -> Found:
             return Found(layout.parse(record), layout)
     if "inputs" in given and "outputs" in given and not _any_of(given.get("assert_case")):
         return _examples(record)
-    if "entry_point" in given and isinstance(code := given.get("test"), str) and _DEFINES_CHECK.search(code):
+    if "entry_point" in given and isinstance(code := given.get("test"), str) and DEFINES_CHECK.search(code):
         # LeetCodeDataset also has `input_output`, which is no more than a record of the calls.
         return _test_code(record, code)
     name = next((name for name in _HOLDERS if given.get(name) not in (None, "", [])), None)
@@ -191,7 +191,7 @@ def _readings(record: Record, printed: Any) -> tuple[Any, ...]:
 
 
 def _test_code(record: Record, source: str) -> Found:
-    needs_call = bool(_DEFINES_CHECK.search(source)) and not _CALLS_CHECK.search(source)
+    needs_call = bool(DEFINES_CHECK.search(source)) and not _CALLS_CHECK.search(source)
     named = (record.optional_text("entry_point") or record.optional_text("fn_name") or "").strip()
     # Tests that reach it another way, as in `Solution().name`, must not make it a global that an answer needs.
     is_used = needs_call or re.search(rf"(?<![\w.]){re.escape(named)}\b", source)

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from codeeval._grading.verdict import Verdict
+from codeeval._grading.verdict import Verdict, cause_of
 from codeeval._scoring.score import Score
 from evalbase.files.atomic import replacing
 from evalbase.files.jsonl import Record
@@ -38,7 +38,7 @@ def entry_of(task_id: str, program: str, verdict: Verdict, row: Mapping[str, Any
         Status.HARNESS_ERROR: str(Status.HARNESS_ERROR),
     }
     first, *others = [name.rpartition("::")[2] for name in verdict.failed_tests or ()] or ["ALL"]
-    cause = ": ".join(filter(None, [verdict.exception, verdict.message]))
+    cause = cause_of(verdict)
     has_details = verdict.status not in (Status.PASSED, Status.TIMEOUT)
     return {
         "task_id": task_id,

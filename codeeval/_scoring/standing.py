@@ -7,6 +7,7 @@ from enum import Enum
 
 from codeeval._grading.grader import Grader
 from codeeval._grading.prepared import PreparedProblem
+from codeeval._grading.verdict import cause_of
 from evalbase.files.jsonl import Record
 from evalbase.text import excerpt
 
@@ -46,7 +47,7 @@ def _why_unrunnable(prepared: PreparedProblem) -> str | None:
     verdict = prepared.reference
     if verdict is None or verdict.passed:
         return None
-    return ": ".join(filter(None, [verdict.exception, verdict.message])) or verdict.result
+    return cause_of(verdict) or verdict.result
 
 
 def standing_to_fields(standing: Standing | None) -> dict[str, str]:

@@ -102,7 +102,7 @@ class Tally:
         tasks = self.scored_tasks()
         poorest = min(tasks, key=self.attempts.__getitem__)
         fewest = self.attempts[poorest]
-        estimates = {k: self._estimate(self.passes, k, tasks) for k in ks if k <= fewest}
+        estimates = {k: self.estimate(k, tasks) for k in ks if k <= fewest}
         return estimates, {
             k: f"it needs {k} samples of every problem, and {poorest} has {fewest}" for k in ks if k > fewest
         }
@@ -113,7 +113,7 @@ class Tally:
 
     def runnable_estimates(self, ks: Sequence[int]) -> dict[int, Estimate]:
         tasks = self.runnable_tasks()
-        return {k: self._estimate(self.passes, k, tasks) for k in ks}
+        return {k: self.estimate(k, tasks) for k in ks}
 
     def estimate(self, k: int, tasks: Sequence[str]) -> Estimate:
         return self._estimate(self.passes, k, tasks)

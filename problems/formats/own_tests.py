@@ -12,7 +12,7 @@ CPU_SECONDS = 10.0
 
 _IMPORTS_SOLUTION = re.compile(r"^[ \t]*(?:from +solution\b|import +[\w., ]*\bsolution\b)", re.MULTILINE)
 _FUTURE_IMPORT = re.compile(r"^from +__future__ +import +[\w, ]+", re.MULTILINE)
-_CHECK = re.compile(r"^def +check *\(", re.MULTILINE)
+DEFINES_CHECK = re.compile(r"^def +check *\(", re.MULTILINE)
 _TEST = re.compile(r"\bdef +test")
 
 
@@ -20,7 +20,7 @@ def parse(record: Record) -> Problem:
     source = record.text("test")
     if not source.strip():
         raise record.error("'test' is empty, so every sample would pass")
-    if _CHECK.search(source) and not _TEST.search(source):
+    if DEFINES_CHECK.search(source) and not _TEST.search(source):
         raise record.error("has no 'entry_point' field, to name the function that its check(...) is given")
     reference = record.first_of("reference", "solution", "canonical_solution") or "reference"
     return Problem(

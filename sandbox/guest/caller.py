@@ -13,7 +13,7 @@ from typing import Callable
 
 from . import kernel
 
-_WORKING_FOLDER = -100
+WORKING_FOLDER = -100
 _PATH_BYTES = _PAGE_BYTES = 4096
 
 
@@ -59,7 +59,7 @@ class Caller:
 
     def file(self, descriptor: int) -> int:
         """A new descriptor for what one of the caller's stands for."""
-        if descriptor == _WORKING_FOLDER:
+        if descriptor == WORKING_FOLDER:
             return os.open(f"/proc/{self._thread}/cwd", os.O_PATH)
         try:
             return os.open(f"/proc/{self._thread}/fd/{descriptor}", os.O_PATH)

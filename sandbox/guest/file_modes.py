@@ -13,9 +13,9 @@ import stat
 from typing import Sequence
 
 from . import folder, kernel
-from .caller import Caller
+from .caller import WORKING_FOLDER, Caller
 
-_WORKING_FOLDER, _NO_FOLLOW, _EMPTY_PATH = -100, 0x100, 0x1000
+_NO_FOLLOW, _EMPTY_PATH = 0x100, 0x1000
 _TWO_TIMES_BYTES = 32
 _WITHOUT_SETUID_AND_SETGID = 0o1777
 # How the C library names a file that it has opened without following a link.
@@ -43,13 +43,13 @@ def perform(call: str, registers: Sequence[int], caller: Caller, work_folder: st
     flags = given.get("flags", _NO_FOLLOW if call == "lchown" else 0)
     times = caller.read(given["times"], _TWO_TIMES_BYTES) if given.get("times") else None
     path = caller.read_path(given["path"]) if given.get("path") else None
-    target = _open(caller, given.get("file", _WORKING_FOLDER), path, flags)
+    target = _open(caller, given.get("file", WORKING_FOLDER), path, flags)
     try:
         caller.confirm()
         # This name leads to the open file itself, even if that is a link.
         name = folder.name_if_inside(work_folder, target)
         if "times" in given:
-            kernel.syscall("utimensat", _WORKING_FOLDER, name.encode(), times, 0)
+            kernel.syscall("utimensat", WORKING_FOLDER, name.encode(), times, 0)
         elif "mode" in given:
             if stat.S_ISLNK(os.fstat(target).st_mode):
                 raise OSError(errno.EOPNOTSUPP, "a link has no mode")
@@ -66,7 +66,7 @@ def _open(caller: Caller, start: int, path: bytes | None, flags: int) -> int:
         return caller.file(start)
     if path.startswith(_OWN_DESCRIPTORS) and path[len(_OWN_DESCRIPTORS) :].isdigit() and len(path) < 20:
         return caller.file(int(path[len(_OWN_DESCRIPTORS) :]))
-    base = caller.file(_WORKING_FOLDER if path.startswith(b"/") else start)
+    base = caller.file(WORKING_FOLDER if path.startswith(b"/") else start)
     try:
         return os.open(path, os.O_PATH | (os.O_NOFOLLOW if flags & _NO_FOLLOW else 0), dir_fd=base)
     finally:
