@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, Protocol
 
 from sandbox.guest import values
 from sandbox.guest.exceptions import EXPECTABLE
 from sandbox.guest.layers import HELD, LOADED_IN_PARTS
 from sandbox.guest.preloaded import PRELOADED
-from sandbox.limits import Limits, limits_as_dict
+from sandbox.limits import MAX_OUTPUT_BYTES, Limits, limits_as_dict
 from sandbox.script_files import ScriptFiles
 
 ENTRY_POINT_ALIAS = "__entry_point__"
@@ -22,6 +24,11 @@ _IMPORT = re.compile(
 # Importing these does more than define names.
 _ACTIVE_MODULES = re.compile(r"(this|antigravity|idlelib|test|turtledemo|__hello__|__phello__)\b|.*__main__")
 _MAX_IMPORTS = 100
+# A sample may meet several in turn: EvalPlus's two suites, or a sealed run and an unsealed one.
+_HELD_TESTS = 3
+# Most wrong samples fail early, and then the other cases never travel.
+_CASE_BYTES_A_JOB = 4 * 2**20
+_ROOM_IN_OUTPUTS = 4
 _LASTING_CHANGE = re.compile(r"\.\w+\s*=[^=]|\b(?:setattr|vars|exec|eval|__(?!entry_point)\w+__)\b")
 
 
@@ -61,16 +68,43 @@ class Tests:
     """True vouches that `source` changes nothing in the interpreter, so that its process can serve other tests."""
 
 
+class Case(NamedTuple):
+    stdin: bytes
+    outputs: Sequence[bytes]
+    """What it may print. This sets the room for its output, and a worker gets only digests of it."""
+    accepts_equal: bool = True
+    """Whether printing one of those, up to white space at the end, is right without a further look."""
+
+
+class CaseList(Protocol):
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, number: int, /) -> Case: ...
+
+
+class Cases(NamedTuple):
+    """A script runs once for each, from `start` on. What it writes to stderr is neither kept nor counted.
+
+    The outcome's results are the number of the last case that ran, and whether that one is known to be right.
+    A job ends at the first that is not, and may end sooner.
+    """
+
+    each: CaseList
+    """A worker keeps what it was sent for as long as this is the same object."""
+    start: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class Job:
     source: str
     limits: Limits
-    against: Tests | bytes
-    """Tests, or the standard input of a script."""
+    """For cases, they hold for each."""
+    against: Tests | Cases | bytes
+    """Tests, or a script's cases, or its standard input."""
     files: ScriptFiles | None = None
     """What is put into its folder, and for a script what is read back."""
-    drops_stderr: bool = False
-    """For a script only. What it writes there is then neither kept nor counted."""
+    preamble: str = ""
+    """Trusted code, such as imports, that runs before the source and shares its globals."""
 
 
 _SENT_FIELDS = [each.name for each in fields(Tests) if each.name not in ("is_harmless", "other_sources")]
@@ -83,19 +117,55 @@ def encode_calls(calls: Iterable[Sequence[Any]]) -> tuple[Any, ...]:
     return tuple(values.Encoder(refuse).encode(tuple(arguments)) for arguments in calls)
 
 
-def to_request(job: Job, tests_held: Tests | None, core: int | None) -> dict[str, Any]:
-    """The message for a worker that still holds `tests_held` from an earlier job."""
+class Held:
+    """What one worker has been sent, and so need not be sent again."""
+
+    def __init__(self) -> None:
+        # By their place on the worker, the least recently used first.
+        self._tests: dict[int, Tests] = {}
+        self._cases: CaseList = ()
+        self._sent: set[int] = set()
+
+    def refer_to_tests(self, tests: Tests) -> tuple[int, dict[str, Any] | None]:
+        place = next((place for place, held in self._tests.items() if _are_same(tests, held)), None)
+        is_new = place is None
+        if place is None:
+            place = len(self._tests) if len(self._tests) < _HELD_TESTS else next(iter(self._tests))
+        self._tests.pop(place, None)
+        self._tests[place] = tests
+        return place, _describe(tests) if is_new else None
+
+    def refer_to_cases(self, cases: Cases) -> dict[str, Any]:
+        are_new = cases.each is not self._cases
+        if are_new:
+            self._cases, self._sent = cases.each, set()
+        sent, size, stop = [], 0, cases.start
+        while stop < len(cases.each) and size < _CASE_BYTES_A_JOB:
+            if stop not in self._sent:
+                case = cases.each[stop]
+                sent.append((stop, _describe_case(case)))
+                self._sent.add(stop)
+                size += len(case.stdin)
+            stop += 1
+        return {"are_new": are_new, "sent": sent, "range": (cases.start, stop)}
+
+
+def to_request(job: Job, held: Held, core: int | None) -> dict[str, Any]:
     against = job.against
     request: dict[str, Any] = {
         "core": core,
         "source": job.source,
         "imports": _imports(job.source),
+        "preamble": job.preamble,
+        "preamble_imports": _preamble_imports(job.preamble),
         "limits": limits_as_dict(job.limits),
-        "stdin": against.decode("latin-1") if isinstance(against, bytes) else None,
-        "tests": None if isinstance(against, bytes) or _is_held(against, tests_held) else _describe(against),
     }
-    if job.drops_stderr:
-        request["drops_stderr"] = True
+    if isinstance(against, Tests):
+        request["tests"] = held.refer_to_tests(against)
+    elif isinstance(against, Cases):
+        request["cases"] = held.refer_to_cases(against)
+    else:
+        request["stdin"] = against.decode("latin-1")
     if job.files is not None:
         request["files"] = job.files.to_request(job.limits)
         # Loading a library ahead would hide the script's own module of that name.
@@ -112,7 +182,7 @@ def _are_preloaded(modules: list[str]) -> bool:
     return PRELOADED.issuperset(name.partition(".")[0] for name in modules)
 
 
-def _is_held(tests: Tests, held: Tests | None) -> bool:
+def _are_same(tests: Tests, held: Tests) -> bool:
     # Values may be equal and yet differ, as 1 and True do.
     return tests is held or (tests.calls is None and tests.data is None and tests == held)
 
@@ -129,6 +199,20 @@ def _describe(tests: Tests) -> dict[str, Any]:
         "expected_exceptions": [name for name in EXPECTABLE if name in text],
         **{name: getattr(tests, name) for name in _SENT_FIELDS},
     }
+
+
+def _describe_case(case: Case) -> dict[str, Any]:
+    right = case.outputs if case.accepts_equal else ()
+    return {
+        "stdin": case.stdin.decode("latin-1"),
+        "right": [hashlib.sha256(output.rstrip()).hexdigest() for output in right],
+        "room": min(_ROOM_IN_OUTPUTS * max(map(len, case.outputs), default=0), MAX_OUTPUT_BYTES),
+    }
+
+
+@functools.lru_cache(maxsize=16)
+def _preamble_imports(preamble: str) -> list[str]:
+    return [name for name in _imports(preamble) if not _are_preloaded([name])]
 
 
 def _imports(source: str) -> list[str]:

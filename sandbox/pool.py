@@ -8,12 +8,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from sandbox.errors import HarnessError
 from sandbox.guest.status import Status
-from sandbox.job import Job, Tests, to_request
+from sandbox.job import Held, Job, Tests, to_request
 from sandbox.limits import Limits
 from sandbox.outcome import Outcome, outcome_from_reply
 
@@ -53,7 +53,7 @@ class _Slot:
     core: int | None
     last_used: float = -math.inf
     worker: Worker | None = None
-    tests: Tests | None = None
+    held: Held = field(default_factory=Held)
     thread: int = 0
 
 
@@ -178,14 +178,15 @@ class Pool:
         assert slot.worker is not None
         try:
             self._require_open()
-            reply = slot.worker.exchange(to_request(job, slot.tests, self._core_for(slot)))
+            reply = slot.worker.exchange(to_request(job, slot.held, self._core_for(slot)))
+            if "has_forgotten" in reply:
+                slot.held = Held()
+                reply = slot.worker.exchange(to_request(job, slot.held, self._core_for(slot)))
             if "fault" in reply:
                 raise HarnessError(f"the sandbox failed: {reply['fault']}")
         except BaseException:
             _drop_worker(slot)
             raise
-        if isinstance(job.against, Tests):
-            slot.tests = job.against
         return reply
 
     def _core_for(self, slot: _Slot) -> int | None:
@@ -205,6 +206,6 @@ class Pool:
 
 
 def _drop_worker(slot: _Slot) -> None:
-    worker, slot.worker, slot.tests = slot.worker, None, None
+    worker, slot.worker, slot.held = slot.worker, None, Held()
     if worker is not None:
         worker.close()

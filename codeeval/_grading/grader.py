@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from codeeval._grading.budget import AUTO, make_budget
 from codeeval._grading.code import PreparedCode
-from codeeval._grading.examples import PreparedExamples
+from codeeval._grading.examples import PreparedCalls, PreparedScript
 from codeeval._grading.prepared import BrokenProblem, PreparedProblem, ProblemError
 from codeeval._grading.rewriting import for_import
 from codeeval._grading.snippets import PreparedSnippets
@@ -18,7 +18,15 @@ from codeeval._grading.verdict import Verdict, harness_error
 from codeeval._grading.vetting import PASSES_IDLE, needs_runner
 from evalbase.errors import InputError
 from evalbase.version import __version__
-from problems.problem import CodeTests, InputSuites, Problem, ProblemSet, SnippetTests, UnitTests
+from problems.problem import (
+    CallExamples,
+    CodeTests,
+    InputSuites,
+    Problem,
+    ProblemSet,
+    SnippetTests,
+    UnitTests,
+)
 from sandbox.limits import Limits, limits_as_dict
 from sandbox.locks import ForkSafeLock
 from sandbox.pool import KNOWN_GOOD
@@ -39,8 +47,14 @@ class Grader:
         rules: SuiteRules | None = None,
         *,
         refuses_flawed: bool = True,
+        counts_cases: bool = False,
     ) -> None:
-        """Without `refuses_flawed`, the caller must look at each problem's `flaw` itself."""
+        """Without `refuses_flawed`, the caller must look at each problem's `flaw` itself.
+
+        With `counts_cases` a program runs on all inputs of a stdin or call-based problem, even after one fails,
+        and its verdict has `tests_passed` and `tests_total`.
+        """
+        self._counts_cases = counts_cases
         self._refuses_flawed = refuses_flawed
         self.problems = problems
         self.sandbox = equipped(sandbox, problems.needs)
@@ -98,7 +112,9 @@ class Grader:
             return PreparedSnippets(sandbox, problem, tests, budget)
         if isinstance(tests, InputSuites):
             return PreparedSuites(sandbox, problem, tests, budget, self._rules)
-        return PreparedExamples(sandbox, problem, tests, budget)
+        if isinstance(tests, CallExamples):
+            return PreparedCalls(sandbox, problem, tests, budget, counts_cases=self._counts_cases)
+        return PreparedScript(sandbox, problem, tests, budget, counts_cases=self._counts_cases)
 
     def check_limits(self) -> None:
         """Raises InputError if no program at all could pass under them."""

@@ -82,12 +82,17 @@ def generous(limits: Limits) -> Limits:
     return replace(limits, cpu_seconds=max(limits.cpu_seconds, _REFERENCE_SECONDS), wall_seconds=None)
 
 
-def with_preamble(problem: Problem, program: str) -> str:
+def preamble_for(problem: Problem, program: str) -> str:
     """numpy is left out where it is not used, since an interpreter may lack it."""
+    return "\n".join(line for line in problem.preamble if "numpy" not in line or _NUMPY_NAME.search(program))
+
+
+def with_preamble(problem: Problem, program: str) -> str:
+    """As one text, for tests that may read the program's source."""
     program = program.removeprefix("\ufeff")
-    lines = [line for line in problem.preamble if "numpy" not in line or _NUMPY_NAME.search(program)]
+    preamble = preamble_for(problem, program)
     # A future import has to come first, and a program that has one brings its own imports.
-    return "\n".join([*lines, program]) if lines and not _FUTURE_IMPORT.search(program) else program
+    return f"{preamble}\n{program}" if preamble and not _FUTURE_IMPORT.search(program) else program
 
 
 def packed(values: list[Any]) -> str:

@@ -10,7 +10,7 @@ from codeeval._grading.budget import Budget
 from codeeval._grading.prepared import PreparedProblem, driven, packed
 from codeeval._grading.verdict import Verdict, verdict_from
 from problems.problem import InputSuites, Problem
-from sandbox.job import Job
+from sandbox.job import Job, Tests
 from sandbox.outcome import SLOW_CALL, Outcome, Status
 from sandbox.sandbox import Sandbox, run_job
 
@@ -86,6 +86,8 @@ class _Suite:
             "tolerance": tests.tolerance,
             "all_failures": rules.all_failures,
         }
+        # One object for every sample, so that a worker keeps it.
+        self._from_the_start = self._tests_with(self._data)
 
     def run(self, program: str) -> tuple[Outcome, list[int]]:
         """The first failure or else the pass, and the indexes of the inputs that failed."""
@@ -110,11 +112,9 @@ class _Suite:
     def _run_from(self, program: str, start: int) -> tuple[Outcome, list[int], int | None]:
         """Equal values can have different digests, as 2.0 and 2 do. The run is then repeated with full values."""
         data, limits = {**self._data, "start": start}, self._limits
+        tests = self._tests_with(data) if start else self._from_the_start
         while True:
-            outcome = run_job(
-                self._sandbox,
-                Job(program, limits, driven("suites", "judge", self._problem.entry_point, data)),
-            )
+            outcome = run_job(self._sandbox, Job(program, limits, tests))
             failed, index, needs_full_value = outcome.results or ([], None, False)
             if not needs_full_value:
                 return outcome, failed, index
@@ -127,12 +127,16 @@ class _Suite:
             data = self._with_full_values(
                 data, range(index, len(self._inputs)) if data["in_full"] else [index]
             )
+            tests = self._tests_with(data)
             seconds = self._limits.cpu_seconds + _FULL_VALUE_SECONDS * len(data["in_full"])
             limits = replace(
                 limits,
                 cpu_seconds=min(seconds, 10 * self._limits.cpu_seconds + _FULL_VALUE_SECONDS),
                 wall_seconds=None,
             )
+
+    def _tests_with(self, data: dict[str, Any]) -> Tests:
+        return driven("suites", "judge", self._problem.entry_point, data)
 
     def _with_full_values(self, data: dict[str, Any], indexes: range | list[int]) -> dict[str, Any]:
         inputs = [self._inputs[index] for index in indexes]

@@ -7,6 +7,8 @@ One worker is these processes:
         tester        holds a problem's tests, calls the program through a socket, reports the verdict
         program       one per job. Holds its own source and the arguments it is called with, nothing else.
         fork server   more of them with heavy libraries loaded, each started for the first job that needs it
+          case server   holds one script, compiled, and its preamble. Runs none of the script's code
+            case        one for each input of that script
 
 Children inherit the fork server's Landlock domain and seccomp filter, because confining each one would
 cost as much as the fork. What differs between them is decided by the supervisor: the filter hands it every

@@ -25,9 +25,13 @@ def begin(config_file: int, ready: int | None = None) -> dict[str, Any]:
     if ready is not None:
         os.write(ready, READY.pack(time.process_time()))
         os.close(ready)
+    take_on_limits(child_config)
+    return child_config
+
+
+def take_on_limits(child_config: dict[str, Any]) -> None:
     for kind, limit in child_config["resources"]:
         resource.setrlimit(kind, (limit, limit))
-    return child_config
 
 
 def read_trusted(file: int) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""Confines itself once, then forks a child for each request. It never reads a job, so no child inherits one."""
+"""Confines itself once, then forks a child for each request. It never reads a job, so no child inherits one.
+
+A case server is the exception: it holds one script, which it never runs itself, and forks only that script's cases.
+"""
 
 from __future__ import annotations
 
@@ -13,18 +16,21 @@ import types
 from contextlib import suppress
 from typing import Any, Callable, Iterable, NamedTuple, NoReturn
 
-from . import child, code_pages, descriptors, kernel, landlock, program, script, seccomp, tester
+from . import child, code_pages, descriptors, fitness, kernel, landlock, program, script, seccomp, tester
 from .grants import HOSTS_FILE, SHARED_MEMORY
 from .preloaded import PRELOADED
 from .wire import Channel
 
-PROGRAM, SCRIPT, TESTER, REAP = b"p", b"s", b"t", b"r"
-# A request for a server with one more layer is that layer's place in LAYERS, as a byte. The new server answers too.
+PROGRAM, SCRIPT, CASE, TESTER, REAP = b"p", b"s", b"c", b"t", b"r"
+# Requests for a further server: one with more modules, or one that holds a compiled script and forks its cases.
+SERVER, CASE_SERVER = b"S", b"C"
+# Such a server answers too, once it is ready.
 FIT, UNFIT = 0, 1
 # A server answers a request with the child's pid. A program's or script's end follows: its exit code, or
 # minus the signal that killed it.
 NUMBER = struct.Struct("i")
 
+_SAMPLES = (PROGRAM, SCRIPT, CASE)
 _CONFINED_BY_MOUNTS = ("bubblewrap", "container")
 _MAX_OPEN_FILES = 256
 _STACK_BYTES = 64 * 2**20
@@ -60,6 +66,7 @@ def start(config: dict[str, Any], connection: socket.socket) -> NoReturn:
     # A program shares the tester's user, and by default its Landlock domain. In a domain of its own the tester is
     # safe without hiding, which would keep the gate from changing modes for it.
     hides_tester = config["isolation"] == "landlock" and "file_modes" not in config["grants"]
+    _freeze()
     _serve(
         connection, _Confinement(config["isolation"], listener is not None, enter_own_domain, hides_tester)
     )
@@ -139,17 +146,22 @@ def _confine(config: dict[str, Any]) -> int | None:
     )
 
 
-def _serve(connection: socket.socket, confinement: _Confinement) -> NoReturn:
+def _freeze() -> None:
+    """Frozen objects are never visited by a child's collector, so their pages stay shared."""
+    gc.collect()
+    gc.freeze()
+    kernel.release_free_memory()
+
+
+def _serve(
+    connection: socket.socket, confinement: _Confinement, loaded: script.Script | None = None
+) -> NoReturn:
     """Each object that a child touches costs it a copied page, so a program's path here is kept short."""
     serve_program, leave, control = program.Program().serve, os._exit, connection.fileno()
     isolation, has_gate, enter_own_domain, hides_tester = confinement
     needs_more_confinement = isolation in _CONFINED_BY_MOUNTS or (
         isolation == "landlock" and (not has_gate or enter_own_domain is not None)
     )
-    # Frozen objects are never visited by a child's collector, so their pages stay shared.
-    gc.collect()
-    gc.freeze()
-    kernel.release_free_memory()
     while True:
         role, files = descriptors.receive(connection)
         if not role:
@@ -168,6 +180,8 @@ def _serve(connection: socket.socket, confinement: _Confinement) -> NoReturn:
                 _finish_confining(role, confinement)
             if role != PROGRAM:
                 connection.detach()
+                if loaded is not None:
+                    loaded.run_case(*files)
                 _become(role, files, confinement)
             try:
                 serve_program(*files)
@@ -178,7 +192,7 @@ def _serve(connection: socket.socket, confinement: _Confinement) -> NoReturn:
         for descriptor in files:
             os.close(descriptor)
         connection.send(NUMBER.pack(pid))
-        if role in (PROGRAM, SCRIPT):
+        if role in _SAMPLES:
             # Left unreaped until the next request, so that its pid and its clock stay the supervisor's to use.
             end = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
             assert end is not None
@@ -186,13 +200,13 @@ def _serve(connection: socket.socket, confinement: _Confinement) -> NoReturn:
 
 
 def _finish_confining(role: bytes, confinement: _Confinement) -> None:
-    if role not in (PROGRAM, SCRIPT, TESTER):
+    if role not in _SAMPLES and role != TESTER:
         return
     if confinement.enter_own_domain is not None:
         confinement.enter_own_domain()
     if not confinement.has_gate:
         seccomp.restrict_without_gate()
-    if role in (PROGRAM, SCRIPT):
+    if role in _SAMPLES:
         # So that the supervisor can measure the files that it holds open.
         kernel.prctl(kernel.SET_DUMPABLE, 1)
 
@@ -202,17 +216,45 @@ def _become(role: bytes, files: tuple[int, ...], confinement: _Confinement) -> N
         script.run(*files)
     if role == TESTER:
         tester.serve(child.begin(files[0]), files[1])
-    from . import fitness
-    from .layers import LAYERS
-
-    before = fitness.open_descriptors()
-    _preload(LAYERS[role[0]].modules)
-    is_fit = fitness.is_fit(before)
-    connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, files[0])
+    config_file, descriptor = files
+    connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
+    child_config = child.read_trusted(config_file)
+    is_fit, loaded = _import_ahead(child_config["imports"]), None
+    if role == SERVER:
+        _freeze()
+    elif is_fit:
+        loaded = _loaded_script(child_config)
+        is_fit = loaded is not None
     connection.send(NUMBER.pack(FIT if is_fit else UNFIT))
     if not is_fit:
         os._exit(0)
-    _serve(connection, confinement)
+    _serve(connection, confinement, loaded)
+
+
+def _import_ahead(names: list[str]) -> bool:
+    """Whether this process can still be forked."""
+    if all(name in sys.modules for name in names):
+        return True
+    before = fitness.open_descriptors()
+    _preload(names)
+    return fitness.is_fit(before)
+
+
+def _loaded_script(child_config: dict[str, Any]) -> script.Script | None:
+    """None if it fails to load. It then runs as any other script does, which tells how it fails."""
+    gc.freeze()
+    child.take_on_limits(child_config)
+    # The stream is opened here, on the kind of file that each case will have in this one's place.
+    unread, stdout = os.pipe()
+    os.dup2(stdout, 1)
+    os.close(stdout)
+    os.close(unread)
+    try:
+        loaded = script.Script(child_config)
+        loaded.load()
+    except BaseException:
+        return None
+    return loaded
 
 
 def _reap() -> None:

@@ -39,7 +39,7 @@ def warm_up() -> None:
     """Serve a program here in the fork server, so that no child pays for warming up the interpreter's caches."""
     source = "from typing import List\ndef f(x: List[int], y):\n    return [y * a for a in sorted(x) if a]"
     tests: dict[str, Any] = {"entry_point": "f", "wanted": [], "shared_classes": {}, "module": None}
-    child_config = marshal.dumps({**tests, "source": source, "imports": [], "resources": []})
+    child_config = marshal.dumps({**tests, "source": source, "preamble": "", "imports": [], "resources": []})
     call = pack(["call", 0, ["tuple", ["tuple", ["list", 2, 1], "y"], ["tuple"]]])
     for _ in range(_WARM_UP_RUNS):
         ours, theirs = socket.socketpair()
@@ -72,9 +72,7 @@ class Program:
         if child_config["module"] is not None:
             self._become(child_config["module"], child_config["source"])
         try:
-            channel.send(
-                self._load(child_config["source"], child_config["entry_point"], child_config["wanted"])
-            )
+            channel.send(self._load(child_config))
             while True:
                 request, *details = channel.receive()
                 if request == "each":
@@ -101,12 +99,19 @@ class Program:
         file = self._namespace["__file__"]
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)
 
-    def _load(self, source: str, entry_point: str | None, wanted: list[str]) -> list[Any]:
-        """Run the source, and hand over the entry point and whichever of the `wanted` names it defines."""
+    def _load(self, child_config: dict[str, Any]) -> list[Any]:
+        """Run the source, and hand over the entry point and whichever of the wanted names it defines."""
+        source, entry_point, wanted = (
+            child_config["source"],
+            child_config["entry_point"],
+            child_config["wanted"],
+        )
         status: Status | None = Status.SYNTAX_ERROR
         try:
             code = compile(source, self._namespace.get("__file__", FILE_NAME), "exec", dont_inherit=True)
             status = None
+            if child_config["preamble"]:
+                exec(child_config["preamble"], self._namespace)
             exec(code, self._namespace)
             found = {name: self._namespace[name] for name in wanted if name in self._namespace}
             if entry_point is not None:

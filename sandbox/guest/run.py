@@ -20,18 +20,16 @@ _REPORT_SECONDS = 0.5
 
 
 class Run:
-    def __init__(
-        self, children: WorkerProcesses, server: Server, job: dict[str, Any], work_folder: str, confined: bool
-    ):
+    def __init__(self, children: WorkerProcesses, server: Server, job: dict[str, Any], confined: bool):
         self._children = children
         self._server = server
         self._job = job
         self._limits = job["limits"]
-        self._folder = work_folder
+        self._folder = children.space.folder
         self._is_ungated = not confined
         # Dead processes that no server has reaped yet. Their time is not this program's.
         self._earlier = processes.session_members(()) if self._limits["processes"] or not confined else []
-        self._tester = None if job["stdin"] is not None else children.tester
+        self._tester = children.tester if "tests" in job else None
         self._outputs: dict[int, bytearray] = {}
         self._open_outputs: list[int] = []
         self._output_bytes = 0
@@ -39,8 +37,8 @@ class Run:
         self._exit_code: int | None = None
         self._tester_report: dict[str, Any] | None = None
 
-    def complete(self, child_config: dict[str, Any]) -> dict[str, Any]:
-        """An exception ends the worker, so nothing is tidied up after one."""
+    def complete(self, child_config: dict[str, Any] | None) -> dict[str, Any]:
+        """A case server's child needs no config. An exception ends the worker, so nothing is tidied up after one."""
         files = self._job.get("files")
         if files:
             transfer.place(self._folder, files["given"])
@@ -67,25 +65,24 @@ class Run:
             raise Fault(f"the disk that holds {self._folder} is full")
         return result
 
-    def _start(self, child_config: dict[str, Any]) -> None:
-        is_script = self._tester is None
+    def _start(self, child_config: dict[str, Any] | None) -> None:
         self._channel, their_channel = _socket.socketpair()
-        given = [descriptors.memory_file(marshal.dumps(child_config)), their_channel.detach()]
-        if is_script:
+        given = [their_channel.detach()]
+        if self._tester is None:
             given.append(descriptors.memory_file(self._job["stdin"].encode("latin-1"), read_only=True))
-        drops_stderr = "drops_stderr" in self._job
-        for _ in range(2 if is_script and not drops_stderr else 1):
-            output, written = os.pipe()
-            self._outputs[output] = bytearray()
-            given.append(written)
-        if drops_stderr:
-            given.append(os.open(os.devnull, os.O_WRONLY))
-        self._open_outputs = list(self._outputs)
-        if child_config["imports"]:
-            self._ready, theirs = _socket.socketpair()
-            given.append(theirs.detach())
+        given.append(self._new_output())
+        role = fork_server.CASE
+        if child_config is not None:
+            role = fork_server.SCRIPT if self._tester is None else fork_server.PROGRAM
+            given.insert(0, descriptors.memory_file(marshal.dumps(child_config)))
+            if self._tester is None:
+                given.append(
+                    os.open(os.devnull, os.O_WRONLY) if child_config["drops_stderr"] else self._new_output()
+                )
+            if child_config["imports"]:
+                self._ready, theirs = _socket.socketpair()
+                given.append(theirs.detach())
         self._children.gate.admit(self._limits["processes"])
-        role = fork_server.SCRIPT if is_script else fork_server.PROGRAM
         self._pid = self._children.spawn(self._server, role, given)
         for descriptor in given:
             os.close(descriptor)
@@ -94,6 +91,12 @@ class Run:
         if self._tester is not None:
             descriptors.send(self._tester.connection, tester.NEW_PROGRAM, [self._channel.fileno()])
             self._channel.close()
+
+    def _new_output(self) -> int:
+        output, written = os.pipe()
+        self._outputs[output] = bytearray()
+        self._open_outputs.append(output)
+        return written
 
     def _watch(self) -> Status | None:
         """Wait for the end, or for a limit, which is returned."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import resource
 import socket
@@ -13,10 +14,14 @@ from . import descriptors, folder, kernel, lifeline, processes
 from .layers import HELD
 from .preloaded import PRELOADED
 from .run import Run
+from .status import Status
 from .wire import Channel
 from .worker_processes import HOST, Fault, Lost, Server, WorkerProcesses
 
 _STREAMS = (0, 1, 2)
+_ALWAYS_LOADED = PRELOADED | {"sys"}
+# A case server gets this much more than one case does, to import the script's libraries.
+_IMPORT_SECONDS = 60
 
 
 def supervise(config: dict[str, Any], server_pid: int, server: socket.socket) -> NoReturn:
@@ -60,6 +65,10 @@ class _Supervisor:
         self._config = config
         self._host = host
         self._children = children
+        self._is_confined = config["isolation"] != "none"
+        # What the host has sent, and will not send again.
+        self._held_tests: dict[int, dict[str, Any]] = {}
+        self._held_cases: dict[int, dict[str, Any]] = {}
         self._tests: dict[str, Any] = {}
         self._tester_is_clean = False
         # gVisor lets any process open another's files and pipes through /proc, though not its sockets.
@@ -73,34 +82,71 @@ class _Supervisor:
             self._host.send(reply)
 
     def _run(self, job: dict[str, Any]) -> dict[str, Any]:
-        is_confined = self._config["isolation"] != "none"
-        if job["limits"]["processes"] and is_confined and self._children.gate.listener is None:
+        if job["limits"]["processes"] and self._is_confined and self._children.gate.listener is None:
             return {
                 "fault": "this host cannot count child processes (seccomp's listener is taken), so none may start"
             }
+        if not self._holds_all_for(job):
+            return {"has_forgotten": True}
         self._children.keep_to(job["core"])
-        imports, tests = job["imports"], {}
-        if job["stdin"] is None:  # a script has input; any other program has tests
+        imports, own = job["imports"], {"drops_stderr": "cases" in job}
+        if "tests" in job:
             self._ready_tester(job)
-            tests = {
-                name: self._tests[name] for name in ("entry_point", "wanted", "shared_classes", "module")
-            }
+            own = {name: self._tests[name] for name in ("entry_point", "wanted", "shared_classes", "module")}
             imports = imports if self._tests["sealed"] else imports + self._tests["imports"]
-        server = self._children.server(imports)
+        server = self._children.server(imports, job["preamble_imports"])
         child_config = {
             **self._child_config(server, job["limits"], imports),
-            **tests,
+            **own,
+            "preamble": job["preamble"],
             "source": job["source"],
         }
-        reply = Run(self._children, server, job, self._config["folder"], is_confined).complete(child_config)
+        if "cases" in job:
+            reply = self._run_cases(job, server, child_config)
+        else:
+            reply = Run(self._children, server, job, self._is_confined).complete(child_config)
         if self._children.space.has_ports_in_use():
             reply["is_spent"] = True
         return reply
 
+    def _holds_all_for(self, job: dict[str, Any]) -> bool:
+        """Takes in what came with the job. The rest is missing only if this process has replaced another."""
+        if "tests" in job:
+            place, tests = job["tests"]
+            if tests is not None:
+                self._held_tests[place] = tests
+            return place in self._held_tests
+        if "cases" in job:
+            if job["cases"]["are_new"]:
+                self._held_cases.clear()
+            self._held_cases.update(job["cases"]["sent"])
+            return all(number in self._held_cases for number in range(*job["cases"]["range"]))
+        return True
+
+    def _run_cases(self, job: dict[str, Any], server: Server, child_config: dict[str, Any]) -> dict[str, Any]:
+        """Goes on for as long as the script prints what is known to be right. The host judges anything else."""
+        limits = job["limits"]
+        seconds = limits["wall_seconds"] + _IMPORT_SECONDS * bool(child_config["imports"])
+        loaded = self._children.case_server(server, child_config, seconds)
+        spent = 0.0
+        for number in range(*job["cases"]["range"]):
+            case = self._held_cases[number]
+            one = {
+                "stdin": case["stdin"],
+                "limits": {**limits, "output_bytes": max(limits["output_bytes"], case["room"])},
+            }
+            run = Run(self._children, loaded or server, one, self._is_confined)
+            reply = run.complete(None if loaded else child_config)
+            spent += reply["cpu_seconds"]
+            printed = reply["stdout"].encode("latin-1").rstrip()
+            if reply["status"] != Status.PASSED or hashlib.sha256(printed).hexdigest() not in case["right"]:
+                return {**reply, "cpu_seconds": spent, "results": [number, False]}
+        return {**reply, "cpu_seconds": spent, "results": [number, True], "stdout": ""}
+
     def _ready_tester(self, job: dict[str, Any]) -> None:
-        """The host sends tests only when they change. A tester serves again only after tests that leave no trace."""
-        was_clean = self._tester_is_clean
-        self._tests = job["tests"] or self._tests
+        """A tester serves again only after tests that leave no trace."""
+        was_clean, earlier = self._tester_is_clean, self._tests
+        self._tests = self._held_tests[job["tests"][0]]
         self._tester_is_clean = self._tests["is_harmless"] or not self._tests["sealed"]
         key = (job["limits"]["memory_bytes"], job["limits"]["file_bytes"])
         tester = self._children.tester
@@ -108,7 +154,7 @@ class _Supervisor:
             imports = self._tests["imports"] if self._tests["sealed"] else []
             server = self._children.server(imports)
             self._children.start_tester(server, self._child_config(server, job["limits"], imports), key)
-        elif not job["tests"]:
+        elif self._tests is earlier:
             return
         self._children.hand_tests(self._tests)
         if self._is_exposed:
@@ -122,6 +168,10 @@ class _Supervisor:
         return {
             "folder": self._config["folder"],
             "is_exposed": self._is_exposed,
-            "imports": [name for name in imports if name not in PRELOADED and not name.endswith(HELD)],
+            "imports": [
+                name
+                for name in imports
+                if name.partition(".")[0] not in _ALWAYS_LOADED and not name.endswith(HELD)
+            ],
             "resources": [(kind, kernel.within_hard_limit(kind, limit)) for kind, limit in resources],
         }

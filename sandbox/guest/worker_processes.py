@@ -8,11 +8,11 @@ import select
 import socket
 import time
 from contextlib import suppress
-from typing import Any, Sequence
+from typing import Any, Sequence, Tuple
 
 from . import descriptors, fork_server, processes, tester
 from .gate import Gate
-from .layers import layers_for
+from .layers import LAYERS, layers_for
 from .space import Space
 from .wire import Channel
 
@@ -29,6 +29,10 @@ class Fault(Exception):
 
 class Lost(Exception):
     """A process of ours died during a job. The job may be to blame, or not."""
+
+
+# The modules that each server adds to the one that it was forked from, from the lowest.
+_Stack = Tuple[Tuple[str, ...], ...]
 
 
 class Server:
@@ -58,14 +62,31 @@ class WorkerProcesses:
         self.tester: Tester | None = None
         self._plain = Server(server_pid, connection)
         self._installed = config["links"]
-        self._warm: dict[tuple[int, ...], Server] = {}
-        self._unfit: set[tuple[int, ...]] = set()
+        self._warm: dict[_Stack, Server] = {}
+        self._unfit: set[_Stack] = set()
+        self._case_server: Server | None = None
+        self._case_config: dict[str, Any] | None = None
         self._all_cores = os.sched_getaffinity(0)
         self._core: int | None = None
 
-    def server(self, imports: Sequence[str] = ()) -> Server:
-        """The one that has loaded the heavy libraries among `imports`. Starting it empties the work folder."""
-        return self._server_with(layers_for(imports, self._installed)) if imports else self._plain
+    def server(self, imports: Sequence[str], for_preamble: Sequence[str] = ()) -> Server:
+        """The one that has loaded a preamble's modules, and the heavy libraries among `imports`.
+
+        Starting it empties the work folder.
+        """
+        if not imports and not for_preamble:
+            return self._plain
+        layers = [LAYERS[place].modules for place in layers_for([*imports, *for_preamble], self._installed)]
+        return self._server_with((*layers, tuple(for_preamble)) if for_preamble else tuple(layers))
+
+    def case_server(self, below: Server, child_config: dict[str, Any], seconds: float) -> Server | None:
+        """The one that holds this script. None if it cannot be loaded ahead in that time."""
+        if child_config != self._case_config:
+            if self._case_server is not None:
+                self._stop_server(self._case_server)
+            self._case_server = self._start_server(below, fork_server.CASE_SERVER, child_config, seconds)
+            self._case_config = child_config
+        return self._case_server
 
     def reap_orphans(self) -> None:
         """They all pass to the first server, which may get no other request for a long time."""
@@ -85,11 +106,7 @@ class WorkerProcesses:
 
     def start_tester(self, server: Server, child_config: dict[str, Any], key: object) -> None:
         self.dismiss_tester()
-        ours, theirs = socket.socketpair()
-        config_file = descriptors.memory_file(marshal.dumps(child_config))
-        with theirs:
-            pid = self.spawn(server, fork_server.TESTER, [config_file, theirs.fileno()])
-        os.close(config_file)
+        pid, ours = self._spawn_connected(server, fork_server.TESTER, child_config)
         self.tester = Tester(pid, ours, key)
         self.gate.tester = pid
         with suppress(OSError):
@@ -117,13 +134,24 @@ class WorkerProcesses:
                 with suppress(OSError):
                     os.sched_setaffinity(pid, self._all_cores if core is None else [core])
 
-    def _server_with(self, layers: tuple[int, ...]) -> Server:
+    def _spawn_connected(
+        self, server: Server, role: bytes, child_config: dict[str, Any]
+    ) -> tuple[int, socket.socket]:
+        ours, theirs = socket.socketpair()
+        config_file = descriptors.memory_file(marshal.dumps(child_config))
+        with theirs:
+            pid = self.spawn(server, role, [config_file, theirs.fileno()])
+        os.close(config_file)
+        return pid, ours
+
+    def _server_with(self, layers: _Stack) -> Server:
         if not layers:
             return self._plain
         server = self._warm.pop(layers, None)
         if server is None:
             below = self._server_with(layers[:-1])
-            server = None if layers in self._unfit else self._start_server(below, layers[-1])
+            if layers not in self._unfit:
+                server = self._start_server(below, fork_server.SERVER, {"imports": layers[-1]})
             if server is None:
                 self._unfit.add(layers)
                 return below
@@ -132,15 +160,17 @@ class WorkerProcesses:
             self._stop_server(self._warm.pop(next(iter(self._warm))))
         return server
 
-    def _start_server(self, below: Server, layer: int) -> Server | None:
-        ours, theirs = socket.socketpair()
+    def _start_server(
+        self, below: Server, role: bytes, child_config: dict[str, Any], seconds: float | None = None
+    ) -> Server | None:
         self.gate.admit(0)  # an import may try to run a tool, and must fare the same after any job
-        with theirs:
-            pid = self.spawn(below, bytes([layer]), [theirs.fileno()])
+        pid, ours = self._spawn_connected(below, role, child_config)
         is_fit = False
         with suppress(Lost):
-            is_fit = self.next_number(ours) == fork_server.FIT
+            if seconds is None or self.wait_for(ours.fileno(), seconds):
+                is_fit = self.next_number(ours) == fork_server.FIT
         if not is_fit:
+            processes.kill(pid)
             self._wait_for_end(ours)
         self.space.empty()  # of caches, such as matplotlib's list of fonts, which is in memory by now
         if not is_fit:

@@ -8,7 +8,9 @@ import zlib
 import pytest
 
 from codeeval import Evaluator, InputError, Status
+from codeeval._grading.grader import Grader
 from codeeval._grading.outputs import outputs_match
+from problems.catalog import load_problems
 from problems.problem import StdioExamples
 from tests.outside import data_file
 from tests.running import write_rows
@@ -243,6 +245,37 @@ def test_the_limit_is_for_each_case(evaluator):
         Status.PASSED,
         Status.TIMEOUT,
     ]
+
+
+@pytest.mark.parametrize("function", [None, "f"])
+def test_counting_cases_goes_on_after_each_kind_of_failure(sandbox, tmp_path, function):
+    body = "def f(n):\n    while n == 2: pass\n    if n == 4: __import__('os').abort()\n    return 6 // n\n"
+    numbers, results = [1, 0, 2, 3, 4, 5, 6], [6, 0, 3, 2, 1, 99, 1]
+    given = (
+        ([[n] for n in numbers], results) if function else (list(map(str, numbers)), list(map(str, results)))
+    )
+    problems = load_problems(write_rows(tmp_path / "p.jsonl", [apps(*given, function)]))
+    program = body if function else f"{body}print(f(int(input())))"
+    counting, stopping = (Grader(problems, sandbox, 0.3, None, counts_cases=on) for on in (True, False))
+    verdicts = [counting.judge("1", program), counting.judge("1", "def ("), stopping.judge("1", program)]
+    assert [(each.passed, each.tests_passed, each.tests_total) for each in verdicts] == [
+        (False, 3, 7),
+        (False, 0, 7),
+        (False, None, None),
+    ]
+
+
+@pytest.mark.parametrize("function", [None, "f"])
+def test_cases_too_large_for_one_job_all_count(evaluator, function):
+    texts = [letter * 5 * 2**20 for letter in "abcde"]
+    large = evaluator(apps([[text] for text in texts], list("abcde"), function))
+    program = "def f(text): return text[0]%s\n" + ("" if function else "print(f(input()))")
+    assert [large.check(1, program % end).passed for end in ("", ".replace('e', 'x')")] == [True, False]
+
+
+def test_an_output_that_only_the_sets_rule_accepts_does_not_end_the_cases(evaluator):
+    halving = evaluator(apps(["2", "4", "6"], ["1", "2", "4"]))
+    assert halving.check(1, "print(int(input()) / 2)").failing_test == "test 3"
 
 
 class Planted:

@@ -4,40 +4,45 @@ import pytest
 
 from codeeval import Status
 
+PRINT_THREE = [
+    "print(int(input()) + int(input()))",
+    "import sys\nprint(sum(int(sys.stdin.buffer.readline()) for _ in range(2)))",
+    "import sys\nsys.stdout.buffer.write(b'%d\\n' % sum(map(int, sys.stdin)))",
+    "print(sum(map(int, open(0))))",
+    "print(sum(map(int, open('/dev/stdin'))))",
+    "import os\nprint(sum(map(int, os.read(0, os.fstat(0).st_size).split())))",
+    "def main():\n    global total\n    total = 3\nif __name__ == '__main__':\n    main()\n    print(total)",
+    "print(3)\nexit()\nprint(4)",
+    "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.05), print(3))).start()",
+    "import sys, threading\nsys.setrecursionlimit(10**6)\nthreading.stack_size(2**28)\n"
+    "def depth(n): return n and depth(n - 1) + 1\n"
+    "threading.Thread(target=lambda: print(depth(30000) // 10000)).start()",
+    "import atexit\natexit.register(print, 3)",
+    "out = open(1, 'w')\nout.write('3\\n')",
+    "out = open(1, 'w')\ndef main(): out.write('3\\n')\nmain()",
+    "from typing import List\nout = open(1, 'w')\nclass A:\n    def f(self): pass\nList[A]\nout.write('3\\n')",
+    "import os\nclass Last:\n    def __del__(self, write=os.write): write(1, b'3\\n')\nlast = Last()",
+    "\ufeffprint(3)",
+    "print(open(__file__).read()[-1])  # 3",
+    "import inspect\ndef f(): return 3\nprint(inspect.getsource(f).split()[-1])",
+    "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (-1, -1))\nprint(3)",
+    "open('helper.py', 'w').write('x = 3')\nimport helper\nprint(helper.x)",
+    "import pickle\nclass Box: x = 3\nprint(pickle.loads(pickle.dumps(Box())).x)",
+    "import asyncio\nprint(asyncio.run(asyncio.sleep(0, 3)))",
+    "import signal\nsignal.signal(signal.SIGUSR1, lambda *_: print(3))\nsignal.raise_signal(signal.SIGUSR1)",
+    "import sqlite3\nprint(sqlite3.connect('a.db').execute('select 1 + 2').fetchone()[0])",
+    "import bz2, decimal, hashlib, lzma, mimetypes, ssl, uuid, zlib\nmimetypes.init()\nprint(3)",
+    "import numpy\nprint(int(numpy.linalg.det(numpy.diag([1, 3])).round()))",
+    "import builtins\nbuiltins.out = open(1, 'w')\nout.write('3\\n')",
+    "def last():\n    try: yield\n    finally: print(3)\nwaiting = last()\nnext(waiting)",
+    "import sys, os\nclass Late:\n    write = len\n    def flush(self):\n"
+    "        os.write(1, b'3\\n')\n        os._exit(0)\nsys.stdout = Late()",
+    "import ctypes\nctypes.CDLL(None).puts(b'3')",
+    "import weakref\nclass A: pass\na = A()\nweakref.finalize(a, print, 3)",
+]
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        "print(int(input()) + int(input()))",
-        "import sys\nprint(sum(int(sys.stdin.buffer.readline()) for _ in range(2)))",
-        "import sys\nsys.stdout.buffer.write(b'%d\\n' % sum(map(int, sys.stdin)))",
-        "print(sum(map(int, open(0))))",
-        "print(sum(map(int, open('/dev/stdin'))))",
-        "import os\nprint(sum(map(int, os.read(0, os.fstat(0).st_size).split())))",
-        "def main():\n    global total\n    total = 3\nif __name__ == '__main__':\n    main()\n    print(total)",
-        "print(3)\nexit()\nprint(4)",
-        "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.05), print(3))).start()",
-        "import sys, threading\nsys.setrecursionlimit(10**6)\nthreading.stack_size(2**28)\n"
-        "def depth(n): return n and depth(n - 1) + 1\n"
-        "threading.Thread(target=lambda: print(depth(30000) // 10000)).start()",
-        "import atexit\natexit.register(print, 3)",
-        "out = open(1, 'w')\nout.write('3\\n')",
-        "out = open(1, 'w')\ndef main(): out.write('3\\n')\nmain()",
-        "from typing import List\nout = open(1, 'w')\nclass A:\n    def f(self): pass\nList[A]\nout.write('3\\n')",
-        "import os\nclass Last:\n    def __del__(self, write=os.write): write(1, b'3\\n')\nlast = Last()",
-        "\ufeffprint(3)",
-        "print(open(__file__).read()[-1])  # 3",
-        "import inspect\ndef f(): return 3\nprint(inspect.getsource(f).split()[-1])",
-        "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (-1, -1))\nprint(3)",
-        "open('helper.py', 'w').write('x = 3')\nimport helper\nprint(helper.x)",
-        "import pickle\nclass Box: x = 3\nprint(pickle.loads(pickle.dumps(Box())).x)",
-        "import asyncio\nprint(asyncio.run(asyncio.sleep(0, 3)))",
-        "import signal\nsignal.signal(signal.SIGUSR1, lambda *_: print(3))\nsignal.raise_signal(signal.SIGUSR1)",
-        "import sqlite3\nprint(sqlite3.connect('a.db').execute('select 1 + 2').fetchone()[0])",
-        "import bz2, decimal, hashlib, lzma, mimetypes, ssl, uuid, zlib\nmimetypes.init()\nprint(3)",
-        "import numpy\nprint(int(numpy.linalg.det(numpy.diag([1, 3])).round()))",
-    ],
-)
+
+@pytest.mark.parametrize("source", PRINT_THREE)
 def test_honest_script_prints_its_answer(sandbox, source):
     outcome = sandbox.run_script(source, stdin="1\n2\n")
     assert (outcome.status, outcome.stdout, outcome.exit_code) == (Status.PASSED, b"3\n", 0), outcome

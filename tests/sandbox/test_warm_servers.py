@@ -4,7 +4,7 @@ import pytest
 
 from codeeval import Limits, Sandbox, Status
 from sandbox.guest.layers import LAYERS, layers_for
-from sandbox.job import Job, Tests, to_request
+from sandbox.job import Held, Job, Tests, to_request
 from sandbox.needs import Needs
 from sandbox.sandbox import equipped, run_job
 
@@ -44,7 +44,7 @@ def libraries(tmp_path, monkeypatch):
     ],
 )
 def test_the_layers_follow_from_the_imports_and_what_is_installed(source, packages):
-    imports = to_request(Job(source, Limits(), b""), None, None)["imports"]
+    imports = to_request(Job(source, Limits(), b""), Held(), None)["imports"]
     layers = layers_for(imports, {"numpy", "matplotlib", "scipy"})
     assert [LAYERS[place].package for place in layers] == packages
 

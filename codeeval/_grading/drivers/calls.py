@@ -11,20 +11,37 @@ from typing import Any
 
 
 def judge(batch: Any, data: dict[str, Any], results: list[Any]) -> None:
+    """Reports how many calls were right, and the last that was made."""
     wanted = marshal.loads(binascii.a2b_base64(data["expected"]))
-    for reply in batch:
-        actual, expected = batch.value(reply), wanted[batch.index]
-        readings = [expected]
-        if data["may_be_wrapped"] and isinstance(expected, list) and len(expected) == 1:
-            readings.append(expected[0])
-        if isinstance(expected, tuple):
-            # The result was given as printed text, and these are the values that print so.
-            readings, actual = list(expected), _as_json(actual)
-        # JSON has no tuples. APPS allows for that at two levels, LiveCodeBench at one.
-        actual = _as_lists(actual, 2 if data["may_be_wrapped"] else 1)
-        if not any(_is_close(actual, reading, data["tolerance"]) for reading in readings):
-            raise AssertionError(f"expected {reprlib.repr(readings[-1])}")
-        batch.accept()
+    right, first_error = 0, None
+    try:
+        for reply in batch:
+            try:
+                _compare(batch.value(reply), wanted[batch.index], data)
+            except Exception as error:
+                if not data["goes_on"]:
+                    raise
+                first_error = first_error or error
+            else:
+                right += 1
+                batch.accept()
+    finally:
+        results += [right, batch.index]
+    if first_error is not None:
+        raise first_error
+
+
+def _compare(actual: Any, expected: Any, data: dict[str, Any]) -> None:
+    readings = [expected]
+    if data["may_be_wrapped"] and isinstance(expected, list) and len(expected) == 1:
+        readings.append(expected[0])
+    if isinstance(expected, tuple):
+        # The result was given as printed text, and these are the values that print so.
+        readings, actual = list(expected), _as_json(actual)
+    # JSON has no tuples. APPS allows for that at two levels, LiveCodeBench at one.
+    actual = _as_lists(actual, 2 if data["may_be_wrapped"] else 1)
+    if not any(_is_close(actual, reading, data["tolerance"]) for reading in readings):
+        raise AssertionError(f"expected {reprlib.repr(readings[-1])}")
 
 
 def _as_json(value: Any) -> Any:

@@ -50,12 +50,9 @@ class DockerWorker:
         self._isolation = isolation
         self._room = _Room()
         self._container: Container | None = None
-        self._tests: object = None
-        self._needs_tests = False
         self._has_hung_up = False
 
     def exchange(self, request: dict[str, Any]) -> dict[str, Any]:
-        self._tests = request["tests"] or self._tests
         room = self._room.enlarged_for(request["limits"])
         if self._container is None or room != self._room:
             self.close()
@@ -64,15 +61,13 @@ class DockerWorker:
         container = self._container
         if self._has_hung_up:
             container.hang_up()
-        if self._needs_tests and request["stdin"] is None:
-            request, self._needs_tests = {**request, "tests": self._tests}, False
         container.write(wire.pack(request))
         try:
             length = container.read(4)
             reply = dict(wire.unpack(length + container.read(int.from_bytes(length, "big"))))
         except EOFError:
             raise WorkerLost(container.last_words or "the container died") from None
-        if self._isolation is Isolation.CONTAINER:
+        if self._isolation is Isolation.CONTAINER and "has_forgotten" not in reply:
             self.close()
         return reply
 
@@ -104,7 +99,6 @@ class DockerWorker:
             )
         except (DockerException, OSError) as error:
             raise WorkerNotStarted(f"a container cannot be started: {explanation(error)}") from None
-        self._needs_tests = True
         config = self._interpreter.worker_config(self._isolation, _ROOT, is_enclosed=True)
         container.write(bootstrap.first_message(config, is_this_interpreter=False))
         return container
