@@ -85,12 +85,18 @@ class StdioExamples:
     layout: Literal["words", "lines"] = "words"
     """Whether line breaks matter."""
     tolerance: float = 0.0
+    """Absolute or relative. Two whole numbers must be equal, whatever this and `margin` allow."""
+    margin: float = 0.0
+    """Numbers may also differ by less than this."""
+    spelling_counts: bool = True
+    """Whether letter case and leading zeros tell words apart."""
     checker: str | None = None
     """Defines `check(input, expected, actual)`, which takes the place of comparing."""
     any_exit_code: bool = False
 
 
 # Results files hold fingerprints, so a released line may never change, even if a class or a field is renamed.
+# A field that is not listed follows from the format, and a correction of it goes with a new version.
 _HASHED_FIELDS: dict[type, tuple[str, tuple[str, ...]]] = {
     CodeTests: ("CodeTests", ("source", "needs_check_call")),
     UnitTests: ("UnitTests", ("files", "data", "classes", "joined_as", "sealable")),

@@ -8,11 +8,16 @@ from contextlib import suppress
 from typing import Any
 
 from evalbase.files.jsonl import Record
-from problems.formats.format import Format, declared_tolerance, method_or_function, require_pairs, texts
+from problems.formats.format import (
+    Format,
+    declared_tolerance,
+    method_or_function,
+    require_pairs,
+    stdio_examples,
+    texts,
+)
 from problems.problem import CallExamples, Problem, StdioExamples
 
-# APPS compares numbers with numpy's default closeness.
-_TOLERANCE = 1e-5
 _PREAMBLE = (
     "import sys, time, itertools, collections, math, fractions, random, heapq",
     "from itertools import accumulate, product, permutations, combinations",
@@ -88,12 +93,7 @@ def _calls(record: Record, inputs: list[Any], outputs: list[Any]) -> CallExample
 
 
 def _stdio(record: Record, inputs: list[str], outputs: list[list[str]]) -> StdioExamples:
-    return StdioExamples(
-        inputs=inputs,
-        outputs=outputs,
-        tolerance=declared_tolerance(record, default=_TOLERANCE),
-        checker=record.optional_text("checker"),
-    )
+    return stdio_examples(record, "apps", inputs, outputs)
 
 
 def _joined(record: Record, text: Any) -> str:

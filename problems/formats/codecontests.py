@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from evalbase.files.jsonl import Record
-from problems.formats.format import Format, declared_tolerance, require_pairs, texts
-from problems.problem import Problem, StdioExamples
+from problems.formats.format import Format, require_pairs, stdio_examples, texts
+from problems.problem import Problem
 
 _CPU_SECONDS = 10.0
 _PYTHON_3 = (3, "PYTHON3")
@@ -56,12 +56,7 @@ def _problem(
     return Problem(
         task_id=record.identifier(id_field),
         prompt=record.optional_text(statement_field) or "",
-        tests=StdioExamples(
-            inputs=inputs,
-            outputs=[[output] for output in outputs],
-            tolerance=declared_tolerance(record),
-            checker=record.optional_text("checker"),
-        ),
+        tests=stdio_examples(record, "codecontests", inputs, [[output] for output in outputs]),
         reference=reference,
     )
 

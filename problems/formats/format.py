@@ -12,7 +12,8 @@ from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record
 from problems.answers import OwnAnswers
 from problems.environment import Environment
-from problems.problem import Problem
+from problems.output_rules import OutputRule, compared_as
+from problems.problem import Problem, StdioExamples
 from sandbox.needs import NO_NEEDS, Needs
 
 _CHECK_CALL = re.compile(r"^[ \t]*check\((\w+)\)", re.MULTILINE)
@@ -45,10 +46,18 @@ def groups_of(fields: Mapping[str, Any], *names: str) -> tuple[tuple[str, str], 
     return tuple((name, fields[name]) for name in names if isinstance(fields.get(name), str))
 
 
-def declared_tolerance(record: Record, name: str = "tolerance", default: float = 0.0) -> float:
+def stdio_examples(
+    record: Record, rule: OutputRule, inputs: list[str], outputs: list[list[str]]
+) -> StdioExamples:
+    """Compared by `rule`, unless the row has a `tolerance` or a `checker` of its own."""
+    tests = StdioExamples(inputs=inputs, outputs=outputs, checker=record.optional_text("checker"))
+    return compared_as(rule, tests, None if record.get("tolerance") is None else declared_tolerance(record))
+
+
+def declared_tolerance(record: Record, name: str = "tolerance") -> float:
     value = record.get(name)
     if value is None:
-        return default
+        return 0.0
     if isinstance(value, str):  # a table's cell
         value = record.parse(value, repr(name))
     if type(value) not in (int, float) or not 0 <= value <= sys.float_info.max:

@@ -9,7 +9,14 @@ from itertools import accumulate, islice
 from typing import Any
 
 from evalbase.files.jsonl import Record
-from problems.formats.format import Format, declared_tolerance, method_or_function, require_pairs, texts
+from problems.formats.format import (
+    Format,
+    declared_tolerance,
+    method_or_function,
+    require_pairs,
+    stdio_examples,
+    texts,
+)
 from problems.problem import CallExamples, Problem, StdioExamples
 
 _MAX_UNPACKED_BYTES = 2**30
@@ -47,14 +54,7 @@ def parse(record: Record) -> Problem:
             tolerance=declared_tolerance(record),
         )
     else:
-        tests = StdioExamples(
-            inputs=inputs,
-            outputs=[[output] for output in outputs],
-            layout="lines",
-            tolerance=declared_tolerance(record),
-            checker=record.optional_text("checker"),
-            any_exit_code=True,
-        )
+        tests = stdio_examples(record, "livecodebench", inputs, [[output] for output in outputs])
     parts = (record.optional_text(name) for name in ("question_content", "starter_code"))
     return Problem(
         task_id=record.identifier("question_id"),

@@ -11,6 +11,7 @@ from codeeval import Evaluator, InputError, Status
 from codeeval._grading.grader import Grader
 from codeeval._grading.outputs import outputs_match
 from problems.catalog import load_problems
+from problems.output_rules import compared_as
 from problems.problem import StdioExamples
 from tests.outside import data_file
 from tests.running import write_rows
@@ -111,10 +112,50 @@ def test_only_livecodebench_forgives_an_exit_code(evaluator):
     assert [verdict.passed for verdict in verdicts] == [True, False]
 
 
-@pytest.mark.parametrize("layout", [livecodebench, codecontests])
-def test_a_tolerance_holds_only_where_it_is_declared(evaluator, layout):
-    assert not evaluator(layout([""], ["0.6666667"])).check(1, "print(2 / 3)").passed
-    assert evaluator(layout([""], ["0.6666667"], tolerance=1e-6)).check(1, "print(2 / 3)").passed
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_declared_tolerance_takes_the_place_of_the_sets_own(evaluator, layout):
+    verdicts = [
+        evaluator(layout([""], ["0.6666667"], **fields)).check(1, "print(2 / 3)").passed
+        for fields in ({}, {"tolerance": 1e-6}, {"tolerance": 0})
+    ]
+    assert verdicts == [layout is not livecodebench, True, False]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_only_codecontests_ignores_letter_case(evaluator, layout):
+    verdict = evaluator(layout([""], ["YES"])).check(1, "print('Yes')")
+    assert verdict.passed is (layout in (codecontests, sandbox_fusion))
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "matches"),
+    [
+        ("Yes\n1", "YES 1", True),
+        ("É", "é", False),
+        ("0.500009", "0.5", True),
+        ("0.50002", "0.5", False),
+        ("1000000.6", "1000000.5", False),
+        ("2.000001", "2", True),
+        ("011", "11", True),
+        ("1E3", "1000", True),
+        ("9007199254740992", "9007199254740993", False),
+        ("9007199254740992.0", "9007199254740993", False),
+        ("nan", "0.5", False),
+        ("yes yes", "yes", False),
+    ],
+)
+def test_comparing_as_codecontests_does(actual, expected, matches):
+    rules = compared_as("codecontests", StdioExamples(inputs=[], outputs=[]))
+    assert outputs_match(actual, expected, rules) is matches
+
+
+@pytest.mark.parametrize("rule", ["apps", "codecontests", "livecodebench"])
+@pytest.mark.parametrize("digits", [1, 10, 17, 400, 5000])
+def test_whole_numbers_are_exact_under_every_rule(rule, digits):
+    rules = compared_as(rule, StdioExamples(inputs=[], outputs=[]))
+    number = "7" * digits
+    assert outputs_match(f"{number}.0", number, rules)
+    assert not any(outputs_match(f"{number[1:]}8{end}", number, rules) for end in ("", ".0"))
 
 
 def test_a_checker_allows_several_right_answers(evaluator):
