@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from evalbase.errors import InputError, Message, Setting, suggestion
@@ -15,6 +16,7 @@ from problems.formats import FORMATS, own_tests
 from problems.formats.format import Format
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import Problem, ProblemSet
+from problems.rows import RowReader
 from problems.task_folders import has_prompts, read_task_folders
 from sandbox.needs import Needs
 
@@ -45,20 +47,14 @@ def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = No
 
 def problems_from(name: str, records: Iterable[Record], variant: str | None = None) -> ProblemSet:
     """The first record decides the format."""
-    layout: Format | None = None
-    problems: dict[str, Problem] = {}
-    lines: dict[str, int] = {}
-    for record in records:
-        layout = layout or _recognise(record)
-        problem = _parser(layout, variant)(record)
-        if problems.setdefault(problem.task_id, problem) != problem:
-            raise record.error(
-                f"task_id {problem.task_id!r} is that of another problem, on line {lines[problem.task_id]}"
-            )
-        lines.setdefault(problem.task_id, record.line)
-    if layout is None:
+    rows = iter(records)
+    first = next(rows, None)
+    if first is None:
         raise InputError("holds no problems", name)
-    return set_of(layout, name, problems, variant)
+    layout = _recognise(first)
+    reader = RowReader(layout, _parser(layout, variant))
+    problems = set_of(layout, name, reader.read(chain([first], rows)), variant)
+    return replace(problems, warnings=(*problems.warnings, *reader.warnings()))
 
 
 def set_of(layout: Format, name: str, problems: dict[str, Problem], variant: str | None = None) -> ProblemSet:
@@ -136,11 +132,18 @@ def _recognise(record: Record) -> Format:
 
 def _read_folders(root: Path) -> Iterator[Record]:
     """APPS as it is published: a folder for each problem."""
-    files = {"question": "question.txt", "solutions": "solutions.json", "starter_code": "starter_code.py"}
-    for cases in sorted(root.glob("*/input_output.json")):
-        folder = cases.parent
+    files = {
+        "question": "question.txt",
+        "solutions": "solutions.json",
+        "starter_code": "starter_code.py",
+        "metadata": "metadata.json",
+    }
+    marks = (*root.glob("*/input_output.json"), *root.glob("*/question.txt"))
+    for folder in sorted({path.parent for path in marks}):
+        cases = folder / "input_output.json"
         fields = {
             field: read_text(folder / name) for field, name in files.items() if (folder / name).is_file()
         }
         task_id = int(folder.name) if folder.name.isdecimal() else folder.name
-        yield Record(cases, 1, {**fields, "problem_id": task_id, "input_output": read_text(cases)})
+        tests = read_text(cases) if cases.exists() else None
+        yield Record(cases, 1, {**fields, "problem_id": task_id, "input_output": tests})

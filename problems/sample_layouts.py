@@ -14,6 +14,7 @@ from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.text import read_text
 from problems.code_files import ID_FIELDS
+from problems.formats import apps
 from problems.problem import CodeTests, Problem, ProblemSet
 
 UNNAMED_LIST = "generations"
@@ -29,6 +30,7 @@ _LISTS = {
     "predict": "predict",
     UNNAMED_LIST: "solution",
 }
+_CUE_CHARS = 100
 _SHARD = re.compile(r"(.*)_(\d+)\.json")
 
 
@@ -38,7 +40,7 @@ def one_row_each(records: Iterable[Record], problems: ProblemSet) -> Iterator[Re
         records = _with_ids(records, problems, problems.answers.field)
     for position, record in enumerate(records):
         if record.first_of(*ID_FIELDS):
-            yield from _spread(record)
+            yield from _spread(finder.from_taco(record))
         elif record.fields and all(
             isinstance(row, dict) and "prediction" in row for row in record.fields.values()
         ):
@@ -136,6 +138,22 @@ class _Finder:
             )
         self._next = longest + 1
         return list(self._problems.problems)[longest]
+
+    def from_taco(self, record: Record) -> Record:
+        """TACO's generation.json, whose ids count the rows of whatever part of the set was loaded."""
+        is_tacos = self._problems.format_name == apps.FORMAT.name and isinstance(record.get("output"), list)
+        if not is_tacos or record.first_of(*_LISTS, "generation"):
+            return record
+        named, shown = self._problems.find(record.get("task_id")), record.get("prompt")
+        if named and named.prompt and isinstance(shown, str) and named.prompt[:_CUE_CHARS] not in shown:
+            for problem in self._problems.problems.values():
+                if len(problem.prompt) >= _CUE_CHARS and problem.prompt[:_CUE_CHARS] in shown:
+                    raise record.error(
+                        f"task_id {named.task_id} has the prompt of problem {problem.task_id}; the problem file "
+                        "must hold the same rows, in the same order, as when the samples were generated"
+                    )
+        others = {key: value for key, value in record.fields.items() if key != record.key("output")}
+        return replace(record, fields={**others, "solution": record.get("output")})
 
     def by_gold(self, record: Record, gold: Any) -> str:
         gold = gold.get("task_id") if isinstance(gold, dict) else gold

@@ -57,13 +57,16 @@ def make_prompts(problems: ProblemSet, api: Api, template: str | None) -> Prompt
 
 
 def select_tasks(problems: ProblemSet, wanted: Sequence[str], limit: int | None) -> list[str]:
-    """Each of `wanted` may list several ids, with commas between them."""
+    """Each of `wanted` may list several ids, with commas between them. Problems without tests are left out."""
     if limit is not None and limit < 1:
         raise InputError(f"--limit must be at least 1, not {limit}")
     named = [_find(problems, name) for names in wanted for name in names.split(",") if name.strip()]
     if wanted and not named:
         raise InputError("--tasks names no problem")
     tasks = list(dict.fromkeys(named or problems.problems))[:limit]
+    tasks = [task_id for task_id in tasks if not problems.problems[task_id].why_untested]
+    if not tasks:
+        raise InputError("none of the chosen problems has tests", problems.name)
     if blank := [task_id for task_id in tasks if not problems.problems[task_id].prompt.strip()]:
         raise InputError(f"{blank[0]!r} has no statement to show a model", problems.name)
     return tasks

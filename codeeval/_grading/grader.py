@@ -99,6 +99,8 @@ class Grader:
 
     def _prepare(self, problem: Problem) -> PreparedProblem:
         sandbox, tests, budget = self.sandbox, problem.tests, self._budget
+        if problem.why_untested:
+            raise ProblemError(problem.why_untested)
         if isinstance(tests, CodeTests):
             if not needs_runner(tests.source, tests.needs_check_call):
                 source = for_import(tests.source, ["check"] if tests.needs_check_call else [])

@@ -71,7 +71,7 @@ def references_of(problems: ProblemSet) -> Submission:
     samples = [
         Sample(problem, problem.reference, True, {"task_id": problem.task_id})
         for problem in problems.problems.values()
-        if problem.reference
+        if problem.reference and not problem.why_untested
     ]
     if not samples:
         raise InputError("has no reference solutions to verify", problems.name)

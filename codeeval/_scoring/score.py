@@ -10,7 +10,7 @@ from typing import Any
 from codeeval._grading.grader import Grader
 from codeeval._scoring.breakdown import group_scores, method_estimates
 from codeeval._scoring.caveats import caveats
-from codeeval._scoring.standing import Fault
+from codeeval._scoring.standing import Fault, Standing
 from codeeval._scoring.tally import Tally
 from evalbase.stats.estimates import Estimate
 from sandbox.outcome import Status
@@ -44,7 +44,8 @@ class Score:
     withheld: bool = False
     """Whether a failure of the harness or a broken problem leaves no score."""
     broken_problems: Mapping[str, str] = field(default_factory=dict)
-    """Each problem that cannot judge, with the cause and its remedy. `skip_broken` sets them aside."""
+    """Each problem that cannot judge, with the cause and its remedy. Those without tests are always set
+    aside, and the others by `skip_broken`."""
     unrunnable_problems: Mapping[str, str] = field(default_factory=dict)
     """For sets such as BigCodeBench: each problem whose reference fails here, and how. `pass_at_k` counts them."""
     runnable_pass_at_k: Mapping[int, Estimate] = field(default_factory=dict)
@@ -116,6 +117,9 @@ def score_of(
     distinct_programs: int,
     output: Path | None = None,
 ) -> Score:
+    for task, problem in grader.problems.problems.items():
+        if problem.why_untested:  # named even if it has no samples
+            tally.standings.setdefault(task, Standing(Fault.SET_ASIDE, problem.why_untested))
     estimates, left_out = tally.estimates(ks)
     return Score(
         name=name,

@@ -21,7 +21,7 @@ class Fault(Enum):
     BROKEN = "broken"
     """It cannot judge, so there is no score."""
     SET_ASIDE = "set_aside"
-    """It cannot judge, and the user chose to score the rest."""
+    """It has no tests; or it cannot judge, and the user chose to score the rest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,8 @@ class Standing:
 
 
 def standing_of(grader: Grader, task_id: str, *, skip_broken: bool) -> Standing | None:
+    if cause := grader.problems.problems[task_id].why_untested:
+        return Standing(Fault.SET_ASIDE, cause)
     prepared = grader.prepared.get(task_id)
     if prepared is None:
         return None

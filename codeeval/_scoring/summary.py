@@ -62,7 +62,8 @@ def _rows(scores: Sequence[Score]) -> Iterator[list[str]]:
             *(str(score.problems_scored - len(score.unrunnable_problems)) for score in scores),
         ]
     if any(score.broken_problems for score in scores):
-        label = "  set aside" if "skip_broken" in scores[0].settings else "  broken"
+        is_aside = "skip_broken" in scores[0].settings or not any(score.withheld for score in scores)
+        label = "  set aside" if is_aside else "  broken"
         yield [label, *(str(len(score.broken_problems)) for score in scores)]
     yield ["samples", *(f"{score.samples} ({score.distinct_programs} distinct)" for score in scores)]
     for status in Status:

@@ -1,4 +1,4 @@
-"""APPS (Hendrycks et al., 2021): scripts that read stdin, and functions that are called."""
+"""APPS (Hendrycks et al., 2021) and TACO (Li et al., 2023): scripts that read stdin, and functions that are called."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 from evalbase.files.jsonl import Record
 from problems.formats.format import (
     Format,
+    NoTestsError,
     declared_tolerance,
     method_or_function,
     require_pairs,
@@ -28,13 +29,14 @@ _PREAMBLE = (
     "from heapq import *",
     "import numpy as np",
 )
+_ID_FIELDS = ("problem_id", "task_id", "id")
 _FUNCTION = re.compile(r"def +(\w+)")
 
 
 def parse(record: Record) -> Problem:
     cases = record.embedded("input_output")
     if not isinstance(cases, dict):
-        raise record.error("'input_output' must hold 'inputs' and 'outputs'")
+        raise NoTestsError(record, "'input_output' must hold 'inputs' and 'outputs'")
     inputs, outputs, function = cases.get("inputs"), cases.get("outputs"), cases.get("fn_name")
     require_pairs(record, inputs, outputs)
     if function:
@@ -66,7 +68,7 @@ def _problem(record: Record, function: str | None, tests: CallExamples | StdioEx
     solutions = texts(record, "'solutions'", record.embedded("solutions")) if record.get("solutions") else []
     statement = record.optional_text(record.first_of("question", "description") or "question") or ""
     return Problem(
-        task_id=record.identifier(record.first_of("problem_id", "task_id", "id") or "problem_id"),
+        task_id=record.identifier(record.first_of(*_ID_FIELDS) or "problem_id"),
         prompt=f"{statement}\n{record.optional_text('starter_code') or ''}".strip(),
         entry_point=None if function is None else method_or_function(record, function),
         function=function,
@@ -78,7 +80,7 @@ def _problem(record: Record, function: str | None, tests: CallExamples | StdioEx
 
 def _calls(record: Record, inputs: list[Any], outputs: list[Any]) -> CallExamples:
     if not all(isinstance(arguments, list) for arguments in inputs):
-        raise record.error("each input of a call-based problem must be a list of arguments")
+        raise NoTestsError(record, "each input of a call-based problem must be a list of arguments")
     return CallExamples(
         arguments=[[*map(_with_integer_keys, arguments[:1]), *arguments[1:]] for arguments in inputs],
         results=[
@@ -97,11 +99,10 @@ def _stdio(record: Record, inputs: list[str], outputs: list[list[str]]) -> Stdio
 
 
 def _joined(record: Record, text: Any) -> str:
-    return (
-        text
-        if isinstance(text, str)
-        else "\n".join(texts(record, "an input or output that is not text", text))
-    )
+    lines = text if isinstance(text, list) else [text]
+    if not all(isinstance(line, str) for line in lines):
+        raise NoTestsError(record, "without 'fn_name', each input and output must be text or a list of texts")
+    return "\n".join(lines)
 
 
 def _with_integer_keys(value: Any) -> Any:
@@ -130,11 +131,21 @@ def _guessing_caveat(problems: list[Problem]) -> str | None:
     )
 
 
-FORMAT = Format(name="APPS", marks=("input_output",), parse=parse, cpu_seconds=4.0)
+FORMAT = Format(
+    name="APPS",
+    marks=("input_output",),
+    parse=parse,
+    id_fields=_ID_FIELDS,
+    numbers_rows=True,
+    test_fields=("input_output",),
+    cpu_seconds=4.0,
+)
 FLATTENED_FORMAT = Format(
     name="APPS as MapCoder keeps it",
     marks=("test_list", "description"),
     parse=parse_flattened,
+    id_fields=_ID_FIELDS,
+    test_fields=("test_list",),
     cpu_seconds=4.0,
     caveat=_guessing_caveat,
 )

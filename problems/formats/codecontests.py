@@ -7,13 +7,14 @@ from problems.formats.format import Format, require_pairs, stdio_examples, texts
 from problems.problem import Problem
 
 _CPU_SECONDS = 10.0
+_TEST_FIELDS = ("public_tests", "private_tests", "generated_tests")
 _PYTHON_3 = (3, "PYTHON3")
 
 
 def parse(record: Record) -> Problem:
     inputs: list[str] = []
     outputs: list[str] = []
-    for name in ("public_tests", "private_tests", "generated_tests"):
+    for name in _TEST_FIELDS:
         cases = record.embedded(name) if record.get(name) else {"input": [], "output": []}
         if not isinstance(cases, dict):
             raise record.error(f"{name!r} must hold the lists 'input' and 'output'")
@@ -61,10 +62,18 @@ def _problem(
     )
 
 
-FORMAT = Format(name="CodeContests", marks=("public_tests", "name"), parse=parse, cpu_seconds=_CPU_SECONDS)
+FORMAT = Format(
+    name="CodeContests",
+    marks=("public_tests", "name"),
+    parse=parse,
+    id_fields=("name",),
+    test_fields=_TEST_FIELDS,
+    cpu_seconds=_CPU_SECONDS,
+)
 SANDBOX_FUSION_FORMAT = Format(
     name="CodeContests as SandboxFusion keeps it",
     marks=("content", "test"),
     parse=parse_sandbox_fusion,
+    id_fields=("id",),
     cpu_seconds=_CPU_SECONDS,
 )

@@ -52,6 +52,7 @@ FORMAT = Format(
     name="DS-1000",
     marks=("code_context", "metadata"),
     parse=parse,
+    test_fields=("code_context",),
     cpu_seconds=120.0,
     memory_bytes=8 * 2**30,
     # scikit-learn starts workers where an answer asks for n_jobs.

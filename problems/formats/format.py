@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalbase.errors import InputError
 from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record
 from problems.answers import OwnAnswers
@@ -17,6 +18,17 @@ from problems.problem import Problem, StdioExamples
 from sandbox.needs import NO_NEEDS, Needs
 
 _CHECK_CALL = re.compile(r"^[ \t]*check\((\w+)\)", re.MULTILINE)
+_BLANK = re.compile(r"\s*(?:(?:\[\]|\{\}|null)\s*)?")
+
+
+class NoTestsError(InputError):
+    """A row has no tests to judge by. In a set that is no reason to refuse the others."""
+
+    def __init__(self, record: Record, cause: str) -> None:
+        super().__init__(cause, record.path, record.line)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InputError, (self.cause, self.path, self.line)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,6 +37,13 @@ class Format:
     marks: tuple[str, ...]
     """The fields by which its records are recognised."""
     parse: Callable[[Record], Problem]
+    id_fields: tuple[str, ...] = ("task_id",)
+    numbers_rows: bool = False
+    """Whether a row without an id is known by its position, from 0."""
+    test_fields: tuple[str, ...] = ("test",)
+    """Those whose tests are run. A row is set aside if they are all empty."""
+    spare_fields: tuple[str, ...] = ()
+    """Those that repeat its tests, or that the set's own harness leaves out. Any other is named in a warning."""
     cpu_seconds: float
     memory_bytes: int | None = None
     caveat: Callable[[list[Problem]], str | None] = lambda problems: None
@@ -40,6 +59,18 @@ class Format:
     answers: OwnAnswers | None = None
     scores_test_classes: bool = False
     """Whether it also has a score over the test classes of all tasks."""
+
+
+def is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return _BLANK.fullmatch(value) is not None
+    return value in (None, [], {})
+
+
+def listed_tests(record: Record, *names: str) -> list[str]:
+    """The statements in those of these fields that the row fills."""
+    filled = (name for name in names if not is_blank(record.get(name)))
+    return [line for name in filled for line in texts(record, repr(name), record.embedded(name))]
 
 
 def groups_of(fields: Mapping[str, Any], *names: str) -> tuple[tuple[str, str], ...]:
@@ -99,4 +130,4 @@ def require_pairs(record: Record, inputs: Any, outputs: Any) -> None:
         or not inputs
         or len(inputs) != len(outputs)
     ):
-        raise record.error("needs at least one input, and one output for each")
+        raise NoTestsError(record, "needs at least one input, and one output for each")

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
-from problems.formats.format import Format
+from problems.formats.format import Format, listed_tests
 from problems.problem import CodeTests, Problem
+
+# HumanEval-ET keeps its further asserts in the first.
+_LISTS = ("test_case_list", "test_list")
 
 
 def bundled_file() -> Path:
@@ -30,15 +33,24 @@ def parse(record: Record) -> Problem:
     entry_point = record.text("entry_point").strip()
     if not entry_point:
         raise record.error("'entry_point' is empty")
+    source = record.text("test")
+    held = set(map(str.strip, source.split("\n")))
+    further = [line for line in listed_tests(record, *_LISTS) if line.strip() not in held]
     return Problem(
         task_id=record.identifier("task_id"),
         prompt=prompt,
         prefix=prompt,
         entry_point=entry_point,
-        tests=CodeTests(source=record.text("test"), needs_check_call=True),
+        tests=CodeTests(source="\n".join([source, *further]), needs_check_call=True),
         function=entry_point.rpartition(".")[2],
         reference=prompt + solution if solution else None,
     )
 
 
-FORMAT = Format(name="HumanEval", marks=("entry_point", "test"), parse=parse, cpu_seconds=3.0)
+FORMAT = Format(
+    name="HumanEval",
+    marks=("entry_point", "test"),
+    parse=parse,
+    test_fields=("test", *_LISTS),
+    cpu_seconds=3.0,
+)

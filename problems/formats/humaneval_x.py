@@ -41,4 +41,10 @@ def parse(record: Record) -> Problem:
     )
 
 
-FORMAT = Format(name="HumanEval-X", marks=("declaration", "test"), parse=parse, cpu_seconds=5.0)
+FORMAT = Format(
+    name="HumanEval-X",
+    marks=("declaration", "test"),
+    parse=parse,
+    spare_fields=("example_test",),
+    cpu_seconds=5.0,
+)

@@ -36,6 +36,8 @@ FORMAT = Format(
     name="KodCode",
     marks=("question_id", "question", "test"),
     parse=parse,
+    id_fields=("question_id",),
+    test_fields=("test", "test_code"),
     cpu_seconds=30.0,
     needs=Needs(packages=("scipy",)),
 )

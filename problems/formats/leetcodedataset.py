@@ -36,6 +36,8 @@ FORMAT = Format(
     name="LeetCodeDataset",
     marks=("query", "completion", "entry_point", "test"),
     parse=parse,
+    test_fields=humaneval.FORMAT.test_fields,
+    spare_fields=("input_output",),
     cpu_seconds=3.0,
     environment=Environment(name="leetcodedataset", pins=("sortedcontainers==2.4.0",)),
     answers=OwnAnswers(field="response", applies=_is_the_answer),

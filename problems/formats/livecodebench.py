@@ -103,5 +103,10 @@ def _unpacks_too_far(packed: bytes) -> bool:
 
 
 FORMAT = Format(
-    name="LiveCodeBench", marks=("question_id", "public_test_cases"), parse=parse, cpu_seconds=6.0
+    name="LiveCodeBench",
+    marks=("question_id", "public_test_cases"),
+    parse=parse,
+    id_fields=("question_id",),
+    test_fields=("public_test_cases", "private_test_cases"),
+    cpu_seconds=6.0,
 )

@@ -21,4 +21,11 @@ def parse(record: Record) -> Problem:
     )
 
 
-FORMAT = Format(name="MultiPL-E", marks=("name", "prompt", "tests"), parse=parse, cpu_seconds=15.0)
+FORMAT = Format(
+    name="MultiPL-E",
+    marks=("name", "prompt", "tests"),
+    parse=parse,
+    id_fields=("name",),
+    test_fields=("tests",),
+    cpu_seconds=15.0,
+)

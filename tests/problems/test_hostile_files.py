@@ -54,14 +54,14 @@ RECORDS = [
     },
     {"id": 1, "content": "", "test": [{"input": {"stdin": "1"}, "output": {"stdout": "2"}}]},
     {"task_id": 1, "text": "", "code": "def f(): 1", "test_list": ["assert f()"], "test_imports": []},
-    {"task_id": "a", "skeleton": "", "test": "", "test_classes": ["T"], "import_statement": ["import os"]},
+    {"task_id": "a", "skeleton": "", "test": "x", "test_classes": ["T"], "import_statement": ["import os"]},
     {
         "prompt": "",
         "code_context": "def test_execution(code): 1",
         "metadata": {"problem_id": 0, "library": "a"},
     },
-    {"question_id": "a", "question": "", "test": "", "test_info": [{"function_declaration": "def f():"}]},
-    {"question_id": "a", "question": "", "test_code": "", "solution": "x"},
+    {"question_id": "a", "question": "", "test": "x", "test_info": [{"function_declaration": "def f():"}]},
+    {"question_id": "a", "question": "", "test_code": "x", "solution": "x"},
     {"task_id": "a", "prompt": "", "test": "def test_f(): pass", "reference": "x"},
 ]
 SAMPLES = [

@@ -1,0 +1,79 @@
+"""Turns the rows of a problem file into problems, and loses none of them or of their tests in silence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
+from problems.formats.format import Format, NoTestsError, is_blank
+from problems.problem import CodeTests, Problem
+
+_NAMES_TESTS = re.compile(r"(?:\w+_)?(?:tests?|test_?cases?)(?:_list|_code)?|input_output", re.IGNORECASE)
+
+
+class RowReader:
+    def __init__(self, layout: Format, parse: Callable[[Record], Problem]) -> None:
+        self._layout = layout
+        self._parse = parse
+        self._problems: dict[str, Problem] = {}
+        self._lines: dict[str, int] = {}
+        self._first_fault: InputError | None = None
+        self._unused_fields: dict[str, None] = {}
+
+    def read(self, records: Iterable[Record]) -> dict[str, Problem]:
+        """Refuses a file in which no row has tests that can be read."""
+        for position, record in enumerate(records):
+            self._add(self._numbered(record, position))
+        if self._first_fault and all(problem.why_untested for problem in self._problems.values()):
+            raise self._first_fault
+        return self._problems
+
+    def warnings(self) -> Iterator[str]:
+        layout = self._layout
+        for name in self._unused_fields:
+            yield (
+                f"The field {name!r} seems to hold tests, and they were not run: the {layout.name} format takes "
+                f"its tests from {', '.join(layout.test_fields)}. Move them there if they should count."
+            )
+
+    def _numbered(self, record: Record, position: int) -> Record:
+        layout = self._layout
+        if not layout.numbers_rows or record.first_of(*layout.id_fields):
+            return record
+        return replace(record, fields={**record.fields, layout.id_fields[0]: position})
+
+    def _add(self, record: Record) -> None:
+        problem = self._problem(record)
+        if self._problems.setdefault(problem.task_id, problem) != problem:
+            line = self._lines[problem.task_id]
+            raise record.error(f"task_id {problem.task_id!r} is that of another problem, on line {line}")
+        self._lines.setdefault(problem.task_id, record.line)
+        known = (*self._layout.test_fields, *self._layout.spare_fields)
+        for key, value in record.fields.items():
+            name = str(key).strip().casefold()
+            may_hold_tests = isinstance(value, (str, list, dict)) and not is_blank(value)
+            if name not in known and may_hold_tests and _NAMES_TESTS.fullmatch(name):
+                self._unused_fields[name] = None
+
+    def _problem(self, record: Record) -> Problem:
+        layout = self._layout
+        is_empty = all(is_blank(record.get(name)) for name in layout.test_fields)
+        cause = "it has no tests"
+        try:
+            problem = self._parse(record)
+        except InputError as error:
+            id_field = record.first_of(*layout.id_fields)
+            if id_field is None or not (is_empty or isinstance(error, NoTestsError)):
+                raise
+            # A new error, since this one's traceback would keep the whole row alive.
+            self._first_fault = self._first_fault or record.error(error.cause)
+            return Problem(
+                task_id=record.identifier(id_field),
+                prompt="",
+                tests=CodeTests(source=""),
+                why_untested=cause if is_empty else f"it has no usable tests: {error.cause}",
+            )
+        return replace(problem, why_untested=cause) if is_empty else problem
