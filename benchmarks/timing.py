@@ -41,12 +41,16 @@ def timed(
     return Timing(seconds, peak / 1000)
 
 
-def confined(folder: Path) -> list[str]:
-    """What to put before a peer's command: no network, no environment, and only `folder` to write to."""
+def confined(folder: Path, *needed: Path) -> list[str]:
+    """What to put before a peer's command: no network, no environment, and only `folder` to write to.
+
+    /tmp is hidden, but for the `needed` paths.
+    """
     return [
         *("bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--clearenv"),
         *("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run", "--tmpfs", "/tmp"),
-        *("--ro-bind", sys.prefix, sys.prefix, "--bind", str(folder), str(folder), "--chdir", str(folder)),
+        *(word for path in (sys.prefix, *map(str, needed)) for word in ("--ro-bind", path, path)),
+        *("--bind", str(folder), str(folder), "--chdir", str(folder)),
         *("--setenv", "HOME", str(folder), "--setenv", "PATH", os.defpath),
     ]
 
