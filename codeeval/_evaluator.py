@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from datetime import date
 
 from codeeval._extraction import Mode, extracted, parse_mode
 from codeeval._grading.grader import Grader
@@ -14,6 +15,7 @@ from evalbase.files.jsonl import Record
 from evalbase.stats.pass_at_k import DEFAULT_KS
 from problems.catalog import load_problems
 from problems.samples import IN_MEMORY, SampleSource, parse_sample
+from problems.selection import Where, select
 from sandbox.sandbox import Sandbox
 
 
@@ -56,6 +58,11 @@ class Evaluator:
         resume: bool = False,
         progress: bool = False,
         on_row: RowCallback | None = None,
+        where: Where | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        limit: int | None = None,
+        by: str | Iterable[str] = (),
     ) -> Score:
         """Score a file or folder of samples, or rows that have `task_id` and `completion` or `solution`.
 
@@ -66,8 +73,15 @@ class Evaluator:
             resume: Reuse the verdicts that an interrupted run with the same `output` left.
             progress: Show a progress bar on stderr.
             on_row: Called with each row of the results, in input order, once all are judged.
+            where: Score only the problems whose fields have these values, as in `{"difficulty": "easy"}`.
+                A list stands for any of its values. The samples of other problems are passed over.
+            since: Only problems whose `contest_date` is this moment or later. A day means its 00:00.
+            until: Only those whose `contest_date` is this moment or earlier.
+            limit: Only the first so many of the problems that remain.
+            by: Fields for each of whose values `Score.groups` gets a score.
         """
-        submission = submission_from(samples, self._grader.problems, output)
+        selection = select(self._grader.problems, where=where, since=since, until=until, limit=limit, by=by)
+        submission = submission_from(samples, self._grader.problems, output, selection)
         return score_all(
             self._grader,
             [submission],
@@ -79,9 +93,20 @@ class Evaluator:
             on_row=on_row,
         )[0]
 
-    def verify(self, *, progress: bool = False, on_row: RowCallback | None = None) -> Score:
-        """Score the set's own reference solutions, each as its problem's one sample."""
-        references = references_of(self._grader.problems)
+    def verify(
+        self,
+        *,
+        progress: bool = False,
+        on_row: RowCallback | None = None,
+        where: Where | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        limit: int | None = None,
+        by: str | Iterable[str] = (),
+    ) -> Score:
+        """Score the set's own reference solutions, each as its problem's one sample. `evaluate` has the rest."""
+        selection = select(self._grader.problems, where=where, since=since, until=until, limit=limit, by=by)
+        references = references_of(self._grader.problems, selection)
         return score_all(self._grader, [references], 1, progress=progress, on_row=on_row)[0]
 
     def check(self, task_id: str | int, completion: str, *, extract: Mode = "none") -> Verdict:
@@ -116,6 +141,11 @@ def evaluate(
     resume: bool = False,
     progress: bool = False,
     on_row: RowCallback | None = None,
+    where: Where | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    limit: int | None = None,
+    by: str | Iterable[str] = (),
 ) -> Score:
     """Score samples once. `Evaluator` and its `evaluate` describe the arguments."""
     with Evaluator(problems, variant=variant, timeout=timeout, memory=memory, sandbox=sandbox) as evaluator:
@@ -128,4 +158,9 @@ def evaluate(
             resume=resume,
             progress=progress,
             on_row=on_row,
+            where=where,
+            since=since,
+            until=until,
+            limit=limit,
+            by=by,
         )

@@ -132,6 +132,8 @@ class Problem:
     """A whole program that is meant to pass."""
     groups: tuple[tuple[str, str], ...] = ()
     """Fields by which the set's scores are broken down, with this problem's value of each."""
+    labels: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The short fields of its row, and any that its format keeps for writing results."""
     why_untested: str | None = None
     """If its row has no tests to judge by. It is then set aside."""
 

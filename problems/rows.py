@@ -9,6 +9,7 @@ from dataclasses import replace
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from problems.formats.format import Format, NoTestsError, is_blank
+from problems.labels import labels_in
 from problems.problem import CodeTests, Problem
 
 _NAMES_TESTS = re.compile(r"(?:\w+_)?(?:tests?|test_?cases?)(?:_list|_code)?|input_output", re.IGNORECASE)
@@ -46,12 +47,14 @@ class RowReader:
         return replace(record, fields={**record.fields, layout.id_fields[0]: position})
 
     def _add(self, record: Record) -> None:
-        problem = self._problem(record)
+        layout = self._layout
+        known = (*layout.test_fields, *layout.spare_fields)
+        kept = {name: record.optional_text(name) for name in layout.kept_fields}
+        problem = replace(self._problem(record), labels=labels_in(record, known) | kept)
         if self._problems.setdefault(problem.task_id, problem) != problem:
             line = self._lines[problem.task_id]
             raise record.error(f"task_id {problem.task_id!r} is that of another problem, on line {line}")
         self._lines.setdefault(problem.task_id, record.line)
-        known = (*self._layout.test_fields, *self._layout.spare_fields)
         for key, value in record.fields.items():
             name = str(key).strip().casefold()
             may_hold_tests = isinstance(value, (str, list, dict)) and not is_blank(value)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.text import read_text
 from problems.code_files import ID_FIELDS
-from problems.formats import apps
+from problems.formats import apps, livecodebench
 from problems.problem import CodeTests, Problem, ProblemSet
 
 UNNAMED_LIST = "generations"
@@ -34,8 +34,12 @@ _CUE_CHARS = 100
 _SHARD = re.compile(r"(.*)_(\d+)\.json")
 
 
-def one_row_each(records: Iterable[Record], problems: ProblemSet) -> Iterator[Record]:
+def one_row_each(
+    records: Iterable[Record], problems: ProblemSet, chosen: Collection[str]
+) -> Iterator[Record]:
     finder = _Finder(problems)
+    if problems.format_name == livecodebench.FORMAT.name:
+        records = _with_sorted_ids(records, problems, chosen)
     if problems.answers and problems.answers.by_line:
         records = _with_ids(records, problems, problems.answers.field)
     for position, record in enumerate(records):
@@ -82,6 +86,32 @@ def _with_ids(records: Iterable[Record], problems: ProblemSet, field: str) -> It
             f"has no id, so the file must have one line for each of the {len(ids):,} problems, in order; "
             "or give each row an 'id'"
         )
+
+
+def _with_sorted_ids(
+    records: Iterable[Record], problems: ProblemSet, chosen: Collection[str]
+) -> Iterator[Record]:
+    """LiveCodeBench's custom_evaluator takes bare lists of programs, in the order of the ids as text."""
+    bare = []
+    for record in records:
+        if record.fields.keys() == {UNNAMED_LIST}:
+            bare.append(record)
+        else:
+            yield record
+    if not bare:
+        return
+    ids = sorted(chosen if len(bare) == len(chosen) else problems.problems)
+    if len(bare) != len(ids):
+        counts = f"{len(ids):,} problems" + (
+            f" or the {len(chosen):,} chosen" if len(chosen) < len(ids) else ""
+        )
+        raise InputError(
+            f"holds {len(bare):,} lists without ids, and needs one for each of the {counts}, sorted by "
+            "question_id; or write objects with 'question_id' and 'code_list'",
+            bare[0].path,
+        )
+    for task_id, record in zip(ids, bare, strict=True):
+        yield replace(record, fields={"question_id": task_id, **record.fields})
 
 
 def read_folder(root: Path, known_ids: Container[str] = ()) -> Iterator[Record]:

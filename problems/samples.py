@@ -15,6 +15,7 @@ from problems.answers import OwnAnswers
 from problems.code_files import ID_FIELDS, read_code_file
 from problems.formats.humaneval_x import body_of
 from problems.problem import Problem, ProblemSet
+from problems.selection import Selection, described, select
 
 MAX_SAMPLE_CHARS = 16 * 2**20
 IN_MEMORY = "<samples>"
@@ -44,14 +45,24 @@ def source_name(source: SampleSource) -> str:
     return os.fspath(source) if isinstance(source, (str, os.PathLike)) else IN_MEMORY
 
 
-def read_samples(source: SampleSource, problems: ProblemSet) -> Iterator[Sample]:
-    """Stream the samples of a file or a folder, or of rows that are already in memory."""
-    is_empty = True
-    for record in sample_layouts.one_row_each(_records(source, problems), problems):
-        is_empty = False
-        yield parse_sample(record, problems)
-    if is_empty:
-        raise InputError("holds no samples", source_name(source))
+def read_samples(
+    source: SampleSource, problems: ProblemSet, selection: Selection | None = None
+) -> Iterator[Sample]:
+    """Stream the samples of a file or a folder, or of rows that are already in memory.
+
+    Those of problems that `selection` leaves out are checked, and passed over.
+    """
+    selection = selection or select(problems)
+    fault: str | None = "holds no samples"
+    for record in sample_layouts.one_row_each(_records(source, problems), problems, selection.problems):
+        sample = parse_sample(record, problems)
+        if sample.problem.task_id in selection.problems:
+            fault = None
+            yield sample
+        elif fault:
+            fault = f"holds no samples of the problems with {described(selection.settings)}"
+    if fault:
+        raise InputError(fault, source_name(source))
 
 
 def parse_sample(record: Record, problems: ProblemSet) -> Sample:

@@ -19,6 +19,7 @@ from codeeval._scoring.summary import summary
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.cli.terminal import printable
 from problems.catalog import load_problems
+from problems.selection import parse_where, select
 from sandbox.sandbox import Sandbox
 
 
@@ -29,6 +30,11 @@ def evaluate(
     ],
     problems: options.Problems = "humaneval",
     variant: options.Variant = None,
+    where: options.Where = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    limit: options.Limit = None,
+    by: options.By = None,
     k: options.K = "1,10,100",
     extract: Annotated[
         str,
@@ -66,7 +72,15 @@ def evaluate(
         Sandbox(**sandbox_flags) as sandbox,
     ):
         grader = Grader(load_problems(problems, variant), sandbox, timeout, memory)
-        submissions = submissions_from(samples, grader.problems, output)
+        selection = select(
+            grader.problems,
+            where=parse_where(where or ()),
+            since=since,
+            until=until,
+            limit=limit,
+            by=by or (),
+        )
+        submissions = submissions_from(samples, grader.problems, output, selection)
         scores = score_all(
             grader, submissions, k, extract=extract, skip_broken=skip_broken, resume=resume, progress=True
         )

@@ -20,6 +20,7 @@ from evalbase.cli.exits import reporting_errors
 from evalbase.errors import InputError
 from evalbase.stats.pass_at_k import parse_ks
 from problems.catalog import load_problems
+from problems.selection import parse_where, select
 from sandbox.sandbox import Sandbox
 
 
@@ -40,8 +41,12 @@ def generate(
     ] = None,
     problems: options.Problems = "humaneval",
     variant: options.Variant = None,
+    where: options.Where = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    limit: options.Limit = None,
+    by: options.By = None,
     tasks: Annotated[list[str] | None, Option(metavar="ID,...", help="Only these problems.")] = None,
-    limit: Annotated[int | None, Option(metavar="N", help="Only the first N problems.")] = None,
     n: Annotated[int, Option("--n", "-n", metavar="N", help="Samples for each problem.")] = 1,
     temperature: Annotated[float | None, Option(metavar="T", help="By default, the model's own.")] = None,
     top_p: Annotated[float | None, Option(metavar="P", help="By default, the model's own.")] = None,
@@ -107,11 +112,13 @@ def generate(
             extra=parse_extra(extra),
         )
         problem_set = load_problems(problems, variant)
+        # The limit is on what is asked for. All of the file is scored, since it may hold an earlier run's samples.
+        selection = select(problem_set, where=parse_where(where or ()), since=since, until=until, by=by or ())
         order = Order(
             recipe=recipe,
             problems=problem_set.name,
             prompts=make_prompts(problem_set, kind, choose_template(template, template_file)),
-            tasks=select_tasks(problem_set, tasks or (), limit),
+            tasks=select_tasks(problem_set, selection, tasks or (), limit),
             n=n,
         )
         # A mistake in these flags should show before the model is paid for.
@@ -132,10 +139,13 @@ def generate(
         if grader is None:
             scoring = ["codeeval", "evaluate", str(done.path), "--problems", problems, "--extract", mode]
             scoring += ["--variant", variant] if variant else []
+            flags = {"--where": where, "--since": [since], "--until": [until], "--by": by}
+            for flag, values in flags.items():
+                scoring += [word for value in values or () if value for word in (flag, value)]
             scoring += ["--skip-broken"] if skip_broken else []
             print(f"Score it with: {shlex.join(scoring)}")
         else:
-            submissions = submissions_from([done.path], problem_set, None)
+            submissions = submissions_from([done.path], problem_set, None, selection)
             scores = score_all(
                 grader, submissions, ks, extract=mode, skip_broken=skip_broken, resume=resume, progress=True
             )

@@ -31,3 +31,22 @@ Memory = Annotated[
 ]
 K = Annotated[str, Option("--k", "-k", metavar="K,...", help="Which pass@k to give.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line, and nothing else on stdout.")]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        metavar="FIELD=VALUE",
+        help="Only the problems whose row has this value. Repeat it for another field, or for another value.",
+    ),
+]
+Since = Annotated[
+    str | None, Option(metavar="DATE", help="Only problems whose contest_date is this day's 00:00 or later.")
+]
+Until = Annotated[
+    str | None,
+    Option(metavar="DATE", help="Only problems whose contest_date is this day's 00:00 or earlier."),
+]
+Limit = Annotated[int | None, Option(metavar="N", help="Only the first N of the problems that remain.")]
+By = Annotated[
+    list[str] | None,
+    Option(metavar="FIELD", help="Also give a score for each value of this field. Repeatable."),
+]

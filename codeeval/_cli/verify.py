@@ -12,6 +12,7 @@ from codeeval._evaluator import Evaluator
 from codeeval._grading.verdict import verdict_from_fields
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.cli.terminal import printable
+from problems.selection import parse_where
 from sandbox.outcome import Status
 from sandbox.sandbox import Sandbox
 
@@ -20,6 +21,11 @@ from sandbox.sandbox import Sandbox
 def verify(
     problems: options.Problems = "humaneval",
     variant: options.Variant = None,
+    where: options.Where = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    limit: options.Limit = None,
+    by: options.By = None,
     timeout: options.Timeout = None,
     memory: options.Memory = None,
     *,
@@ -37,7 +43,15 @@ def verify(
         Sandbox(**sandbox_flags) as sandbox,
     ):
         evaluator = Evaluator(problems, variant=variant, timeout=timeout, memory=memory, sandbox=sandbox)
-        score = evaluator.verify(progress=True, on_row=_name_failure)
+        score = evaluator.verify(
+            progress=True,
+            on_row=_name_failure,
+            where=parse_where(where or ()),
+            since=since,
+            until=until,
+            limit=limit,
+            by=by or (),
+        )
         print_scores([score], as_json)
     if set(score.statuses) != {Status.PASSED}:
         raise SystemExit(Exit.GATE_FAILED)

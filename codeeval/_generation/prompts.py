@@ -13,6 +13,7 @@ from evalbase.errors import InputError
 from evalbase.files.jsonl import to_line
 from evalbase.files.text import read_text
 from problems.problem import Problem, ProblemSet
+from problems.selection import Selection, described
 
 _FIELD = re.compile(r"\{(prompt|function)\}")
 _COMPLETE_CODE = (
@@ -56,14 +57,18 @@ def make_prompts(problems: ProblemSet, api: Api, template: str | None) -> Prompt
     return Prompts(by_task, sorted(set(templates.values())))
 
 
-def select_tasks(problems: ProblemSet, wanted: Sequence[str], limit: int | None) -> list[str]:
+def select_tasks(
+    problems: ProblemSet, selection: Selection, wanted: Sequence[str], limit: int | None
+) -> list[str]:
     """Each of `wanted` may list several ids, with commas between them. Problems without tests are left out."""
     if limit is not None and limit < 1:
         raise InputError(f"--limit must be at least 1, not {limit}")
     named = [_find(problems, name) for names in wanted for name in names.split(",") if name.strip()]
     if wanted and not named:
         raise InputError("--tasks names no problem")
-    tasks = list(dict.fromkeys(named or problems.problems))[:limit]
+    tasks = [task for task in dict.fromkeys(named or problems.problems) if task in selection.problems][:limit]
+    if not tasks:
+        raise InputError(f"--tasks names no problem with {described(selection.settings)}")
     tasks = [task_id for task_id in tasks if not problems.problems[task_id].why_untested]
     if not tasks:
         raise InputError("none of the chosen problems has tests", problems.name)

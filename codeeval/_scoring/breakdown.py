@@ -8,16 +8,22 @@ from collections.abc import Sequence
 from codeeval._scoring.tally import Tally
 from evalbase.stats.estimates import Estimate, clustered_mean
 from evalbase.stats.pass_at_k import pass_at_k
+from problems.labels import values_of
 from problems.problem import ProblemSet, UnitTests
+from problems.selection import Selection
+
+_NO_VALUE = "(none)"
 
 Groups = dict[str, dict[str, dict[str, float]]]
 """Such as `groups["library"]["Pandas"]["pass@1"]`."""
 
 
-def group_scores(problems: ProblemSet, tally: Tally, ks: Sequence[int]) -> Groups:
+def group_scores(selection: Selection, tally: Tally, ks: Sequence[int]) -> Groups:
     members: dict[tuple[str, str], list[str]] = defaultdict(list)
     for task in tally.scored_tasks():
-        for group in problems.problems[task].groups:
+        problem = selection.problems[task]
+        asked = ((name, value) for name in selection.by for value in values_of(problem, name) or [_NO_VALUE])
+        for group in {*problem.groups, *asked}:
             members[group].append(task)
     runnable = set(tally.runnable_tasks())
     groups: Groups = {}

@@ -32,6 +32,7 @@ from evalbase.files.jsonl import to_line
 from evalbase.stats.pass_at_k import Ks, parse_ks
 from problems.problem import ProblemSet
 from problems.samples import Sample, SampleSource, read_samples, source_name
+from problems.selection import Selection, select
 
 RowCallback = Callable[[dict[str, Any]], object]
 
@@ -47,35 +48,43 @@ class Submission:
     name: str
     samples: Iterable[Sample]
     output: Path | None = None
+    selection: Selection | None = None
+    """By default the whole set."""
 
 
 def submission_from(
-    source: SampleSource, problems: ProblemSet, output: str | os.PathLike[str] | None
+    source: SampleSource,
+    problems: ProblemSet,
+    output: str | os.PathLike[str] | None,
+    selection: Selection | None = None,
 ) -> Submission:
     return Submission(
         source_name(source),
-        read_samples(source, problems),
+        read_samples(source, problems, selection),
         None if output is None else Path(output).expanduser(),
+        selection,
     )
 
 
-def submissions_from(files: Sequence[Path], problems: ProblemSet, output: str | None) -> list[Submission]:
+def submissions_from(
+    files: Sequence[Path], problems: ProblemSet, output: str | None, selection: Selection | None = None
+) -> list[Submission]:
     """Each file's results go beside it, as human-eval's do, unless `output` names another file or a folder."""
     if output is not None and len(files) == 1 and not names_folder(output):
-        return [submission_from(files[0], problems, output)]
+        return [submission_from(files[0], problems, output, selection)]
     folder = None if output is None else Path(output).expanduser()
-    return [submission_from(file, problems, results_path(file, folder)) for file in files]
+    return [submission_from(file, problems, results_path(file, folder), selection) for file in files]
 
 
-def references_of(problems: ProblemSet) -> Submission:
+def references_of(problems: ProblemSet, selection: Selection | None = None) -> Submission:
     samples = [
         Sample(problem, problem.reference, True, {"task_id": problem.task_id})
-        for problem in problems.problems.values()
+        for problem in (selection or problems).problems.values()
         if problem.reference and not problem.why_untested
     ]
     if not samples:
         raise InputError("has no reference solutions to verify", problems.name)
-    return Submission("reference solutions", samples)
+    return Submission("reference solutions", samples, selection=selection)
 
 
 def score_all(
@@ -137,8 +146,9 @@ def _score(
     on_row: RowCallback | None,
 ) -> Score:
     tally, own = Tally(), grader.problems.answers
-    settings = settings_of(grader, mode, skip_broken)
-    shared = {SCORED_WITH: {**settings, "problems_total": len(grader.problems.problems)}}
+    selection = submission.selection or select(grader.problems)
+    settings = settings_of(grader, mode, skip_broken, selection)
+    shared = {SCORED_WITH: {**settings, "problems_total": len(selection.problems)}}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
     output, entries = submission.output, []
@@ -169,6 +179,7 @@ def _score(
         name=submission.name,
         distinct_programs=part.distinct_programs,
         output=output,
+        selection=selection,
     )
     if output is not None and in_their_layout:
         bigcodebench_files.write_files(output, entries, score)

@@ -13,6 +13,7 @@ from codeeval._scoring.caveats import caveats
 from codeeval._scoring.standing import Fault, Standing
 from codeeval._scoring.tally import Tally
 from evalbase.stats.estimates import Estimate
+from problems.selection import Selection, select
 from sandbox.outcome import Status
 
 SCORE_FORMAT = 1
@@ -32,6 +33,7 @@ class Score:
     distinct_programs: int
     problems_scored: int
     problems_total: int
+    """In the set, or in the part of it that the filters chose."""
     statuses: Mapping[Status, int]
     unsealed: int
     """How many samples shared a process with their tests."""
@@ -53,7 +55,7 @@ class Score:
     method_pass_at_k: Mapping[int, Estimate] = field(default_factory=dict)
     """For ClassEval, over the test classes of all problems."""
     groups: Mapping[str, Mapping[str, Mapping[str, float]]] = field(default_factory=dict)
-    """For sets such as DS-1000, as in `groups["library"]["Pandas"]`: pass@k, `problems` and `runnable`."""
+    """By the set's own groups and by `by`, as in `groups["library"]["Pandas"]`: pass@k, `problems` and `runnable`."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -94,12 +96,13 @@ def named_estimates(score: Score) -> dict[str, Estimate]:
     return {f"{kind}pass@{k}": estimate for kind, each in kinds.items() for k, estimate in each.items()}
 
 
-def settings_of(grader: Grader, extract: str, skip_broken: bool) -> dict[str, Any]:
+def settings_of(grader: Grader, extract: str, skip_broken: bool, selection: Selection) -> dict[str, Any]:
     problems = grader.problems
     return {
         "problems": problems.name,
         "problems_sha256": problems.sha256(),
         **({"variant": problems.variant} if problems.variant else {}),
+        **({"filter": dict(selection.settings)} if selection.settings else {}),
         "extract": extract,
         **({"skip_broken": True} if skip_broken else {}),
         **grader.conditions(),
@@ -116,8 +119,10 @@ def score_of(
     name: str,
     distinct_programs: int,
     output: Path | None = None,
+    selection: Selection | None = None,
 ) -> Score:
-    for task, problem in grader.problems.problems.items():
+    selection = selection or select(grader.problems)
+    for task, problem in selection.problems.items():
         if problem.why_untested:  # named even if it has no samples
             tally.standings.setdefault(task, Standing(Fault.SET_ASIDE, problem.why_untested))
     estimates, left_out = tally.estimates(ks)
@@ -129,13 +134,13 @@ def score_of(
         samples=tally.attempts.total(),
         distinct_programs=distinct_programs,
         problems_scored=len(tally.scored_tasks()),
-        problems_total=len(grader.problems.problems),
+        problems_total=len(selection.problems),
         statuses=dict(tally.statuses.most_common()),
         unsealed=tally.unsealed,
         common_failures=tally.common_failures(),
         missing_modules=tally.missing_modules(),
         warnings=tuple(map(str, caveats(grader, tally))),
-        settings=settings_of(grader, extract, skip_broken),
+        settings=settings_of(grader, extract, skip_broken, selection),
         output=output,
         withheld=tally.why_withheld() is not None,
         broken_problems=tally.causes(Fault.BROKEN, Fault.SET_ASIDE),
@@ -144,5 +149,5 @@ def score_of(
         if grader.problems.references_may_fail
         else {},
         method_pass_at_k=method_estimates(grader.problems, tally, list(estimates)),
-        groups=group_scores(grader.problems, tally, list(estimates)),
+        groups=group_scores(selection, tally, list(estimates)),
     )

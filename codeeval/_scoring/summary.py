@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from codeeval._scoring.score import Score, named_estimates
 from evalbase.cli.terminal import printable, table
 from evalbase.text import excerpt, listed
+from problems.selection import described
 from sandbox.outcome import Status
 
 _SHOWN = 5
@@ -41,6 +42,8 @@ def _settings(score: Score) -> str:
         parts.append(f"backend {settings['backend']}")
     if "variant" in settings:
         parts.append(f"variant {settings['variant']}")
+    if "filter" in settings:
+        parts.append(described(settings["filter"]))
     if settings["extract"] != "none":
         parts.append(f"extract {settings['extract']}")
     return printable(" | ".join([settings["problems"], *parts]))

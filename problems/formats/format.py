@@ -44,6 +44,8 @@ class Format:
     """Those whose tests are run. A row is set aside if they are all empty."""
     spare_fields: tuple[str, ...] = ()
     """Those that repeat its tests, or that the set's own harness leaves out. Any other is named in a warning."""
+    kept_fields: tuple[str, ...] = ()
+    """Long texts that the set's own results files repeat."""
     cpu_seconds: float
     memory_bytes: int | None = None
     caveat: Callable[[list[Problem]], str | None] = lambda problems: None

@@ -12,6 +12,7 @@ from evalbase.files.jsonl import Record
 from problems.formats.format import (
     Format,
     declared_tolerance,
+    groups_of,
     method_or_function,
     require_pairs,
     stdio_examples,
@@ -23,6 +24,7 @@ _MAX_UNPACKED_BYTES = 2**30
 _PIECE_BYTES = 2**14
 _BEST_ZLIB_RATIO = 1032
 _MAX_PICKLE_STEPS = 10
+_GROUPS = ("difficulty", "platform")
 _MODULES = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
     *("itertools", "functools", "operator", "io", "sys", "json"),
@@ -63,6 +65,7 @@ def parse(record: Record) -> Problem:
         function=function or None,
         preamble=_PREAMBLE,
         tests=tests,
+        groups=groups_of({name: record.get(name) for name in _GROUPS}, *_GROUPS),
         reference=record.optional_text("canonical_solution"),
     )
 
@@ -106,6 +109,7 @@ FORMAT = Format(
     name="LiveCodeBench",
     marks=("question_id", "public_test_cases"),
     parse=parse,
+    kept_fields=("question_content", "starter_code"),
     id_fields=("question_id",),
     test_fields=("public_test_cases", "private_test_cases"),
     cpu_seconds=6.0,
