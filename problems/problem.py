@@ -90,6 +90,8 @@ class StdioExamples:
     """Numbers may also differ by less than this."""
     spelling_counts: bool = True
     """Whether letter case and leading zeros tell words apart."""
+    folds_yes_and_no: bool = False
+    """Whether those two words may be in any letter case, as on Codeforces."""
     checker: str | None = None
     """Defines `check(input, expected, actual)`, which takes the place of comparing."""
     any_exit_code: bool = False

@@ -43,6 +43,8 @@ class Checker:
 
     def objection(self, given: str, expected: str, printed: str) -> str | None:
         """None if it accepts, an empty text if it declines, and otherwise how it ended."""
+        if printed == expected:
+            return None
         outcome = self._run(given, expected, printed)
         if not outcome.passed:
             return (

@@ -63,14 +63,18 @@ class PreparedCode(PreparedProblem):
         self.flaw = self._vet()
 
     def judge(self, program: str) -> Verdict:
-        run = self._judge(program, self._limits, self.sealed, self.usual_seconds or 0)
+        run = self._attempt(program, self.sealed)
         if sends_code(run.verdict) and self.usual_seconds is None:
             # Without a reference, only a program that gets this far shows that the tests cannot be sealed.
             is_the_tests = may_send_code(self._source, self._names)
-            return self._judge(program, self._limits, False).verdict if is_the_tests else run.verdict
+            return self._attempt(program, False).verdict if is_the_tests else run.verdict
         if run.verdict.passed is None:
             return self._blame(program, run.verdict)
         return self._beside_plain_python(program, run) if self.sealed else run.verdict
+
+    def _attempt(self, program: str, sealed: bool) -> Run:
+        """The run that gives a sample its verdict."""
+        return self._judge(program, self._limits, sealed, self.usual_seconds or 0)
 
     def _judge(self, program: str, limits: Limits, sealed: bool, usual_seconds: float = math.inf) -> Run:
         tests = self._tests[sealed]
@@ -80,7 +84,7 @@ class PreparedCode(PreparedProblem):
     def _run(self, tests: Tests, source: str, limits: Limits) -> Run:
         """The ordinary run: one program against the tests, in the sandbox."""
         outcome = run_job(self._sandbox, Job(source, limits, tests))
-        return Run(verdict_from(outcome, sealed=tests.sealed), report_in(outcome))
+        return Run(verdict_from(outcome, sealed=tests.sealed), report_in(outcome), outcome.results)
 
     def _beside_plain_python(self, program: str, run: Run) -> Verdict:
         """Where a sealed verdict may not be plain Python's, an unsealed run checks it.
@@ -88,7 +92,7 @@ class PreparedCode(PreparedProblem):
         That run can take a pass away. It never gives one, since the sample may be cheating, but the verdict says so.
         """
         verdict, difference = run.verdict, run.report.get("difference")
-        if not self._may_differ(program, run):
+        if not ((verdict.passed or self.explains_failures) and self._may_differ(program, run)):
             return verdict
         # The tests' own time now counts as the program's.
         seconds = limits_as_dict(self._limits)["wall_seconds"]

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from codeeval._grading.asserts import PreparedAsserts, split_asserts
 from codeeval._grading.budget import AUTO, make_budget
 from codeeval._grading.code import PreparedCode
 from codeeval._grading.examples import PreparedCalls, PreparedScript
@@ -51,8 +52,8 @@ class Grader:
     ) -> None:
         """Without `refuses_flawed`, the caller must look at each problem's `flaw` itself.
 
-        With `counts_cases` a program runs on all inputs of a stdin or call-based problem, even after one fails,
-        and its verdict has `tests_passed` and `tests_total`.
+        With `counts_cases` a program runs on all inputs of a stdin or call-based problem, or all of a list of
+        asserts, even after one fails, and its verdict has `tests_passed` and `tests_total`.
         """
         self._counts_cases = counts_cases
         self._refuses_flawed = refuses_flawed
@@ -104,6 +105,8 @@ class Grader:
         if isinstance(tests, CodeTests):
             if not needs_runner(tests.source, tests.needs_check_call):
                 source = for_import(tests.source, ["check"] if tests.needs_check_call else [])
+                if self._counts_cases and not tests.needs_check_call and (asserts := split_asserts(source)):
+                    return PreparedAsserts(sandbox, problem, source, asserts, budget)
                 return PreparedCode(sandbox, problem, source, budget, calls_check=tests.needs_check_call)
             tests = as_unit_tests(tests, problem.entry_point)
         if isinstance(tests, UnitTests):

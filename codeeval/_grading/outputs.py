@@ -12,6 +12,7 @@ from problems.problem import StdioExamples
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
 _WHOLE = re.compile(r"[+-]?\d+", re.ASCII)
 _PADDED = re.compile(r"[+-]?0\d+", re.ASCII)
+_YES, _NO = (re.compile(rf"\b{word}\b", re.ASCII | re.IGNORECASE) for word in ("yes", "no"))
 _ANY_SIZE = Context(Emax=MAX_EMAX)
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -19,6 +20,8 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 def outputs_match(actual: str, expected: str, rules: StdioExamples) -> bool:
     if not rules.spelling_counts:
         actual, expected = actual.translate(_ASCII_LOWER), expected.translate(_ASCII_LOWER)
+    elif rules.folds_yes_and_no:
+        actual, expected = (_NO.sub("NO", _YES.sub("YES", text)) for text in (actual, expected))
     if rules.layout == "words":
         return _words_match(actual.split(), expected.split(), rules)
     actual_lines, expected_lines = actual.strip().split("\n"), expected.strip().split("\n")

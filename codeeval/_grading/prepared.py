@@ -20,7 +20,7 @@ from sandbox.limits import Limits
 # What a reference decides must not depend on the user's time limit.
 _REFERENCE_SECONDS = 20.0
 _FUTURE_IMPORT = re.compile(r"(?:^|;)[ \t]*from[ \t]+__future__\b", re.MULTILINE)
-_NUMPY_NAME = re.compile(r"\b(?:np|numpy)\b")
+_NAMES_BY_LIBRARY = {"numpy": r"\b(?:np|numpy)\b", "sortedcontainers": r"\bSorted(?:Dict|List|Set)\b"}
 
 
 class Run(NamedTuple):
@@ -45,6 +45,8 @@ class PreparedProblem(ABC):
     """If the problem cannot judge: the cause and its remedy."""
     is_weak: bool = False
     """Whether an answer that does nothing passes, though the tests do fail other programs."""
+    explains_failures: bool = True
+    """Whether a program that has failed may run again, only to learn more about why."""
 
     @property
     def usual_seconds(self) -> float | None:
@@ -83,8 +85,14 @@ def generous(limits: Limits) -> Limits:
 
 
 def preamble_for(problem: Problem, program: str) -> str:
-    """numpy is left out where it is not used, since an interpreter may lack it."""
-    return "\n".join(line for line in problem.preamble if "numpy" not in line or _NUMPY_NAME.search(program))
+    """A library is left out where it is not used, since an interpreter may lack it."""
+    return "\n".join(
+        line
+        for line in problem.preamble
+        if all(
+            library not in line or re.search(names, program) for library, names in _NAMES_BY_LIBRARY.items()
+        )
+    )
 
 
 def with_preamble(problem: Problem, program: str) -> str:

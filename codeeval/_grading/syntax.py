@@ -8,6 +8,7 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 from sandbox.locks import ForkSafeLock
 
@@ -45,6 +46,16 @@ def globals_of(source: str) -> tuple[frozenset[str], frozenset[str]] | None:
         frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced()),
         frozenset(symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()),
     )
+
+
+def literal_of(text: str) -> Any:
+    """The value that Python prints so. Raises ValueError if there is none."""
+    try:
+        with _parsing:
+            tree = ast.parse(text.strip(), _FILE_NAME, "eval")
+        return ast.literal_eval(tree)
+    except (*_UNREADABLE, TypeError, OverflowError):
+        raise ValueError("not a Python literal") from None
 
 
 def name_of(node: ast.AST) -> str:

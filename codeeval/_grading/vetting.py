@@ -22,6 +22,7 @@ PASSES_IDLE = (
     "its tests pass a program that does nothing; add a test that only a right program passes, "
     "and see that every test is called"
 )
+NEVER_CALLED = "and never call it"
 
 _RUNNERS_PREFIXES = ("test", "setup", "teardown", "pytest_")
 _DISPLAYS = (ast.Dict, ast.List, ast.Set, ast.Tuple)
@@ -109,7 +110,7 @@ def uncalled(tests: str, subjects: set[str]) -> str | None:
             continue
         is_test = node.name == "check" or not (node.args.args or subjects.isdisjoint(names_in(node)))
         if is_test and has_asserts(node):
-            return f"its tests define {node.name}() and never call it; call it, or name it test_{node.name}"
+            return f"its tests define {node.name}() {NEVER_CALLED}; call it, or name it test_{node.name}"
     return None
 
 

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from codeeval._extraction import extracted, parse_mode
 from codeeval._grading.scheduler import Scheduler
-from codeeval._grading.verdict import Verdict
-from codeeval._rewards.tasks import Options, Task, task_in_row, task_in_set
-from evalbase.errors import InputError
-from problems.samples import MAX_SAMPLE_CHARS, Sample
-from sandbox.outcome import Status
+from codeeval._rewards.cache import task_in_row, task_in_set
+from codeeval._rewards.faults import Fault
+from codeeval._rewards.options import Options
+from codeeval._rewards.skipping import count_skipped
+from codeeval._rewards.task import Task
+from problems.samples import MAX_SAMPLE_CHARS
 from sandbox.sandbox import Sandbox
 
-_Attempt = tuple[Task, str]
+_TOO_LONG = Fault("unreadable", f"the answer is longer than the limit of {MAX_SAMPLE_CHARS:,} characters")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,67 +25,89 @@ class Answer:
     text: str
     label: str
     """How errors name its row."""
-    row: Mapping[str, Any]
+    row: Mapping[str, Any] | Fault
     """Holds the tests, or only a `task_id` if there is a `problem_set`."""
     problem_set: str | None = None
 
 
 def rewards_for(answers: Sequence[Answer], options: Options) -> list[float]:
-    """Every problem is checked before the first answer runs, and each distinct program runs once."""
+    """For a trainer that needs a number for each. All answers to a skipped row get 0.0, and so no advantage."""
+    return [
+        0.0 if isinstance(each, Fault) else each for each in outcomes_for(answers, options, is_mixed=False)
+    ]
+
+
+def outcomes_for(answers: Sequence[Answer], options: Options, *, is_mixed: bool) -> list[float | Fault]:
+    """A fault is raised, or with `skip_broken` warned of. In a mixed set, a row that is not about code is neither.
+
+    Every problem is checked before the first answer runs.
+    """
     sandbox = Sandbox.shared(options.workers)
-    attempts = [_attempt(answer, sandbox, options) for answer in answers]
-    labels = {task: answer.label for (task, _), answer in zip(attempts, answers, strict=True)}
     scheduler = Scheduler(sandbox.workers)
-    scheduler.run(labels.items(), Task.vet)
-    verdicts = scheduler.run(attempts, lambda task, program: task.judge(task.problem, program, labels[task]))
-    for task, program in dict.fromkeys(attempts):
-        _hint(verdicts[task][program])
-    cases = (
-        (task, (number, program))
-        for task, program in attempts
-        if verdicts[task][program].status not in (Status.PASSED, Status.SYNTAX_ERROR)
-        for number in range(len(task.cases))
-    )
-    by_case = scheduler.run(cases, lambda task, case: task.judge(task.cases[case[0]], case[1], labels[task]))
 
-    def reward(task: Task, program: str) -> float:
-        verdict = verdicts[task][program]
-        if verdict.passed:
-            return 1.0
-        if options.partial_credit and verdict.tests_total:
-            return _share(verdict.tests_passed or 0, verdict.tests_total)
-        if (0, program) not in by_case.get(task, ()):
-            return 0.0
-        passes = (by_case[task][number, program].passed for number in range(len(task.cases)))
-        return _share(sum(map(bool, passes)), len(task.cases))
+    def refusals(outcomes: Sequence[object]) -> list[tuple[str, Fault]]:
+        found = [
+            (answer.label, each)
+            for answer, each in zip(answers, outcomes, strict=True)
+            if isinstance(each, Fault) and not (is_mixed and each.kind == "not_code")
+        ]
+        if found and not options.skip_broken:
+            raise found[0][1].error(found[0][0])
+        return found
 
-    return [reward(*attempt) for attempt in attempts]
+    tasks = [_task_for(answer, sandbox, options) for answer in answers]
+    refusals(tasks)
+    tasks = _vetted(tasks, answers, scheduler)
+    refusals(tasks)
+    outcomes = _judged(tasks, answers, scheduler)
+    skipped = refusals(outcomes)
+    if options.skip_broken:
+        count_skipped(skipped, len(answers))
+    return outcomes
 
 
-def _attempt(answer: Answer, sandbox: Sandbox, options: Options) -> _Attempt:
-    try:
-        if len(answer.text) > MAX_SAMPLE_CHARS:
-            raise InputError(f"the answer is longer than the limit of {MAX_SAMPLE_CHARS:,} characters")
-        if answer.problem_set is None:
-            task = task_in_row(answer.row, sandbox, options)
-        else:
-            task = task_in_set(answer.problem_set, answer.row["task_id"], sandbox, options)
-    except InputError as error:
-        raise InputError(error.cause if answer.problem_set is None else str(error), answer.label) from None
-    [sample] = extracted([Sample(task.problem, answer.text, False, {})], parse_mode(options.extract))
-    return task, sample.program
+def _task_for(answer: Answer, sandbox: Sandbox, options: Options) -> Task | Fault:
+    if isinstance(answer.row, Fault):
+        return answer.row
+    if len(answer.text) > MAX_SAMPLE_CHARS:
+        return _TOO_LONG
+    if answer.problem_set is None:
+        return task_in_row(answer.row, sandbox, options)
+    return task_in_set(answer.problem_set, answer.row["task_id"], sandbox, options)
 
 
-def _share(passed: int, total: int) -> float:
-    """Of a program that has failed the tests as a whole, and so never earns all the credit."""
-    return min(passed, total - 1) / total
+def _vetted(tasks: list[Task | Fault], answers: Sequence[Answer], scheduler: Scheduler) -> list[Task | Fault]:
+    """A task that cannot give rewards becomes its fault."""
+    pairs = zip(tasks, answers, strict=True)
+    new = {task: answer.label for task, answer in pairs if isinstance(task, Task) and task.faults is None}
+    scheduler.run(new.items(), lambda task, _: task.vet())
+    for task, label in new.items():
+        for fault in () if _refusal(task) else task.vet():
+            warnings.warn(f"{label}: {fault.cause}", stacklevel=1)
+    return [task if isinstance(task, Fault) else _refusal(task) or task for task in tasks]
 
 
-def _hint(verdict: Verdict) -> None:
-    # The module's name stays out: a model invents names without end, and Python remembers each warning.
-    if verdict.missing_module:
-        warnings.warn(
-            "An answer imports a module that the sandbox lacks, and fails. Answers see the standard library and "
-            "numpy; CODEEVAL_PACKAGES names more.",
-            stacklevel=1,
-        )
+def _refusal(task: Task) -> Fault | None:
+    return next((fault for fault in task.vet() if fault.raises), None)
+
+
+def _judged(
+    tasks: list[Task | Fault], answers: Sequence[Answer], scheduler: Scheduler
+) -> list[float | Fault]:
+    """A fault that one answer brings to light holds for all of that row's, so that none gains by it."""
+    program_in = functools.cache(Task.program_in)
+    attempts = [
+        task if isinstance(task, Fault) else (task, program_in(task, answer.text))
+        for task, answer in zip(tasks, answers, strict=True)
+    ]
+    rewards = scheduler.run((each for each in attempts if not isinstance(each, Fault)), Task.reward)
+    faults = {
+        task: reward
+        for task, each in rewards.items()
+        for reward in each.values()
+        if isinstance(reward, Fault)
+    }
+    return [
+        each if isinstance(each, Fault) else faults.get(each[0]) or rewards[each[0]][each[1]]
+        for each in attempts
+    ]

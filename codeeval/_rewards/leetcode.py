@@ -3,6 +3,14 @@
 The set keeps these in its `prompt` column, which a trainer replaces with the words that the model is shown.
 """
 
+from dataclasses import replace
+
+from problems.formats import leetcodedataset
+
+# Under its harness's 3 s some of the set's own references fail, and right answers would be punished.
+FORMAT = replace(leetcodedataset.FORMAT, cpu_seconds=10.0)
+# Only an answer that uses one of these pays for its import.
+PREAMBLE = ("import numpy as np", "from sortedcontainers import SortedDict, SortedList, SortedSet")
 # `pow` is imported last, so that it is not math's or operator's.
 PRELUDE = """\
 import bisect, collections, datetime, functools, heapq, itertools, math, random, re, string
@@ -54,6 +62,14 @@ def is_same_tree(one, other):
     if not one or not other:
         return not one and not other
     return one.val == other.val and is_same_tree(one.left, other.left) and is_same_tree(one.right, other.right)
+
+
+"""
+# DeepCoder's grader gives a few more names, and there `bisect` is the module.
+DEEPCODER_PRELUDE = f"""\
+{PRELUDE}import bisect, copy, io, operator, os, sys
+from copy import deepcopy
+from random import randrange, shuffle
 
 
 """

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from codeeval._extraction import Mode
-from codeeval._rewards.grading import Answer, rewards_for
-from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, has_tests, text_of
-from codeeval._rewards.tasks import Options, problem_set
+from codeeval._rewards.cache import problem_set
+from codeeval._rewards.faults import Fault
+from codeeval._rewards.grading import Answer, outcomes_for
+from codeeval._rewards.options import Options
+from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, fields_of, has_tests, text_of
 from evalbase.errors import InputError
 
 
@@ -25,6 +27,7 @@ class CodeReward:
         extract: "chat" finds the code in an answer, "stop" cuts a base model's continuation, "none" runs the text.
         partial_credit: Give the fraction of cases passed, where a problem's cases can be counted.
         allow_unsealed: Accept problems whose tests must share the answer's process, where it can forge a pass.
+        skip_broken: Give None for a row that is wrong, with a warning that counts them, and go on.
         timeout: CPU seconds, or "auto". By default CODEEVAL_TIMEOUT, or else the limit of the problem's format.
         memory: Bytes, or a size such as "512M". By default CODEEVAL_MEMORY, or else 2 GiB.
         workers: Programs at once in each process. By default CODEEVAL_WORKERS, or else one for each core.
@@ -37,6 +40,7 @@ class CodeReward:
         extract: Mode = "chat",
         partial_credit: bool = False,
         allow_unsealed: bool = False,
+        skip_broken: bool = False,
         timeout: float | str | None = None,
         memory: int | str | None = None,
         workers: int | None = None,
@@ -48,6 +52,7 @@ class CodeReward:
             extract=extract,
             partial_credit=partial_credit,
             allow_unsealed=allow_unsealed,
+            skip_broken=skip_broken,
             timeout=timeout,
             memory=memory,
             workers=workers,
@@ -58,27 +63,33 @@ class CodeReward:
     def __call__(
         self, prompts: Sequence[Any] | None = None, completions: Sequence[Any] | None = None, **columns: Any
     ) -> list[float | None]:
-        """One reward for each completion. None, which TRL reads as "does not apply", for a row without tests."""
+        """One reward for each completion. None, which TRL reads as "does not apply", for a row not about code."""
         if completions is None:
             raise TypeError("pass the answers by keyword: reward(completions=[...], task_id=[...])")
         name = self._options.problems
         given = {**columns, "prompt": columns.get("prompt") if prompts is None else prompts}
         wanted = COLUMNS if name is None else {"task_id"}
         table = {key: values for key, values in given.items() if key in wanted and values is not None}
-        if "public_test_cases" not in table:
-            table.pop("metadata", None)  # LiveCodeBench's names the function; another set's may hold anything
         _check_columns(table, len(completions), name)
         answers = {}
         for index, completion in enumerate(completions):
-            row = {key: values[index] for key, values in table.items()}
-            if row.get("prompt") is not None:
-                row["prompt"] = text_of(row["prompt"], "user")
-            if has_tests(row) if name is None else row["task_id"] is not None:
+            row = fields_of({key: values[index] for key, values in table.items()})
+            if has_tests(row) if name is None else "task_id" in row:
                 label = (
                     f"row {index} of the batch" if row.get("task_id") is None else f"task {row['task_id']}"
                 )
                 answers[index] = Answer(text_of(completion, "assistant"), label, row, name)
-        rewards = dict(zip(answers, rewards_for(list(answers.values()), self._options), strict=True))
+        outcomes = outcomes_for(list(answers.values()), self._options, is_mixed=True)
+        if (
+            self._options.skip_broken
+            and len(completions)
+            and callable(log_metric := columns.get("log_metric"))
+        ):
+            skipped = sum(isinstance(each, Fault) and each.kind != "not_code" for each in outcomes)
+            log_metric(f"{self.__name__}/skipped", skipped / len(completions))
+        rewards = {
+            index: each for index, each in zip(answers, outcomes, strict=True) if isinstance(each, float)
+        }
         return [rewards.get(index) for index in range(len(completions))]
 
 

@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
+from codeeval._rewards.cache import problem_set
 from codeeval._rewards.grading import Answer, rewards_for
+from codeeval._rewards.options import Options
 from codeeval._rewards.rows import text_of
-from codeeval._rewards.tasks import Options, problem_set
 from evalbase.errors import InputError, suggestion
 from problems.named_sets import canonical_name
 

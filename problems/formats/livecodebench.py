@@ -29,7 +29,7 @@ _MODULES = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
     *("itertools", "functools", "operator", "io", "sys", "json"),
 )
-_PREAMBLE = (
+PREAMBLE = (
     *(f"from {name} import *" for name in (*_MODULES, "builtins", "typing")),
     f"import {', '.join(_MODULES)}",
     "sys.setrecursionlimit(50000)",
@@ -63,7 +63,7 @@ def parse(record: Record) -> Problem:
         prompt="\n\n".join(filter(None, parts)),
         entry_point=method_or_function(record, function) if function else None,
         function=function or None,
-        preamble=_PREAMBLE,
+        preamble=PREAMBLE,
         tests=tests,
         groups=groups_of({name: record.get(name) for name in _GROUPS}, *_GROUPS),
         reference=record.optional_text("canonical_solution"),

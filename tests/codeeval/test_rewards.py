@@ -12,7 +12,7 @@ import pytest
 from human_eval.data import read_problems
 
 from codeeval import HarnessError, InputError, rewards
-from codeeval._rewards import tasks
+from codeeval._rewards import cache
 from codeeval.rewards import CodeReward, compute_score, compute_score_batch
 from evalbase.files.jsonl import read_records
 from tests.codeeval.conftest import INC
@@ -107,8 +107,8 @@ def test_continuations_and_conversations(problem_file):
         (CALLS, [RIGHT, "def inc(x):\n    return x + 1 if x > 1 else exit()\n", FORGER], [1, 0.75, 0]),
         (STDIO, ["x = int(input())\nwhile x == 1: pass\nprint(x + 1)\n"], [0.75]),
         ({"test": CHECK, "entry_point": "inc"}, [RIGHT, WRONG], [1, 0]),
-        # Passes each case in a process of its own, but not all in one.
-        (ASSERTS, ["def inc(x, seen=[]):\n    seen.append(x)\n    return x + len(seen)\n"], [0.75]),
+        # The asserts share one process, with partial credit or without.
+        (ASSERTS, ["def inc(x, seen=[]):\n    seen.append(x)\n    return x + len(seen)\n"], [0.25]),
     ],
 )  # fmt: skip
 def test_partial_credit_counts_every_case(truth, answers, scores):
@@ -195,9 +195,9 @@ def test_failing_reference_is_pointed_out():
 
 
 def test_cache_is_bounded(monkeypatch):
-    monkeypatch.setattr(tasks, "_MAX_TASKS", 2)
+    monkeypatch.setattr(cache, "_MAX_TASKS", 2)
     assert [verl(RIGHT, [f"assert inc({n}) == {n + 1}"]) for n in (0, 1, 2, 3, 0)] == [1] * 5
-    assert len(tasks._cache()._tasks) == 2
+    assert len(cache._cache()._tasks) == 2
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

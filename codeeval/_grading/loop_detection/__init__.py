@@ -32,7 +32,7 @@ def run_with_loop_detection(
     first = run(source, _shortened(limits, short))
     if first.verdict.status is not Status.TIMEOUT:
         return first
-    watched = run(_instrumented(source), _shortened(limits, 2 * short)).verdict
+    watched, _, results = run(_instrumented(source), _shortened(limits, 2 * short))
     if watched.status is not Status.EARLY_EXIT or watched.exception != EndlessLoop.__name__:
         return run(source, limits)
     proved = replace(
@@ -42,7 +42,7 @@ def run_with_loop_detection(
         failing_test=watched.failing_test,
         endless_loop=watched.message,
     )
-    return first._replace(verdict=proved)
+    return first._replace(verdict=proved, results=results)
 
 
 def _can_be_watched(source: str, tests: Tests) -> bool:

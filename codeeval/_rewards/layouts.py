@@ -1,0 +1,139 @@
+"""The problem that a row of a training set holds, whichever columns it uses."""
+
+from __future__ import annotations
+
+import base64
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from codeeval._grading.syntax import globals_of, literal_of
+from codeeval._rewards.cases import TRAINERS_PREAMBLE, problem_of_cases, problem_of_columns
+from codeeval._rewards.code_tests import problem_of_code
+from codeeval._rewards.rows import (
+    GENERAL_HOLDERS,
+    HOLDERS,
+    TASK_ID,
+    TEST_COLUMNS,
+    Found,
+    NotCode,
+    is_labelled_code,
+    plain,
+)
+from evalbase.errors import InputError
+from evalbase.files.jsonl import Record
+from problems.formats import codecontests, evalplus, livecodebench
+from problems.formats.format import texts
+from problems.formats.own_tests import DEFINES_CHECK
+from problems.problem import StdioExamples
+
+_PUBLISHED = {
+    "base_input": evalplus.FORMAT,
+    "public_test_cases": livecodebench.FORMAT,
+    "public_tests": codecontests.FORMAT,
+}
+# A `language` column may also name the language of the statement.
+_OTHER_LANGUAGES = frozenset(
+    {"bash", "c", "c++", "cpp", "csharp", "go", "java", "javascript", "rust", "typescript"}
+)
+_MAX_UNPACKED_BYTES = 2**30
+_STORED_START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*["'{\]])""")
+_JUDGES = re.compile(r"assert|raise|check|\bdef +test")
+_STARTS_AS_CODE = re.compile(r"^[ \t]*(?:assert\b|def +\w+\()", re.MULTILINE)
+
+
+def problem_in(fields: Mapping[str, Any]) -> Found:
+    """Raises NotCode for a row of another kind of task, and InputError for one that is malformed."""
+    try:
+        found = _found(fields)
+    except InputError as error:
+        is_code = is_labelled_code(fields)
+        is_other = isinstance(error, NotCode) if is_code is None else not is_code
+        raise (NotCode if is_other else InputError)(error.cause) from None
+    problem = replace(found.problem, task_id=TASK_ID)
+    if isinstance(problem.tests, StdioExamples):
+        problem = replace(problem, preamble=TRAINERS_PREAMBLE)
+    return replace(found, problem=problem)
+
+
+def _found(fields: Mapping[str, Any], is_nemo_gym: bool = False) -> Found:
+    given = {name: value for name, value in fields.items() if value is not None}
+    if "fn_name" not in given and "func_name" in given:
+        given["fn_name"] = given["func_name"]
+    record = Record(TASK_ID, 1, {**given, **dict.fromkeys(("question_id", "name"), TASK_ID)})
+    record.fields.setdefault("task_id", TASK_ID)
+    if str(given.get("language", "")).lower() in _OTHER_LANGUAGES:
+        raise record.error(f"is a problem in {given['language']}; only Python can be scored")
+    for mark, layout in _PUBLISHED.items():
+        if mark in given:
+            return Found(layout.parse(record), layout)
+    if is_nemo_gym and "packed" in given:
+        record.fields.update(_unpacked(record))
+    if {"inputs", "outputs"} <= record.fields.keys() and not _any_of(given.get("assert_case")):
+        return problem_of_columns(record, is_livecodebench=is_nemo_gym)
+    if "entry_point" in given and isinstance(code := given.get("test"), str) and DEFINES_CHECK.search(code):
+        # LeetCodeDataset also has `input_output`, which is no more than a record of the calls.
+        return problem_of_code(record, code)
+    name = next((name for name in HOLDERS if given.get(name) not in (None, "", [])), None)
+    if name is None:
+        raise record.error(f"has no tests; they go in one of: {', '.join(TEST_COLUMNS)}")
+    value = _decoded(record, name)
+    if isinstance(value, dict):
+        beside = {key: item for key, item in given.items() if key not in TEST_COLUMNS}
+        inside = {key: item for key, item in value.items() if item is not None}
+        return _found({**beside, **inside}, is_nemo_gym or name == "verifier_metadata")
+    if isinstance(value, list) and value and all(isinstance(case, dict) for case in value):
+        return problem_of_cases(record, name, value)
+    return problem_of_code(record, _source(record, name, value))
+
+
+def _decoded(record: Record, name: str) -> Any:
+    """Tests may be stored as JSON, or as Python prints them, which is how PrimeIntellect has them."""
+    value = record.fields[name]
+    if not (isinstance(value, str) and _STORED_START.match(value)):
+        return value
+    try:
+        return record.embedded(name)
+    except InputError as not_json:
+        try:
+            return plain(literal_of(value))
+        except ValueError:
+            raise not_json from None
+
+
+def _unpacked(record: Record) -> dict[str, Any]:
+    """NeMo Gym stores large tests as base64 of zlib of JSON."""
+    try:
+        unpacker = zlib.decompressobj()
+        text = unpacker.decompress(base64.b64decode(record.text("packed")), _MAX_UNPACKED_BYTES).decode()
+    except (ValueError, zlib.error) as error:
+        raise record.error(f"'packed' cannot be unpacked: {error}") from None
+    if not unpacker.eof:
+        raise record.error("'packed' is cut short, or unpacks to more than the limit of 1 GiB")
+    cases = record.parse(text, "'packed'")
+    return {side: cases.get(side) if isinstance(cases, dict) else None for side in ("inputs", "outputs")}
+
+
+def _source(record: Record, name: str, value: Any) -> str:
+    if name == "assert_case" and (_any_of(record.get("inputs")) or _any_of(record.get("outputs"))):
+        raise record.error("has 'assert_case' together with inputs or outputs, which cannot be judged sealed")
+    if value == []:
+        raise record.error(f"has no tests: {name!r} is empty")
+    may_be_an_answer = name in GENERAL_HOLDERS
+    parts = value if isinstance(value, list) else [value]
+    source = "\n".join(map(str, parts) if may_be_an_answer else texts(record, repr(name), parts))
+    if not _JUDGES.search(source) or (may_be_an_answer and not _is_python(source)):
+        refusal = NotCode if may_be_an_answer else InputError
+        raise refusal(f"{name!r} is neither test code nor JSON that holds tests: {source[:60]!r}")
+    return source
+
+
+def _is_python(text: str) -> bool:
+    """An answer in words may well have "check" or "raise" among them."""
+    return bool(_STARTS_AS_CODE.search(text) or ("(" in text and globals_of(text)))
+
+
+def _any_of(values: object) -> bool:
+    return any(values) if isinstance(values, list) else bool(values)
