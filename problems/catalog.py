@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from evalbase.errors import InputError, Message, Setting, suggestion
 from evalbase.files.jsonl import Record, read_records
+from evalbase.files.spool import Spool
 from evalbase.files.text import read_text
 from problems.code_files import read_code_file
 from problems.formats import FORMATS, own_tests
@@ -20,6 +22,7 @@ from problems.rows import RowReader
 from problems.task_folders import has_prompts, read_task_folders
 from sandbox.needs import Needs
 
+_RELEASE_FILE = re.compile(r"test([0-9]*)\.jsonl(?:\.gz)?")
 _COLUMNS = (
     "prompt",
     "canonical_solution",
@@ -34,10 +37,14 @@ def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = No
         return _load_named(name, variant)
     name, path = os.fspath(name_or_path), Path(name_or_path).expanduser()
     if not path.exists():
+        if name.startswith("release_") and (release := canonical_name(f"livecodebench-{name}")):
+            return _load_named(release, variant)
         hint = suggestion(name, NAMED_SETS)
         raise InputError(
             f"--problems: {name} is neither a file nor a name that `codeeval problems` lists{hint}"
         )
+    if path.is_dir() and not has_prompts(path) and (files := _release_files(path)):
+        return problems_from(name, chain.from_iterable(map(read_records, files)), variant)
     if path.is_dir() and (has_prompts(path) or not any(path.glob("*/input_output.json"))):
         _parser(own_tests.FORMAT, variant)  # refuses any variant
         return read_task_folders(name, path)
@@ -52,8 +59,11 @@ def problems_from(name: str, records: Iterable[Record], variant: str | None = No
     if first is None:
         raise InputError("holds no problems", name)
     layout = _recognise(first)
-    reader = RowReader(layout, _parser(layout, variant))
-    problems = set_of(layout, name, reader.read(chain([first], rows)), variant)
+    parse = _parser(layout, variant)
+    reader = RowReader(layout, layout.spooling(Spool()) if layout.spooling else parse)
+    rows = chain(iter([first]), rows)
+    del first  # a row may be large
+    problems = set_of(layout, name, reader.read(rows), variant)
     return replace(problems, warnings=(*problems.warnings, *reader.warnings()))
 
 
@@ -102,7 +112,7 @@ def _needs_of(layout: Format) -> Needs:
 
 def _load_named(name: str, variant: str | None) -> ProblemSet:
     named = NAMED_SETS[name]
-    records: Iterable[Record] = read_records(named.fetch())
+    records: Iterable[Record] = chain.from_iterable(map(read_records, named.fetch_all()))
     if (numbers := named.task_numbers) is not None:
         records = (record for record in records if record.get("task_id") in numbers)
     if named.override is not None:
@@ -112,12 +122,15 @@ def _load_named(name: str, variant: str | None) -> ProblemSet:
         raise InputError(
             f"holds {len(problems.problems):,} problems, and {name} has {named.size:,}; "
             "delete it, or use it by giving its path",
-            named.path,
+            named.path.parent if named.earlier else named.path,
         )
     if named.download is not None and named.download.sha256 is None:
-        unchecked = (
-            f"No checksum is known for {name}, so nothing proves that {named.path} is the published file."
+        files = (
+            f"{named.path.parent} holds the published files"
+            if named.earlier
+            else f"{named.path} is the published file"
         )
+        unchecked = f"No checksum is known for {name}, so nothing proves that {files}."
         return replace(problems, warnings=(*problems.warnings, unchecked))
     return problems
 
@@ -128,6 +141,12 @@ def _recognise(record: Record) -> Format:
             return layout
     known = "; ".join(f"{layout.name} has {' and '.join(layout.marks)}" for layout in FORMATS)
     raise record.error(f"is not a problem in a known format ({known})")
+
+
+def _release_files(folder: Path) -> list[Path]:
+    """LiveCodeBench as it is published: test.jsonl, test2.jsonl and so on."""
+    found = (match for path in folder.iterdir() if (match := _RELEASE_FILE.fullmatch(path.name)))
+    return [folder / match[0] for match in sorted(found, key=lambda match: int(match[1] or 1))]
 
 
 def _read_folders(root: Path) -> Iterator[Record]:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 from evalbase.files.download import Download
 from problems.formats import humaneval, mbpp
 
 _MBPP_FOLDER = "https://raw.githubusercontent.com/google-research/google-research/f82046ba5aabbbb427dbfd38a254d26bff08b533/mbpp"
+_LIVECODEBENCH_FOLDER = "https://huggingface.co/datasets/livecodebench/code_generation_lite/resolve/0fe84c3912ea0c4d4a78037083943e8f0c4dd505"
+_NEW_IN_LIVECODEBENCH = (400, 111, 101, 101, 167, 175)
+_VERSIONS = range(1, len(_NEW_IN_LIVECODEBENCH) + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,8 @@ class NamedSet:
     task_numbers: range | None = None
     size: int | None = None
     """How many problems it has, which is all that can be checked of a download without a checksum."""
+    earlier: tuple[Download, ...] = ()
+    """For a set in several files: those that come before `download`."""
 
     @property
     def override(self) -> Path | None:
@@ -31,6 +37,13 @@ class NamedSet:
     def path(self) -> Path:
         """Where the set is, or will be once it is fetched."""
         return self.override or (humaneval.bundled_file() if self.download is None else self.download.path)
+
+    @property
+    def is_here(self) -> bool:
+        return self.path.is_file() and all(part.path.is_file() for part in self.earlier)
+
+    def fetch_all(self) -> list[Path]:
+        return [*(part.fetch() for part in self.earlier), self.fetch()]
 
     def fetch(self) -> Path:
         return self.path if self.override or self.download is None else self.download.fetch()
@@ -50,6 +63,19 @@ def _bigcodebench(subset: str, size: int) -> NamedSet:
     download = Download(url, None, "bigcodebench", f"{name}-{version}.jsonl")
     description = f"{name} {version}, {size:,} problems (no checksum)"
     return NamedSet(description, download, "BIGCODEBENCH_OVERRIDE_PATH", size=size)
+
+
+def _livecodebench(first: int, last: int) -> NamedSet:
+    """The problems that were new in those versions. Each version's lie in one file, which releases share."""
+    names = [f"test{version if version > 1 else ''}.jsonl" for version in range(first, last + 1)]
+    *earlier, download = (
+        Download(f"{_LIVECODEBENCH_FOLDER}/{name}", None, "codeeval/livecodebench", name, is_large=True)
+        for name in names
+    )
+    size = sum(_NEW_IN_LIVECODEBENCH[first - 1 : last])
+    span = f"v{first}" if first == last else f"v{first} to v{last}"
+    description = f"LiveCodeBench, the {size:,} problems added in {span} (no checksum)"
+    return NamedSet(description, download, size=size, earlier=tuple(earlier))
 
 
 def _from_github(description: str, repository: str, commit: str, path: str, sha256: str) -> NamedSet:
@@ -111,8 +137,19 @@ NAMED_SETS = {
         *("182cd19fd53161efd70a1ef074fe1056b659bfa3", "data/LeetCodeDataset-v0.3.1-test.jsonl.gz"),
         "aec951945feb555b4c72783519452a7a0437ca8c6e5624a83d0ae888718fa4ed",
     ),
+    **{f"livecodebench-release_v{last}": _livecodebench(1, last) for last in _VERSIONS},
+    **{f"livecodebench-v{only}": _livecodebench(only, only) for only in _VERSIONS},
+    **{f"livecodebench-v{a}_v{b}": _livecodebench(a, b) for a, b in combinations(_VERSIONS[1:], 2)},
 }
-_SAME_AS = {"humaneval+v0.1.10": "humaneval+", "mbpp+v0.2.0": "mbpp+", "sanitizedmbpp": "mbpp-sanitized"}
+_SAME_AS = {
+    **dict.fromkeys(
+        ("livecodebench", "livecodebenchreleaselatest"), f"livecodebench-release_v{_VERSIONS[-1]}"
+    ),
+    **{f"livecodebenchv1v{last}": f"livecodebench-release_v{last}" for last in _VERSIONS[1:]},
+    "humaneval+v0.1.10": "humaneval+",
+    "mbpp+v0.2.0": "mbpp+",
+    "sanitizedmbpp": "mbpp-sanitized",
+}
 
 
 def canonical_name(typed: str) -> str | None:

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import marshal
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from evalbase.files.spool import CANONICAL_MARSHAL, SpooledList
 from problems.answers import OwnAnswers
 from problems.environment import Environment
 from sandbox.needs import NO_NEEDS, Needs
 
-# The last version without back-references, which would make equal values differ in their bytes.
-_CANONICAL_MARSHAL = 2
 _CONTAINERS = frozenset({list, tuple, dict, set})
 
 Shape = Literal["script", "module", "snippet"]
@@ -69,8 +68,8 @@ class InputSuites:
 class CallExamples:
     """Arguments for the entry point, with what each should return."""
 
-    arguments: list[list[Any]]
-    results: list[Any]
+    arguments: Sequence[list[Any]]
+    results: Sequence[Any]
     may_be_wrapped: bool = False
     """APPS holds some results inside a list of one."""
     tolerance: float = 0.0
@@ -80,8 +79,8 @@ class CallExamples:
 class StdioExamples:
     """Inputs for a script, each with the outputs that count as right."""
 
-    inputs: list[str]
-    outputs: list[list[str]]
+    inputs: Sequence[str]
+    outputs: Sequence[list[str]]
     layout: Literal["words", "lines"] = "words"
     """Whether line breaks matter."""
     tolerance: float = 0.0
@@ -153,14 +152,30 @@ class Problem:
         tests = [kind, *(getattr(self.tests, name) for name in hashed)]
         parts = (self.task_id, self.prefix, self.entry_point, self.preamble, self.reference, tests)
         hashed_parts = (*parts, self.calibration) if self.calibration else parts
-        return hashlib.sha256(marshal.dumps(_with_sorted_sets(hashed_parts), _CANONICAL_MARSHAL)).digest()
+        digest = hashlib.sha256()
+        for piece in _marshalled(hashed_parts, levels=2):
+            digest.update(piece)
+        return digest.digest()
+
+
+def _marshalled(value: Any, levels: int) -> Iterator[bytes]:
+    """What `marshal.dumps` gives, in pieces. Lists that lie on disk may stand that many levels down."""
+    is_spooled = isinstance(value, SpooledList)
+    if not (is_spooled or (levels and type(value) in (list, tuple))):
+        yield marshal.dumps(_with_sorted_sets(value), CANONICAL_MARSHAL)
+        return
+    yield (b"(" if type(value) is tuple else b"[") + len(value).to_bytes(4, "little")
+    if is_spooled:
+        yield from value.marshalled()
+    else:
+        yield from (piece for item in value for piece in _marshalled(item, levels - 1))
 
 
 def _with_sorted_sets(value: Any) -> Any:
     """Python 3.10 marshals a set in hash order, which differs from one process to the next."""
     kind = type(value)
     if kind is set:
-        return (..., sorted(marshal.dumps(item, _CANONICAL_MARSHAL) for item in value))
+        return (..., sorted(marshal.dumps(item, CANONICAL_MARSHAL) for item in value))
     if kind is dict:
         return {key: _with_sorted_sets(item) for key, item in value.items()}
     if kind in _CONTAINERS and not _CONTAINERS.isdisjoint(map(type, value)):

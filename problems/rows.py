@@ -20,7 +20,7 @@ class RowReader:
         self._layout = layout
         self._parse = parse
         self._problems: dict[str, Problem] = {}
-        self._lines: dict[str, int] = {}
+        self._places: dict[str, tuple[object, int]] = {}
         self._first_fault: InputError | None = None
         self._unused_fields: dict[str, None] = {}
 
@@ -51,10 +51,13 @@ class RowReader:
         known = (*layout.test_fields, *layout.spare_fields)
         kept = {name: record.optional_text(name) for name in layout.kept_fields}
         problem = replace(self._problem(record), labels=labels_in(record, known) | kept)
+        if layout.spooling:
+            _ = problem.fingerprint  # now, while its tests are still in the system's cache
         if self._problems.setdefault(problem.task_id, problem) != problem:
-            line = self._lines[problem.task_id]
-            raise record.error(f"task_id {problem.task_id!r} is that of another problem, on line {line}")
-        self._lines.setdefault(problem.task_id, record.line)
+            path, line = self._places[problem.task_id]
+            place = f"line {line}" if path == record.path else f"line {line} of {path}"
+            raise record.error(f"task_id {problem.task_id!r} is that of another problem, on {place}")
+        self._places.setdefault(problem.task_id, (record.path, record.line))
         for key, value in record.fields.items():
             name = str(key).strip().casefold()
             may_hold_tests = isinstance(value, (str, list, dict)) and not is_blank(value)

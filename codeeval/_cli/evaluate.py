@@ -54,7 +54,8 @@ def evaluate(
             "-o",
             metavar="PATH",
             help="The results file, or a folder for several. For BigCodeBench, a name that ends in eval_results.json "
-            "gets that package's two files. [default: SAMPLES_results.jsonl]",
+            "gets that package's two files; for LiveCodeBench, one that ends in eval_all.json gets its file. "
+            "[default: SAMPLES_results.jsonl]",
         ),
     ] = None,
     skip_broken: options.SkipBroken = False,

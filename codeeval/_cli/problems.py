@@ -17,7 +17,7 @@ def problems() -> None:
     """
     with reporting_errors():
         rows = [
-            [name, named.description, str(named.path) if named.path.is_file() else "not downloaded yet"]
+            [name, named.description, str(named.path) if named.is_here else "not downloaded yet"]
             for name, named in NAMED_SETS.items()
         ]
         print("\n".join(table([["Name", "Set", "File"], *rows])))

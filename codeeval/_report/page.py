@@ -84,8 +84,9 @@ def _recorded_set(settings: Mapping[str, Any] | None) -> ProblemSet | None:
     try:
         if canonical and redirected:
             name, canonical = redirected, None
-        path = NAMED_SETS[canonical].path if canonical else Path(name).expanduser()
-        problems = load_problems(name, _variant(settings)) if path.is_file() or path.is_dir() else None
+        path = Path(name).expanduser()
+        is_here = NAMED_SETS[canonical].is_here if canonical else path.is_file() or path.is_dir()
+        problems = load_problems(name, _variant(settings)) if is_here else None
     except (ValueError, OSError, RuntimeError):
         return None
     return problems if problems and _was_scored_on(problems, settings) else None

@@ -2,5 +2,6 @@
 
 run.py -> batch.py (each distinct program once; journal.py keeps the verdicts on disk)
        -> score.py (from tally.py, standing.py, breakdown.py and caveats.py), summary.py (as text)
-results.py reads a results file back, and bigcodebench_files.py reads and writes that package's layout.
+results.py reads a results file back, and bigcodebench_files.py and livecodebench_files.py read and write
+those packages' layouts.
 """

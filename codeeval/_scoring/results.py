@@ -1,4 +1,4 @@
-"""The one reader of results files: ours, human-eval's and BigCodeBench's."""
+"""The one reader of results files: ours, human-eval's, BigCodeBench's and LiveCodeBench's."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._grading.verdict import RESULTS_FORMAT, Verdict, stored_message, verdict_from_fields
-from codeeval._scoring import bigcodebench_files
+from codeeval._scoring import bigcodebench_files, livecodebench_files
 from codeeval._scoring.standing import Standing, standing_from
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record, read_records
@@ -92,7 +92,9 @@ def _holds_input(path: Path) -> bool:
         first = next(read_records(path, lists_as=UNNAMED_LIST), None)
     except InputError:
         return False
-    return first is not None and first.first_of(*ID_FIELDS) is not None and not _has_verdict(first)
+    if first is None or livecodebench_files.is_ours(first):
+        return False
+    return first.first_of(*ID_FIELDS) is not None and not _has_verdict(first)
 
 
 def _has_verdict(record: Record) -> bool:
@@ -134,6 +136,10 @@ def _first_result(path: Path) -> ResultRow | None:
     )
     if record and bigcodebench_files.is_results_file(record):
         record = next(bigcodebench_files.rows_of(record))
+    elif record and livecodebench_files.is_entry(record):
+        # Their file is also a file of samples, and once it is scored here it stands for those results.
+        if livecodebench_files.is_ours(record) or not results_path(path).is_file():
+            record = next(livecodebench_files.rows_of(record))
     elif record and isinstance(record.get("eval"), dict):
         raise InputError(
             "is EvalPlus's results file, which is not read. Score its samples with "
@@ -144,6 +150,8 @@ def _first_result(path: Path) -> ResultRow | None:
 
 
 def _spread(record: Record) -> Iterable[Record]:
+    if livecodebench_files.is_entry(record):
+        return livecodebench_files.rows_of(record)
     is_whole_run = (
         "eval" in record.fields and not _has_verdict(record) and bigcodebench_files.is_results_file(record)
     )

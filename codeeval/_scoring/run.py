@@ -12,7 +12,7 @@ from typing import Any
 from codeeval._extraction import Mode, extracted, parse_mode
 from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import OPTIONAL_FIELDS, verdict_to_fields
-from codeeval._scoring import bigcodebench_files
+from codeeval._scoring import bigcodebench_files, livecodebench_files
 from codeeval._scoring.batch import Batch, Part
 from codeeval._scoring.results import (
     EXTRACTED,
@@ -153,7 +153,10 @@ def _score(
     ending = b", " + to_line(shared).removeprefix(b"{")
     output, entries = submission.output, []
     in_their_layout = bigcodebench_files.is_asked_for(output, grader.problems)
-    with nullcontext() if output is None or in_their_layout else replacing(output) as file:
+    eval_all = (
+        livecodebench_files.EvalAll() if livecodebench_files.is_asked_for(output, grader.problems) else None
+    )
+    with nullcontext() if output is None or in_their_layout or eval_all else replacing(output) as file:
         for task_id, program, given, verdict in batch.results(part):
             standing = standing_of(grader, task_id, skip_broken=skip_broken)
             tally.add(task_id, verdict, program if mode == "none" else None, standing)
@@ -168,6 +171,8 @@ def _score(
                 file.write(to_line(row).removesuffix(b"}\n") + ending)
             if in_their_layout:
                 entries.append(bigcodebench_files.entry_of(task_id, program, verdict, row | shared))
+            if eval_all:
+                eval_all.add(selection.problems[task_id], program, verdict, row | shared, standing)
             if on_row is not None:
                 on_row(row | shared)
     score = score_of(
@@ -183,4 +188,6 @@ def _score(
     )
     if output is not None and in_their_layout:
         bigcodebench_files.write_files(output, entries, score)
+    if output is not None and eval_all:
+        eval_all.write(output)
     return score

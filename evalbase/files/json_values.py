@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gc
 import json
+import re
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -15,6 +17,8 @@ _TOO_DEEP = f"is nested more than {MAX_NESTING} levels deep"
 # `int` always takes this many digits: sys.set_int_max_str_digits allows no cap below 640.
 _LONG_DIGITS = 600
 _CHUNK = 2**20
+_FILLED = re.compile(r"\S")
+_MAY_GO_ON = re.compile(r"[.eE+-]{0,2}")
 
 
 class LimitError(ValueError):
@@ -47,6 +51,71 @@ def loads(text: str) -> Any:
     if end < len(text):
         raise json.JSONDecodeError("Extra data", text, end)
     return value
+
+
+def items_of(pieces: Iterable[str]) -> Iterator[Any]:
+    """The items of an array whose text comes in pieces. Only about one item is held at a time."""
+    window = _Window(pieces)
+    window.take("[")
+    if window.mark() == "]":
+        window.take("]")
+    else:
+        yield window.value()
+        while window.take(",]") == ",":
+            yield window.value()
+    if window.mark():
+        raise json.JSONDecodeError("Extra data", "", 0)
+
+
+class _Window:
+    """The part of a long text that is being parsed."""
+
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self._pieces = iter(pieces)
+        self._text = ""
+        self._json = JsonText("")
+        self._position = 0
+
+    def mark(self) -> str:
+        """The next character that is no white space, or nothing at the end."""
+        while not (found := _FILLED.search(self._text, self._position)):
+            self._position = len(self._text)
+            if not self._extend():
+                return ""
+        self._position = found.start()
+        return found[0]
+
+    def take(self, expected: str) -> str:
+        mark = self.mark()
+        if not mark or mark not in expected:
+            raise json.JSONDecodeError(f"Expecting {' or '.join(map(repr, expected))}", "", 0)
+        self._position += 1
+        return mark
+
+    def value(self) -> Any:
+        self.mark()
+        while True:
+            try:
+                value, end = self._json.value_at(self._position)
+            except json.JSONDecodeError:
+                if not self._extend():
+                    raise
+                continue
+            # A number may go on in the next piece.
+            if not _MAY_GO_ON.fullmatch(self._text, end) or not self._extend():
+                self._position = end
+                return value
+
+    def _extend(self) -> bool:
+        """At least doubles what is unread, so that a long value is tried only a few times."""
+        parts, added = [self._text[self._position :]], 0
+        while added <= len(parts[0]) and (piece := next(self._pieces, None)) is not None:
+            parts.append(piece)
+            added += len(piece)
+        if added:
+            self._text, self._position = "".join(parts), 0
+            self._json = JsonText(self._text)
+        return added > 0
 
 
 def loads_own(text: str) -> Any:

@@ -108,7 +108,9 @@ def read_records(path: str | os.PathLike[str], *, lists_as: str | None = None) -
                 whole = f"{text}{more}\n{stream.read(MAX_DOCUMENT_CHARS)}"
                 yield from _Text(whole, path, number, lists_as).document()
                 return
-        for number, text in chain(head, lines):
+        lines = chain(iter(head), lines)
+        del head  # a line may be large
+        for number, text in lines:
             record, end = _Text(text, path, number, lists_as if is_list_per_line else None).record(0, number)
             if end < len(text) and text[end:] != ",":
                 raise record.error(f"has more text after its JSON object, at column {end + 1}")
@@ -135,9 +137,9 @@ def _filled_lines(stream: TextIO, path: str | os.PathLike[str]) -> Iterator[tupl
         number += 1
         if len(line) > MAX_DOCUMENT_CHARS:
             raise InputError(TOO_LONG, path, number)
-        if text := line.strip(_BLANK):
+        if line := line.strip(_BLANK):
             last_filled = number
-            yield number, text
+            yield number, line
         elif number - last_filled > MAX_BLANK_LINES:
             raise InputError(
                 f"has more than the limit of {MAX_BLANK_LINES:,} blank lines in a row", path, number

@@ -14,6 +14,7 @@ from problems.formats.format import (
     declared_tolerance,
     method_or_function,
     require_pairs,
+    spooled,
     stdio_examples,
     texts,
 )
@@ -135,6 +136,7 @@ FORMAT = Format(
     name="APPS",
     marks=("input_output",),
     parse=parse,
+    spooling=lambda spool: lambda record: spooled(parse(record), spool),
     id_fields=_ID_FIELDS,
     numbers_rows=True,
     test_fields=("input_output",),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from evalbase.files.jsonl import Record
-from problems.formats.format import Format, require_pairs, stdio_examples, texts
+from problems.formats.format import Format, require_pairs, spooled, stdio_examples, texts
 from problems.problem import Problem
 
 _CPU_SECONDS = 10.0
@@ -66,6 +66,7 @@ FORMAT = Format(
     name="CodeContests",
     marks=("public_tests", "name"),
     parse=parse,
+    spooling=lambda spool: lambda record: spooled(parse(record), spool),
     id_fields=("name",),
     test_fields=_TEST_FIELDS,
     cpu_seconds=_CPU_SECONDS,

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evalbase.errors import InputError
 from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record
+from evalbase.files.spool import Spool, SpooledList
 from problems.answers import OwnAnswers
 from problems.environment import Environment
 from problems.output_rules import OutputRule, compared_as
-from problems.problem import Problem, StdioExamples
+from problems.problem import CallExamples, Problem, StdioExamples
 from sandbox.needs import NO_NEEDS, Needs
 
 _CHECK_CALL = re.compile(r"^[ \t]*check\((\w+)\)", re.MULTILINE)
@@ -37,6 +38,8 @@ class Format:
     marks: tuple[str, ...]
     """The fields by which its records are recognised."""
     parse: Callable[[Record], Problem]
+    spooling: Callable[[Spool], Callable[[Record], Problem]] | None = None
+    """For a set that may be larger than memory: gives a `parse` that leaves the cases in the spool."""
     id_fields: tuple[str, ...] = ("task_id",)
     numbers_rows: bool = False
     """Whether a row without an id is known by its position, from 0."""
@@ -63,6 +66,19 @@ class Format:
     """Whether it also has a score over the test classes of all tasks."""
 
 
+def spooled(problem: Problem, spool: Spool) -> Problem:
+    """With its cases moved to disk."""
+    tests = problem.tests
+    if isinstance(tests, StdioExamples):
+        tests = replace(
+            tests, inputs=SpooledList(spool, tests.inputs), outputs=SpooledList(spool, tests.outputs)
+        )
+    elif isinstance(tests, CallExamples):
+        arguments, results = SpooledList(spool, tests.arguments), SpooledList(spool, tests.results)
+        tests = replace(tests, arguments=arguments, results=results)
+    return replace(problem, tests=tests)
+
+
 def is_blank(value: object) -> bool:
     if isinstance(value, str):
         return _BLANK.fullmatch(value) is not None
@@ -80,7 +96,7 @@ def groups_of(fields: Mapping[str, Any], *names: str) -> tuple[tuple[str, str], 
 
 
 def stdio_examples(
-    record: Record, rule: OutputRule, inputs: list[str], outputs: list[list[str]]
+    record: Record, rule: OutputRule, inputs: Sequence[str], outputs: Sequence[list[str]]
 ) -> StdioExamples:
     """Compared by `rule`, unless the row has a `tolerance` or a `checker` of its own."""
     tests = StdioExamples(inputs=inputs, outputs=outputs, checker=record.optional_text("checker"))
@@ -127,8 +143,8 @@ def texts(record: Record, what: str, values: Any) -> list[str]:
 def require_pairs(record: Record, inputs: Any, outputs: Any) -> None:
     """With no tests every sample would pass."""
     if (
-        not isinstance(inputs, list)
-        or not isinstance(outputs, list)
+        not isinstance(inputs, (list, SpooledList))
+        or not isinstance(outputs, (list, SpooledList))
         or not inputs
         or len(inputs) != len(outputs)
     ):

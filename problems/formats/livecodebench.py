@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import base64
-import pickletools
-import zlib
-from itertools import accumulate, islice
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
+from evalbase.files.json_values import LimitError, items_of
 from evalbase.files.jsonl import Record
+from evalbase.files.spool import Spool, SpooledList
 from problems.formats.format import (
     Format,
     declared_tolerance,
@@ -16,14 +18,12 @@ from problems.formats.format import (
     method_or_function,
     require_pairs,
     stdio_examples,
-    texts,
 )
-from problems.problem import CallExamples, Problem, StdioExamples
+from problems.formats.packed_cases import UnsafePickleError, unpacked
+from problems.problem import CallExamples, Problem
 
-_MAX_UNPACKED_BYTES = 2**30
-_PIECE_BYTES = 2**14
-_BEST_ZLIB_RATIO = 1032
-_MAX_PICKLE_STEPS = 10
+_TEST_FIELDS = ("public_test_cases", "private_test_cases")
+_PLAIN = re.compile(r"\s*\[")
 _GROUPS = ("difficulty", "platform")
 _MODULES = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
@@ -34,29 +34,27 @@ PREAMBLE = (
     f"import {', '.join(_MODULES)}",
     "sys.setrecursionlimit(50000)",
 )
-_PICKLE_TEXT = {"SHORT_BINUNICODE", "BINUNICODE", "BINUNICODE8"}
-_PICKLE_FRAMING = {"PROTO", "FRAME", "MEMOIZE", "BINPUT", "STOP"}
 
 
-def parse(record: Record) -> Problem:
-    cases = [*_cases(record, "public_test_cases"), *_cases(record, "private_test_cases")]
-    inputs, outputs = (
-        texts(record, f"the {side}s", [case.get(side) for case in cases]) for side in ("input", "output")
-    )
-    require_pairs(record, inputs, outputs)
+def parse(record: Record, spool: Spool | None = None) -> Problem:
+    """With a spool, only one case at a time is in memory."""
     metadata = record.embedded("metadata") if record.get("metadata") else None
     function = metadata.get("func_name") if isinstance(metadata, dict) else None
-    tests: CallExamples | StdioExamples
-    if function:
-        tests = CallExamples(
-            arguments=[
-                [record.parse(line, "an argument") for line in text.strip().split("\n")] for text in inputs
-            ],
-            results=[record.parse(text, "an output") for text in outputs],
-            tolerance=declared_tolerance(record),
-        )
-    else:
-        tests = stdio_examples(record, "livecodebench", inputs, [[output] for output in outputs])
+    inputs: list[Any] | SpooledList[Any] = [] if spool is None else SpooledList(spool)
+    outputs: list[Any] | SpooledList[Any] = [] if spool is None else SpooledList(spool)
+    for given, wanted in (case for name in _TEST_FIELDS for case in _cases(record, name)):
+        if function:
+            inputs.append([record.parse(line, "an argument") for line in given.strip().split("\n")])
+            outputs.append(record.parse(wanted, "an output"))
+        else:
+            inputs.append(given)
+            outputs.append([wanted])
+    require_pairs(record, inputs, outputs)
+    tests = (
+        CallExamples(arguments=inputs, results=outputs, tolerance=declared_tolerance(record))
+        if function
+        else stdio_examples(record, "livecodebench", inputs, outputs)
+    )
     parts = (record.optional_text(name) for name in ("question_content", "starter_code"))
     return Problem(
         task_id=record.identifier("question_id"),
@@ -70,47 +68,37 @@ def parse(record: Record) -> Problem:
     )
 
 
-def _cases(record: Record, name: str) -> list[dict[str, Any]]:
+def _cases(record: Record, name: str) -> Iterator[tuple[str, str]]:
     cases = record.get(name) or []
     if isinstance(cases, str):
-        cases = record.parse(cases if cases.lstrip().startswith("[") else _unpacked(record, name), repr(name))
-    if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases):
-        raise record.error(f"{name!r} must be a list of objects with 'input' and 'output'")
-    return cases
+        cases = _parsed(record, name)
+    for case in cases if isinstance(cases, (list, Iterator)) else [None]:
+        match case:
+            case {"input": str(given), "output": str(wanted)}:
+                yield given, wanted
+            case _:
+                raise record.error(f"{name!r} must be a list of objects with the texts 'input' and 'output'")
 
 
-def _unpacked(record: Record, name: str) -> str:
-    """Base64 of zlib of a pickled string. The pickle is read as a list of instructions, and never run."""
+def _parsed(record: Record, name: str) -> Iterator[Any]:
+    text = record.text(name)
     try:
-        packed = base64.b64decode(record.text(name))
-        data = None if _unpacks_too_far(packed) else zlib.decompress(packed)
-        operations = islice(pickletools.genops(data), _MAX_PICKLE_STEPS) if data is not None else ()
-        steps = [(op.name, text) for op, text, _ in operations if op.name not in _PICKLE_FRAMING]
-    except (ValueError, zlib.error):
+        yield from items_of([text] if _PLAIN.match(text) else unpacked(text))
+    except (LimitError, UnsafePickleError) as error:
+        raise record.error(f"{name!r} {error}") from None
+    except json.JSONDecodeError as error:
+        raise record.error(f"{name!r} is not valid JSON: {error.msg.removesuffix(' at')}") from None
+    except ValueError:
         raise record.error(f"{name!r} is neither JSON nor packed JSON") from None
-    if data is None:
-        raise record.error(f"{name!r} unpacks to more than the limit of {_MAX_UNPACKED_BYTES >> 20:,} MiB")
-    if len(steps) != 1 or steps[0][0] not in _PICKLE_TEXT:
-        raise record.error(f"{name!r} is a pickle of something other than text, which is not safe to load")
-    return str(steps[0][1])
-
-
-def _unpacks_too_far(packed: bytes) -> bool:
-    """Found out without keeping what comes out."""
-    if len(packed) * _BEST_ZLIB_RATIO <= _MAX_UNPACKED_BYTES:
-        return False
-    unpacker = zlib.decompressobj()
-    pieces = (packed[start : start + _PIECE_BYTES] for start in range(0, len(packed), _PIECE_BYTES))
-    sizes = (len(unpacker.decompress(piece)) for piece in pieces if not unpacker.eof)
-    return any(size > _MAX_UNPACKED_BYTES for size in accumulate(sizes))
 
 
 FORMAT = Format(
     name="LiveCodeBench",
     marks=("question_id", "public_test_cases"),
     parse=parse,
+    spooling=lambda spool: partial(parse, spool=spool),
     kept_fields=("question_content", "starter_code"),
     id_fields=("question_id",),
-    test_fields=("public_test_cases", "private_test_cases"),
+    test_fields=_TEST_FIELDS,
     cpu_seconds=6.0,
 )

@@ -17,7 +17,7 @@ from evalbase.files import json_values, jsonl, text
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import read_table, workbook
 from problems.catalog import problems_from
-from problems.formats import FORMATS, livecodebench
+from problems.formats import FORMATS, packed_cases
 from problems.samples import read_samples
 
 CASES = [{"input": "1", "output": "2"}]
@@ -146,7 +146,7 @@ def test_marks_within_text_are_not_values(monkeypatch):
 
 
 def test_packed_cases_are_measured_before_they_are_unpacked(monkeypatch):
-    monkeypatch.setattr(livecodebench, "_MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(packed_cases, "_MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         problem_set(record_of("LiveCodeBench"))
 
