@@ -46,7 +46,10 @@ class Choices:
     image: str | None
     runtime: str | None
     address: str | None
+    shards: int | None = None
     needs: Needs = NO_NEEDS
+    cores: tuple[int, ...] = ()
+    """For a shard, its share of the host's."""
 
 
 def choose(
@@ -59,10 +62,14 @@ def choose(
     image: str | None = None,
     runtime: str | None = None,
     address: str | None = None,
+    shards: int | None = None,
 ) -> Choices:
     workers = environment.whole_number("WORKERS") if workers is None else workers
     if workers is not None and workers < 1:
         raise SettingError(f"--workers must be at least 1, not {workers}")
+    shards = environment.whole_number("SHARDS") if shards is None else shards
+    if shards is not None and shards < 0:
+        raise SettingError(f"--shards must be at least 0, not {shards}")
     name = _one_of(BackendName, "backend", backend)
     confinement = _one_of(Isolation, "isolation", isolation)
     for_docker = {
@@ -89,6 +96,7 @@ def choose(
         image=image,
         runtime=runtime,
         address=address or environment.text("ADDRESS"),
+        shards=shards,
     )
 
 

@@ -109,6 +109,17 @@ class Pool:
         finally:
             self._leave(slot)
 
+    def require_open(self) -> None:
+        if self._is_closed:
+            raise HarnessError("the sandbox is closed")
+
+    def drop_idle_workers(self) -> None:
+        """They start again when they are needed."""
+        with self._lock:
+            self.require_open()
+            for slot in self._idle:
+                _drop_worker(slot)
+
     def close(self) -> None:
         with self._changed:
             self._is_closed = True
@@ -125,7 +136,7 @@ class Pool:
         with self._lock:
             if self._line or not self._idle:
                 self._wait_in_line()
-            self._require_open()
+            self.require_open()
             # The worker that this thread used last is likely to hold the tests that it needs.
             slot = next((slot for slot in reversed(self._idle) if slot.thread == thread), self._idle[-1])
             self._idle.remove(slot)
@@ -150,7 +161,7 @@ class Pool:
     def _start_in(self, slot: _Slot) -> None:
         """A new worker must pass a known-good program, so that a broken one never reads as a score of 0."""
         for _ in range(_ATTEMPTS):
-            self._require_open()
+            self.require_open()
             try:
                 slot.worker = self._start_worker()
                 outcome = outcome_from_reply(self._exchange(slot, KNOWN_GOOD))
@@ -177,7 +188,7 @@ class Pool:
     def _exchange(self, slot: _Slot, job: Job) -> dict[str, Any]:
         assert slot.worker is not None
         try:
-            self._require_open()
+            self.require_open()
             reply = slot.worker.exchange(to_request(job, slot.held, self._core_for(slot)))
             if "has_forgotten" in reply:
                 slot.held = Held()
@@ -199,10 +210,6 @@ class Pool:
                 other.last_used > recently or other not in self._idle for other in self._slots
             )
         return slot.core if self._is_saturated else None
-
-    def _require_open(self) -> None:
-        if self._is_closed:
-            raise HarnessError("the sandbox is closed")
 
 
 def _drop_worker(slot: _Slot) -> None:

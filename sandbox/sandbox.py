@@ -44,6 +44,8 @@ class Sandbox:
         image: Any Docker image that has Python. By default one is built to match this Python and numpy.
         runtime: Docker's container runtime, such as "runsc".
         address: A Ray cluster, or a Docker engine. By default a local one.
+        shards: Among how many processes a file of samples is shared out, each with some of the workers; 0 for
+            none. By default a large file has them on Ray, and elsewhere above eight workers.
     """
 
     def __init__(
@@ -57,6 +59,7 @@ class Sandbox:
         image: str | None = None,
         runtime: str | None = None,
         address: str | None = None,
+        shards: int | None = None,
     ) -> None:
         choices = choose(
             backend=backend,
@@ -67,6 +70,7 @@ class Sandbox:
             image=image,
             runtime=runtime,
             address=address,
+            shards=shards,
         )
         self._set_up(choices, parent=None)
 
@@ -143,7 +147,7 @@ class Sandbox:
         self._open()
 
     def _open(self) -> None:
-        backend = open_backend(self._choices)
+        backend = self._backend = open_backend(self._choices)
         self._settings = backend.settings
         self._workers = self._choices.workers or backend.capacity
         trial = trial_of(self._choices.needs)
@@ -157,6 +161,12 @@ class Sandbox:
                 raise
 
 
+def opened_with(choices: Choices, parent: Sandbox | None = None) -> Sandbox:
+    sandbox = object.__new__(Sandbox)
+    sandbox._set_up(choices, parent)
+    return sandbox
+
+
 def equipped(sandbox: Sandbox, needs: Needs) -> Sandbox:
     """A sandbox like this one whose workers also have `needs`. It is made once, and closes with this one."""
     needs |= sandbox._choices.needs
@@ -167,20 +177,23 @@ def equipped(sandbox: Sandbox, needs: Needs) -> Sandbox:
         if parent._is_closed:
             raise HarnessError("the sandbox is closed")
         if needs not in parent._equipped:
-            child = object.__new__(Sandbox)
-            child._set_up(replace(parent._choices, needs=needs, workers=parent.workers), parent)
-            parent._equipped[needs] = child
+            choices = replace(parent._choices, needs=needs, workers=parent.workers)
+            parent._equipped[needs] = opened_with(choices, parent)
         return parent._equipped[needs]
 
 
 def run_job(sandbox: Sandbox, job: Job) -> Outcome:
     """Wait for a worker and run a job on it. Not a method, because jobs are not public."""
+    return parts_of(sandbox)[0].run(job)
+
+
+def parts_of(sandbox: Sandbox) -> tuple[Pool, Backend, Choices]:
     if sandbox._pool.owner != os.getpid():
         # The caller has forked, and the workers are its parent's.
         with _opening:
             if sandbox._pool.owner != os.getpid():
                 sandbox._open()
-    return sandbox._pool.run(job)
+    return sandbox._pool, sandbox._backend, sandbox._choices
 
 
 def _close(pool: Pool, backend: Backend) -> None:

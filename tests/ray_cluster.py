@@ -31,7 +31,9 @@ NODE = [
 ]
 HEAD = ["--head", "--include-dashboard=false", "--no-monitor"]
 # Our code is not to be found on a node.
-WITHOUT_OUR_CODE = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", str(ROOT / "sandbox")]
+WITHOUT_OUR_CODE = ["bwrap", "--dev-bind", "/", "/"]
+for package in ("codeeval", "evalbase", "problems", "sandbox"):
+    WITHOUT_OUR_CODE += ["--tmpfs", str(ROOT / package)]
 
 
 class Cluster:

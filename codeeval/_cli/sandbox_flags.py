@@ -25,6 +25,14 @@ class SandboxFlags(TypedDict):
             help="By default, one for each usable core.",
         ),
     ]
+    shards: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Share a file of samples out among this many processes, or 0 for none. "
+            "[default: one for every four workers, on Ray or above eight workers]",
+        ),
+    ]
     python: Annotated[str | None, Option(metavar="PATH", help="Run samples under this interpreter.")]
     packages: Annotated[
         list[str] | None,

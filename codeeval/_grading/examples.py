@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import threading
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,6 +23,8 @@ from sandbox.sandbox import Sandbox, run_job
 _SHOWN_CHARS = 300
 # Calls travel in parts of about this size, so that a large problem is never in memory as a whole.
 _PART_BYTES = 8 * 2**20
+# A thread stays with one problem for a while. Keeping a part for every problem would fill the memory.
+_last_used = threading.local()
 
 
 class _Step(NamedTuple):
@@ -144,16 +147,14 @@ class PreparedCalls(_PreparedExamples):
         self, sandbox: Sandbox, problem: Problem, tests: CallExamples, budget: Budget, *, counts_cases: bool
     ) -> None:
         self._tests = tests
-        self._first_parts: dict[float, Tests] = {}
+        self._token = object()  # a thread that held this problem itself would keep its sandbox open
         super().__init__(sandbox, problem, len(tests.arguments), budget, counts_cases)
         self.is_weak = all(result in (None, [None]) for result in tests.results)
 
     def _steps(self, job: Job) -> Iterator[_Step]:
         problem, seconds, start = self._problem, job.limits.cpu_seconds, 0
         while start < self._count:
-            if start == 0 and seconds not in self._first_parts:
-                self._first_parts[seconds] = self._part(0, seconds)
-            tests = self._part(start, seconds) if start else self._first_parts[seconds]
+            tests = self._part(start, seconds) if start else self._first_part(seconds)
             # One more share for loading the program.
             total = seconds * (len(tests.data["limits"]) + 1)
             limits = replace(
@@ -167,6 +168,13 @@ class PreparedCalls(_PreparedExamples):
             )
             yield _Step(replace(outcome, failing_test=None, failing_call=call), right)
             start += last + 1
+
+    def _first_part(self, seconds: float) -> Tests:
+        """A worker that is given the same object again is not sent it again."""
+        if getattr(_last_used, "owner", None) != (self._token, seconds):
+            _last_used.owner, _last_used.part = (self._token, seconds), self._part(0, seconds)
+        part: Tests = _last_used.part
+        return part
 
     def _part(self, start: int, seconds: float) -> Tests:
         tests, size = self._tests, 0

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -10,7 +12,7 @@ from codeeval._grading.asserts import PreparedAsserts, split_asserts
 from codeeval._grading.budget import AUTO, make_budget
 from codeeval._grading.code import PreparedCode
 from codeeval._grading.examples import PreparedCalls, PreparedScript
-from codeeval._grading.prepared import BrokenProblem, PreparedProblem, ProblemError
+from codeeval._grading.prepared import BrokenProblem, Findings, PreparedProblem, ProblemError
 from codeeval._grading.rewriting import for_import
 from codeeval._grading.snippets import PreparedSnippets
 from codeeval._grading.suites import PreparedSuites, SuiteRules
@@ -59,7 +61,9 @@ class Grader:
         self._refuses_flawed = refuses_flawed
         self.problems = problems
         self.sandbox = equipped(sandbox, problems.needs)
-        self.prepared: dict[str, PreparedProblem] = {}
+        self.findings: dict[str, Findings] = {}
+        """Of each problem that has been prepared, here or in a shard."""
+        self._prepared: dict[str, PreparedProblem] = {}
         self._budget = make_budget(timeout, memory, problems)
         self._rules = rules or SuiteRules()
         self._locks: dict[str, ForkSafeLock] = {}
@@ -78,19 +82,41 @@ class Grader:
 
     def prepare(self, task_id: str) -> PreparedProblem:
         with self._locks.setdefault(task_id, ForkSafeLock()):
-            if task_id not in self.prepared:
+            if task_id not in self._prepared:
                 self.check_limits()
                 try:
-                    self.prepared[task_id] = self._as_published(
-                        self._prepare(self.problems.problems[task_id])
-                    )
+                    made = self._as_published(self._prepare(self.problems.problems[task_id]))
                 except ProblemError as error:
-                    self.prepared[task_id] = BrokenProblem(error)
+                    made = BrokenProblem(error)
                 except RecursionError:
-                    self.prepared[task_id] = BrokenProblem(
-                        ProblemError("its tests nest too deeply to be read")
-                    )
-        return self.prepared[task_id]
+                    made = BrokenProblem(ProblemError("its tests nest too deeply to be read"))
+                self._prepared[task_id] = made
+                self.findings[task_id] = Findings(made.reference, made.flaw, made.is_weak, made.is_too_tight)
+            return self._prepared[task_id]
+
+    def forget(self, task_id: str) -> None:
+        """Free what was prepared for a problem that is no longer in use."""
+        del self._prepared[task_id]
+
+    def blank_copy(self) -> Callable[[dict[str, Problem], Sandbox], Grader]:
+        """For a shard: makes a grader like this one, for problems that are yet to come. It can be pickled."""
+        ours, budget = self.problems, self._budget
+        problems = ProblemSet(
+            ours.name,
+            {},
+            budget.fixed.cpu_seconds,
+            needs=replace(ours.needs, python=None),  # the shard's sandbox has chosen its interpreter
+            references_may_fail=ours.references_may_fail,
+        )
+        make = functools.partial(
+            Grader,
+            timeout=AUTO if budget.is_auto else budget.fixed.cpu_seconds,
+            memory=budget.fixed.memory_bytes,
+            rules=self._rules,
+            refuses_flawed=self._refuses_flawed,
+            counts_cases=self._counts_cases,
+        )
+        return functools.partial(_with_problems, make, problems)
 
     def _as_published(self, prepared: PreparedProblem) -> PreparedProblem:
         """Nobody here can mend a published set, and its official figure counts even tests that prove nothing."""
@@ -141,3 +167,9 @@ class Grader:
             **self.sandbox.settings,
             "version": __version__,
         }
+
+
+def _with_problems(
+    make: Callable[..., Grader], blank: ProblemSet, problems: dict[str, Problem], sandbox: Sandbox
+) -> Grader:
+    return make(replace(blank, problems=problems), sandbox)

@@ -30,6 +30,15 @@ class Run(NamedTuple):
     results: tuple[Any, ...] = ()
 
 
+class Findings(NamedTuple):
+    """What preparing a problem showed of it, as `PreparedProblem` describes each."""
+
+    reference: Verdict | None
+    flaw: str | None
+    is_weak: bool
+    is_too_tight: bool
+
+
 class PreparedProblem(ABC):
     """Made once for each problem, from its own text and reference solution. A sample has no say in it."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -83,6 +83,36 @@ class Scheduler:
         return None
 
 
+class TaskQueue(Generic[Task, Item]):
+    """A worker that stays with its task keeps that task's tests loaded.
+
+    Endless loops cluster in a few tasks, so once every task is begun, workers share the longest one.
+    """
+
+    def __init__(self) -> None:
+        self._untouched: OrderedDict[Task, deque[Item]] = OrderedDict()
+        self._begun: dict[Task, deque[Item]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._untouched or self._begun)
+
+    def add(self, task: Task, items: Iterable[Item]) -> None:
+        (self._begun.get(task) or self._untouched.setdefault(task, deque())).extend(items)
+
+    def take(self, task: Task | None) -> tuple[Task, Item]:
+        """`task` is the one that the worker had last."""
+        if task is None or task not in self._begun:
+            if self._untouched:
+                task, items = self._untouched.popitem(last=False)
+                self._begun[task] = items
+            else:
+                task = max(self._begun, key=lambda begun: len(self._begun[begun]))
+        item = self._begun[task].popleft()
+        if not self._begun[task]:
+            del self._begun[task]
+        return task, item
+
+
 class _Submission(Generic[Task, Item, Result]):
     def __init__(self, work: Iterable[tuple[Task, Item]], do: Callable[[Task, Item], Result]) -> None:
         self.do = do
@@ -93,27 +123,16 @@ class _Submission(Generic[Task, Item, Result]):
             self.results.setdefault(task, {})[item] = None
         self.waiting = sum(map(len, self.results.values()))
         self.running = 0
-        self._untouched = deque(self.results)
-        self._begun: dict[Task, deque[Item]] = {}
+        self._queue: TaskQueue[Task, Item] = TaskQueue()
+        for task, items in self.results.items():
+            self._queue.add(task, items)
 
     def take(self, task: Task | None) -> tuple[Task, Item]:
-        """A worker that stays with its task keeps that task's tests loaded.
-
-        Endless loops cluster in a few tasks, so once every task is begun, workers share the longest one.
-        """
-        if task is None or task not in self._begun:
-            if self._untouched:
-                task = self._untouched.popleft()
-                self._begun[task] = deque(self.results[task])
-            else:
-                task = max(self._begun, key=lambda begun: len(self._begun[begun]))
-        item = self._begun[task].popleft()
-        if not self._begun[task]:
-            del self._begun[task]
+        taken = self._queue.take(task)
         # In this order, so that `settle` never sees both at 0 too early.
         self.running += 1
         self.waiting -= 1
-        return task, item
+        return taken
 
     def settle(self) -> None:
         """An error is raised only once the items under way have ended, since they may use what its caller closes."""

@@ -19,9 +19,11 @@ from codeeval._grading.grader import Grader
 from codeeval._grading.scheduler import Scheduler
 from codeeval._grading.verdict import Verdict
 from codeeval._scoring.journal import VerdictJournal
+from codeeval._scoring.shards import Dealer
 from evalbase.cli.progress import progress_bar
 from problems.problem import Problem
 from problems.samples import Sample
+from sandbox.shards import shard_sizes
 
 _KEY_BYTES = 16
 
@@ -72,21 +74,34 @@ class Batch:
         if grader.problems.references_may_fail:
             # Only its reference says whether a task can run here, even where the journal holds all of its verdicts.
             self._prepare(scheduler, [task for task in work if not work[task]], progress)
-        if grader.has_suites:
+        left = sum(map(len, work.values()))
+        sizes = shard_sizes(grader.sandbox, left)
+        if grader.has_suites and not sizes:
             tasks = self._slowest_first(scheduler, tasks, progress)
-        with progress_bar(total, total - sum(map(len, work.values())), "programs", shown=progress) as advance:
+        with progress_bar(total, total - left, "programs", shown=progress) as advance:
 
             def judge_row(task_id: str, row: int) -> None:
-                key, _, program, _ = self._spool[row]
+                key, program = self._program_in(row)
                 journal.add(key, grader.judge(task_id, program))
                 advance()
 
-            scheduler.run(((task, row) for task in tasks for row in work[task]), judge_row)
+            def record(lines: dict[bytes, bytes]) -> None:
+                journal.add_lines(lines)
+                advance(len(lines))
+
+            if sizes:
+                Dealer(grader, work, self._program_in, record).run(sizes)
+            else:
+                scheduler.run(((task, row) for task in tasks for row in work[task]), judge_row)
+
+    def _program_in(self, row: int) -> tuple[bytes, str]:
+        key, _, program, _ = self._spool[row]
+        return key, program
 
     def _slowest_first(self, scheduler: Scheduler, tasks: list[str], progress: bool) -> list[str]:
         """A few of EvalPlus's tasks take a minute, and would leave the other workers idle if they came last."""
         self._prepare(scheduler, tasks, progress)
-        return sorted(tasks, key=lambda task: -self._grader.prepared[task].expected_seconds)
+        return sorted(tasks, key=lambda task: -self._grader.prepare(task).expected_seconds)
 
     def _prepare(self, scheduler: Scheduler, tasks: list[str], progress: bool) -> None:
         with progress_bar(len(tasks), 0, "reference solutions", shown=progress and bool(tasks)) as advance:

@@ -37,7 +37,7 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
             Setting("extract", "chat", verb="try "),
             ".",
         )
-    used = {task: grader.prepared[task] for task in tally.runnable_tasks() if task in grader.prepared}
+    used = {task: grader.findings[task] for task in tally.runnable_tasks() if task in grader.findings}
     broken = [
         task for task, problem in used.items() if problem.reference and problem.reference.passed is False
     ]

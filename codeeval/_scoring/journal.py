@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 from codeeval._grading.verdict import RESULTS_FORMAT, Verdict, verdict_from_fields, verdict_to_fields
 from evalbase.files.journal import Journal
+from evalbase.files.jsonl import to_line
+
+
+def journal_line(key: bytes, verdict: Verdict) -> bytes:
+    return to_line({"key": key.hex(), **verdict_to_fields(verdict)})
 
 
 class VerdictJournal:
@@ -32,7 +39,15 @@ class VerdictJournal:
         return verdict_from_fields(self._journal.read(self._offsets[key]))
 
     def add(self, key: bytes, verdict: Verdict) -> None:
-        self._offsets[key] = self._journal.append({"key": key.hex(), **verdict_to_fields(verdict)})
+        self._offsets[key] = self._journal.append_lines(journal_line(key, verdict))
+
+    def add_lines(self, lines: Mapping[bytes, bytes]) -> None:
+        """What `journal_line` gave for each key."""
+        if lines:
+            start = self._journal.append_lines(b"".join(lines.values()))
+            self._offsets.update(
+                zip(lines, accumulate(map(len, lines.values()), initial=start), strict=False)
+            )
 
     def close(self, *, keep: bool) -> None:
         self._journal.close(delete=not (keep and self._journal.size))

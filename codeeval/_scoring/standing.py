@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from codeeval._grading.grader import Grader
-from codeeval._grading.prepared import PreparedProblem
+from codeeval._grading.prepared import Findings
 from codeeval._grading.verdict import cause_of
 from evalbase.files.jsonl import Record
 from evalbase.text import excerpt
@@ -35,18 +35,18 @@ class Standing:
 def standing_of(grader: Grader, task_id: str, *, skip_broken: bool) -> Standing | None:
     if cause := grader.problems.problems[task_id].why_untested:
         return Standing(Fault.SET_ASIDE, cause)
-    prepared = grader.prepared.get(task_id)
-    if prepared is None:
+    findings = grader.findings.get(task_id)
+    if findings is None:
         return None
-    if grader.problems.references_may_fail and (cause := _why_unrunnable(prepared)):
+    if grader.problems.references_may_fail and (cause := _why_unrunnable(findings)):
         return Standing(Fault.UNRUNNABLE, excerpt(cause, _MAX_CAUSE_CHARS))
-    if prepared.flaw is not None:
-        return Standing(Fault.SET_ASIDE if skip_broken else Fault.BROKEN, prepared.flaw)
+    if findings.flaw is not None:
+        return Standing(Fault.SET_ASIDE if skip_broken else Fault.BROKEN, findings.flaw)
     return None
 
 
-def _why_unrunnable(prepared: PreparedProblem) -> str | None:
-    verdict = prepared.reference
+def _why_unrunnable(findings: Findings) -> str | None:
+    verdict = findings.reference
     if verdict is None or verdict.passed:
         return None
     return cause_of(verdict) or verdict.result

@@ -11,10 +11,10 @@ _LOG_INTERVAL_SECONDS = 10
 
 
 @contextmanager
-def progress_bar(total: int, done: int, unit: str, *, shown: bool) -> Iterator[Callable[[], None]]:
-    """Gives a function that any thread calls to count one more. A log gets a line now and then."""
+def progress_bar(total: int, done: int, unit: str, *, shown: bool) -> Iterator[Callable[..., None]]:
+    """Gives a function that any thread calls to count one more, or several. A log gets a line now and then."""
     if not shown:
-        yield lambda: None
+        yield lambda count=1: None
         return
     from tqdm import tqdm
 
@@ -24,8 +24,8 @@ def progress_bar(total: int, done: int, unit: str, *, shown: bool) -> Iterator[C
         total=total, initial=done, unit=f" {unit}", leave=bool(pause), delay=pause, mininterval=pause or 0.1
     ) as bar:
 
-        def advance() -> None:
+        def advance(count: int = 1) -> None:
             with lock:
-                bar.update()
+                bar.update(count)
 
         yield advance

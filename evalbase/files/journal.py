@@ -65,9 +65,12 @@ class Journal:
 
     def append(self, fields: dict[str, Any]) -> int:
         """Add a line and return its offset. On an OSError, such as a full disk, none of it stays."""
-        line = to_line(fields)
+        return self.append_lines(to_line(fields))
+
+    def append_lines(self, lines: bytes) -> int:
+        """`append`, for whole lines that are encoded already."""
         with self._turn:
-            data = line if self._ends_whole or self._last_byte() in b"\n" else b"\n" + line
+            data = lines if self._ends_whole or self._last_byte() in b"\n" else b"\n" + lines
             self._ends_whole, written = False, 0
             self._file.seek(0, os.SEEK_END)  # a temporary file ignores the mode for appending
             try:
@@ -79,7 +82,7 @@ class Journal:
                         self._file.truncate(self._file.tell() - written)
                 raise
             self._ends_whole = True
-            return self._file.tell() - len(line)
+            return self._file.tell() - len(lines)
 
     def read(self, offset: int) -> dict[str, Any]:
         """The line at an offset that `append` or `lines` gave."""

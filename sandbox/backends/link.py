@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import pickle
 import socket
 from contextlib import suppress
 from typing import Any
 
-from sandbox.guest.wire import Channel
+from sandbox.guest.wire import Channel, write_all
+
+
+def pickled(message: object) -> bytes:
+    """A frame for a shard, or from one."""
+    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return len(body).to_bytes(4, "big") + body
 
 
 class Link:
@@ -22,6 +29,12 @@ class Link:
         with suppress(EOFError):  # it may have said why before it left
             self._channel.send(request)
         return dict(self._channel.receive())
+
+    def pass_on(self, frame: bytes) -> bytes:
+        """`exchange`, for messages that are packed already."""
+        with suppress(ConnectionError):
+            write_all(self.near_end.fileno(), frame)
+        return self._channel.receive_frame()
 
     def hang_up(self) -> None:
         with suppress(OSError):

@@ -29,7 +29,7 @@ def open_process(choices: Choices, isolation: Isolation) -> Backend:
         start_worker=lambda: LocalWorker(interpreter, isolation),
         settings={**interpreter.settings(isolation), "backend": "process"},
         capacity=usable_cores(),
-        cores=sorted(os.sched_getaffinity(0)),
+        cores=choices.cores or sorted(os.sched_getaffinity(0)),
     )
 
 

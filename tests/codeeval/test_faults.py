@@ -31,7 +31,7 @@ VERDICTS = [*(n == 2 for n in BEFORE), True, *(n == 2 for n in AFTER)]
 class Run:
     """A run of the command, in the middle of which one sample waits until it is let go."""
 
-    def __init__(self, folder, problems, settings):
+    def __init__(self, folder, problems, settings, shards):
         self.name = unique_name()
         completions = [
             *(f"    return {n}" for n in BEFORE),
@@ -43,7 +43,8 @@ class Run:
         self.scratch = folder / "scratch"
         self.scratch.mkdir()
         self.arguments = ["evaluate", write_rows(folder / "s.jsonl", rows), "--problems", problems]
-        self.arguments += ["--timeout", "600", "--workers", "1", *flags(settings)]
+        self.arguments += ["--timeout", "600", "--workers", "1", "--shards", str(shards), *flags(settings)]
+        self.journal = self.results.with_name(f"{self.results.name}.journal")
         self.is_docker = settings["backend"] == "docker"
         self.processes, self.containers, self.folders = set(), [], set()
 
@@ -57,7 +58,10 @@ class Run:
             start_new_session=True,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
-        return self.program()
+        program = self.program()
+        # A shard reports a few times a second.
+        eventually(lambda: self.journal.read_bytes().count(b"\n") >= len(BEFORE))
+        return program
 
     def program(self, but=None):
         """The waiting sample. Takes note of all that must be gone in the end."""
@@ -94,12 +98,17 @@ class Run:
         assert os.listdir(self.scratch) == []
 
 
+@pytest.fixture(params=[0, 1], ids=["unsharded", "sharded"])
+def shards(request):
+    return request.param
+
+
 @pytest.fixture
-def run_on(request, tmp_path, problem_file):
+def run_on(request, tmp_path, problem_file, shards):
     runs = []
 
     def run_on(backend):
-        runs.append(Run(tmp_path, problem_file(), settings_for(request, backend)))
+        runs.append(Run(tmp_path, problem_file(), settings_for(request, backend), shards))
         return runs[-1]
 
     yield run_on
@@ -112,12 +121,39 @@ def ancestor(process, name):
     return next(parent for parent in process.parents() if parent.name().startswith(name))
 
 
+def shard_of(program):
+    return next(parent for parent in program.parents() if "sandbox.shards" in parent.cmdline())
+
+
 @pytest.mark.parametrize("backend", ["process", "docker", "ray"])
 def test_a_killed_worker(run_on, backend):
     run = run_on(backend)
     program = run.start()
     program.parent().parent().kill()
     run.finish(run.program(but=program))
+
+
+@pytest.mark.parametrize("shards", [1])
+@pytest.mark.parametrize("backend", ["process", "ray"])
+def test_a_killed_shard(run_on, backend):
+    run = run_on(backend)
+    program = run.start()
+    shard_of(program).kill()
+    run.finish(run.program(but=program))
+
+
+@pytest.mark.parametrize("shards", [1])
+def test_a_shard_that_keeps_dying_is_the_harnesss_failure(run_on):
+    run = run_on("process")
+    program = run.start()
+    for _ in range(2):
+        shard_of(program).kill()
+        program = run.program(but=program)
+    shard_of(program).kill()
+    message = run.command.communicate()[1]
+    assert (run.command.returncode, "a shard died 3 times" in message) == (3, True)
+    assert (run.results.exists(), len(read_rows(run.journal))) == (False, len(BEFORE))
+    run.assert_nothing_is_left()
 
 
 def test_a_killed_container(run_on):
@@ -161,7 +197,7 @@ def test_the_loss_of_the_whole_cluster_is_the_harnesss_failure(run_on):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 @pytest.mark.parametrize("backend", ["process", "docker", "ray", "local ray"])
-def test_a_stopped_command_resumes(run_on, backend, number):
+def test_a_stopped_command_resumes(run_on, backend, number, shards):
     run = run_on(backend)
     run.results.write_text("earlier results")
     program = run.start()
@@ -171,19 +207,19 @@ def test_a_stopped_command_resumes(run_on, backend, number):
     assert number == signal.SIGKILL or (run.command.returncode, "--resume" in message) == (130, True)
     assert run.results.read_text() == "earlier results"
     if backend != "local ray":  # which differs only in what there is to clean up
-        journal = run.results.with_name(f"{run.results.name}.journal")
-        write_rows(journal, [{**row, "cpu_seconds": 99} for row in read_rows(journal)])
-        program = run.start("--resume")
+        write_rows(run.journal, [{**row, "cpu_seconds": 99} for row in read_rows(run.journal)])
+        program = run.start("--resume", "--shards", str(1 - shards))
         assert sum(row["cpu_seconds"] == 99 for row in run.finish(program)) == len(BEFORE)
 
 
-def test_a_sample_that_keeps_killing_its_worker_fails_alone(tmp_path, problem_file, backend):
+def test_a_sample_that_keeps_killing_its_worker_fails_alone(tmp_path, problem_file, backend, shards):
     killer = "    import os\n    os.kill(os.getppid(), 9)\n    __import__('time').sleep(600)"
     completions = ["    return 2", killer, "    return 3", "    return x + 1"]
     samples = write_rows(
         tmp_path / "s.jsonl", [{"task_id": "inc", "completion": text} for text in completions]
     )
-    run = codeeval("evaluate", samples, "--problems", problem_file(), "--isolation", "none", *flags(backend))
+    options = ["--isolation", "none", "--shards", str(shards), *flags(backend)]
+    run = codeeval("evaluate", samples, "--problems", problem_file(), *options)
     assert run.returncode == 0, run.stderr
     statuses = [row["status"] for row in read_rows(tmp_path / "s.jsonl_results.jsonl")]
     assert statuses == ["passed", "crashed", "wrong_answer", "passed"]
@@ -211,7 +247,7 @@ def on_small_disk(folder, script):
 
 
 @pytest.mark.parametrize("free", [4096, 100_000], ids=["during the run", "at the end"])
-def test_a_full_disk_under_the_results(tmp_path, problem_file, free):
+def test_a_full_disk_under_the_results(tmp_path, problem_file, free, shards):
     rows = [{"task_id": "inc", "completion": f"    return {n}", "padding": "x" * 4000} for n in range(50)]
     disk = tmp_path / "disk"
     script = f"""
@@ -220,14 +256,14 @@ cd {disk}; echo earlier >results; head -c {2**21 - 4096 - free} /dev/zero >fille
 rm filler; "$@" --resume >/dev/null; echo $? $(ls -A); cp results {tmp_path}
 """
     arguments = [write_rows(tmp_path / "s.jsonl", rows), "--problems", problem_file(), "--output", "results"]
-    run = codeeval("evaluate", *arguments, before=on_small_disk(disk, script))
+    run = codeeval("evaluate", *arguments, "--shards", str(shards), before=on_small_disk(disk, script))
     assert run.stdout.splitlines() == ["3 earlier filler results results.journal", "0 results"]
     assert "No space left" in run.stderr
     assert "--resume" in run.stderr
     assert [row["passed"] for row in read_rows(tmp_path / "results")] == [n == 2 for n in range(50)]
 
 
-def test_a_full_disk_under_the_workers_is_not_the_samples_failure(tmp_path, problem_file):
+def test_a_full_disk_under_the_workers_is_not_the_samples_failure(tmp_path, problem_file, shards):
     disk = tmp_path / "disk"
     honest = {"task_id": "inc", "completion": "    open('notes', 'w').write('x' * 1_000_000)\n    return 2"}
     arguments = [
@@ -236,6 +272,7 @@ def test_a_full_disk_under_the_workers_is_not_the_samples_failure(tmp_path, prob
         "--problems",
         problem_file(),
         "--json",
+        f"--shards={shards}",
     ]
     script = (
         f'head -c 1500000 /dev/zero >{disk}/filler; "$@"; echo $? $(ls -A {disk}); rm {disk}/filler; "$@"'

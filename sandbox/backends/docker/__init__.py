@@ -46,7 +46,7 @@ def open_docker(choices: Choices) -> Backend:
                 "runtime": choices.runtime or facts["DefaultRuntime"],
             },
             capacity=min(facts["NCPU"], usable_cores()) if is_here else facts["NCPU"],
-            cores=range(facts["NCPU"]),
+            cores=choices.cores or range(facts["NCPU"]),
             close=stack.pop_all().close,
         )
 

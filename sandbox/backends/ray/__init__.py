@@ -1,6 +1,6 @@
-"""The Ray backend: each worker belongs to an actor, on a local Ray or on any node of a cluster.
+"""The Ray backend: each worker or shard belongs to an actor, on a local Ray or on any node of a cluster.
 
-    caller ── sockets ── relay ── Ray ── actor ── socket ── supervisor
+    caller ── sockets ── relay ── Ray ── actor ── socket ── supervisor, or shard
 
 The relay is Ray's driver. It is a process of its own because a driver is ended outright when its cluster goes,
 cannot fork, and takes over signals; and because the caller may be using Ray for something else.
@@ -13,6 +13,7 @@ import socket
 import subprocess
 import tempfile
 import threading
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -22,6 +23,7 @@ from sandbox.backends.ray.cluster import clean_up, new_folder
 from sandbox.backends.spawning import python_calling
 from sandbox.choices import Choices
 from sandbox.errors import HarnessError, SettingError, missing_extra
+from sandbox.guest import wire
 from sandbox.pool import WorkerLost
 
 _GRACE_SECONDS = 60
@@ -39,7 +41,9 @@ def open_ray(choices: Choices) -> Backend:
     return Backend(
         start_worker=relay.start_worker,
         settings={**cluster["settings"], "backend": "ray"},
-        capacity=cluster["cores"],
+        capacity=sum(cluster["nodes"]),
+        nodes=cluster["nodes"],
+        start_shard=relay.start_shard,
         close=relay.close,
     )
 
@@ -70,15 +74,22 @@ class _Relay:
             raise (SettingError if cluster["is_setting"] else HarnessError)(cluster["error"])
         return cluster
 
-    def start_worker(self) -> _RayWorker:
+    def start_worker(self) -> _Remote:
+        return self._connect(shard=None)
+
+    def start_shard(self, workers: int, packages: Sequence[str]) -> _Remote:
+        return self._connect(shard={"cores": workers, "packages": list(packages)})
+
+    def _connect(self, shard: dict[str, Any] | None) -> _Remote:
         link = Link()
+        link.near_end.sendall(wire.pack(shard))
         with link.far_end as theirs, self._lock:
             try:
                 socket.send_fds(self._control.near_end, [b"+"], [theirs.fileno()])
             except OSError:
                 link.near_end.close()
                 raise HarnessError("the Ray cluster is gone") from None
-        return _RayWorker(link)
+        return _Remote(link)
 
     def close(self) -> None:
         self._control.hang_up()
@@ -93,7 +104,9 @@ class _Relay:
         self._log.close()
 
 
-class _RayWorker:
+class _Remote:
+    """A worker or a shard."""
+
     def __init__(self, link: Link) -> None:
         self._link = link
 
@@ -105,6 +118,12 @@ class _RayWorker:
         if "lost" in reply:
             raise WorkerLost(reply["lost"])
         return reply
+
+    def pass_on(self, frame: bytes) -> bytes:
+        try:
+            return self._link.pass_on(frame)
+        except EOFError:
+            raise WorkerLost("the Ray cluster is gone") from None
 
     def hang_up(self) -> None:
         self._link.hang_up()

@@ -9,31 +9,42 @@ from typing import Any
 
 
 class Host:
-    """Holds one worker of the process backend."""
+    """Holds one worker of the process backend, or one shard."""
+
+    _held: Any = None
+    _is_shard = False
 
     def open(self, sources: dict[str, bytes], choices: dict[str, Any]) -> dict[str, Any]:
         """Returns the worker's settings, or why there can be none on this node."""
         with tempfile.TemporaryDirectory(prefix="codeeval-") as folder:
-            for name, source in sources.items():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(folder, name).write_bytes(source)
-            sys.path.insert(0, folder)
+            _unpack(sources, folder)
             try:
                 return self._start(choices)
             finally:
                 sys.path.remove(folder)
 
+    def open_shard(self, sources: dict[str, bytes]) -> None:
+        folder = tempfile.mkdtemp(prefix="codeeval-")
+        _unpack(sources, folder)
+        from sandbox.backends.shard_process import ShardProcess
+
+        self._held, self._is_shard = ShardProcess(folder), True
+
     def exchange(self, frame: bytes) -> bytes:
+        from sandbox.backends.link import pickled
         from sandbox.guest import wire
         from sandbox.pool import WorkerLost
 
         try:
-            return wire.pack(self._worker.exchange(wire.unpack(frame)))
+            if self._is_shard:
+                return bytes(self._held.pass_on(frame))
+            return wire.pack(self._held.exchange(wire.unpack(frame)))
         except WorkerLost as error:
-            return wire.pack({"lost": str(error)})
+            return pickled(error) if self._is_shard else wire.pack({"lost": str(error)})
 
     def close(self) -> None:
-        self._worker.close()
+        if self._held is not None:
+            self._held.close()
 
     def _start(self, choices: dict[str, Any]) -> dict[str, Any]:
         from sandbox.choices import Isolation
@@ -49,5 +60,12 @@ class Host:
             return {"error": f"on a Ray node: {error}", "is_setting": isinstance(error, SettingError)}
         from sandbox.backends.process import LocalWorker
 
-        self._worker = LocalWorker(interpreter, isolation, as_grandchild=True)
+        self._held = LocalWorker(interpreter, isolation, as_grandchild=True)
         return {"settings": interpreter.settings(isolation)}
+
+
+def _unpack(sources: dict[str, bytes], folder: str) -> None:
+    for name, source in sources.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_bytes(source)
+    sys.path.insert(0, folder)

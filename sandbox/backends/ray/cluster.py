@@ -76,6 +76,7 @@ def private_environment(home: Path) -> dict[str, str]:
     (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     return {
         "HOME": str(home),
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"),
         "PYTHONUSERBASE": site.getuserbase(),
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(32),

@@ -1,4 +1,4 @@
-"""One actor, on a node that has a core for it."""
+"""One actor, on a node that has the cores for it."""
 
 from __future__ import annotations
 
@@ -36,15 +36,18 @@ def cores_by_node() -> dict[str, float]:
 class PlacedActor:
     """Its calls raise WorkerLost if the actor dies, or as soon as `is_abandoned` says that no one is waiting."""
 
-    def __init__(self, is_abandoned: Callable[[], bool]) -> None:
+    def __init__(self, is_abandoned: Callable[[], bool], cores: int = 1) -> None:
         self.is_abandoned = is_abandoned
         self._is_busy = False
-        self._core = _reserve_core()
-        strategy = _any_node() if self._core is None else PlacementGroupSchedulingStrategy(self._core)
+        self._cores = _reserve(cores)
+        strategy = _any_node() if self._cores is None else PlacementGroupSchedulingStrategy(self._cores)
         self._host = _Host.options(num_cpus=0, scheduling_strategy=strategy).remote()
 
     def open(self, choices: dict[str, Any]) -> dict[str, Any]:
         return dict(self._result(self._host.open.remote(_sources(), choices)))
+
+    def open_shard(self, packages: list[str]) -> None:
+        self._result(self._host.open_shard.remote(_sources(*packages)))
 
     def exchange(self, frame: bytes) -> bytes:
         return bytes(self._result(self._host.exchange.remote(frame)))
@@ -55,8 +58,8 @@ class PlacedActor:
             if not self._is_busy:
                 ray.get(self._host.close.remote(), timeout=_CLOSE_SECONDS)
         ray.kill(self._host)
-        if self._core is not None:
-            remove_placement_group(self._core)
+        if self._cores is not None:
+            remove_placement_group(self._cores)
 
     def _result(self, promise: Any) -> Any:
         self._is_busy = True
@@ -73,8 +76,8 @@ class PlacedActor:
                 return result
 
 
-def _reserve_core() -> PlacementGroup | None:
-    reservation: PlacementGroup = placement_group([{"CPU": 1}], strategy="SPREAD")
+def _reserve(cores: int) -> PlacementGroup | None:
+    reservation: PlacementGroup = placement_group([{"CPU": cores}], strategy="SPREAD")
     if reservation.wait(_RESERVE_SECONDS):
         return reservation
     remove_placement_group(reservation)
@@ -90,6 +93,7 @@ def _any_node() -> NodeAffinitySchedulingStrategy | None:
 
 
 @functools.cache
-def _sources() -> dict[str, bytes]:
-    package = Path(sandbox.__file__).parent
-    return {path.relative_to(package.parent).as_posix(): path.read_bytes() for path in package.rglob("*.py")}
+def _sources(*more_packages: str) -> dict[str, bytes]:
+    home = Path(sandbox.__file__).parent.parent
+    paths = [path for package in ("sandbox", *more_packages) for path in (home / package).rglob("*.py")]
+    return {path.relative_to(home).as_posix(): path.read_bytes() for path in paths}

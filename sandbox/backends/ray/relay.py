@@ -9,6 +9,7 @@ import threading
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
+from sandbox.backends.link import pickled
 from sandbox.backends.ray.cluster import clean_up, connected
 from sandbox.errors import HarnessError, SettingError
 from sandbox.guest import wire
@@ -50,8 +51,8 @@ class _Relay:
         from sandbox.backends.ray.placement import cores_by_node
 
         self._spare.append(self._new_actor(self._control))
-        cores = max(int(sum(cores_by_node().values())), 1)
-        wire.Channel(self._control.fileno()).send({"settings": self._settings, "cores": cores})
+        nodes = [max(int(cores), 1) for cores in cores_by_node().values()] or [1]
+        wire.Channel(self._control.fileno()).send({"settings": self._settings, "nodes": nodes})
         threads: list[threading.Thread] = []
         with suppress(ConnectionError):
             while descriptors := socket.recv_fds(self._control, 1, 1)[1]:
@@ -66,16 +67,30 @@ class _Relay:
     def _carry(self, connection: socket.socket) -> None:
         channel = wire.Channel(connection.fileno())
         with connection, suppress(EOFError, ConnectionError):
+            shard, frame = channel.receive(), channel.receive_frame()
             try:
-                frame = channel.receive_frame()
-                with closing(self._actor_for(connection)) as actor:
+                with closing(
+                    self._shard_for(connection, **shard) if shard else self._actor_for(connection)
+                ) as actor:
                     while True:
                         connection.sendall(actor.exchange(frame))
                         frame = channel.receive_frame()
-            except WorkerLost as error:
-                channel.send({"lost": str(error)})
-            except (HarnessError, SettingError) as error:
-                channel.send({"fault": str(error)})
+            except (WorkerLost, HarnessError, SettingError) as error:
+                kind = "lost" if isinstance(error, WorkerLost) else "fault"
+                connection.sendall(pickled(error) if shard else wire.pack({kind: str(error)}))
+
+    def _shard_for(self, connection: socket.socket, cores: int, packages: list[str]) -> PlacedActor:
+        from sandbox.backends.ray.placement import PlacedActor
+
+        with suppress(IndexError):
+            self._spare.pop().close()  # it holds a core
+        actor = PlacedActor(lambda: _has_hung_up(connection), cores)
+        try:
+            actor.open_shard(packages)
+        except BaseException:
+            actor.close()
+            raise
+        return actor
 
     def _actor_for(self, connection: socket.socket) -> PlacedActor:
         try:
