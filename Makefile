@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The tests start hundreds of interpreters, and each would compile the packages anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: example install test lint benchmark opencompass
+.PHONY: example install test lint benchmark opencompass verl trl
 
 example: install
 	$(BIN)/codeeval evaluate examples/samples.jsonl --k 1,2
@@ -26,6 +26,11 @@ benchmark: install
 
 opencompass:
 	examples/opencompass/run
+
+# Each trainer has an environment of its own, which takes too long to install for every CI run.
+verl trl:
+	python=$$(.ci/install-trainer $@) && OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+		nice "$$python" -m pytest --noconftest --verbose --capture tee-sys tests/trainers/check_$@.py
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

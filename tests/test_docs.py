@@ -35,7 +35,13 @@ PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 APPS = {"codeeval": codeeval._cli.app, "dialeval": dialeval._cli.app}
 COMMANDS = {name: typer.main.get_command(app) for name, app in APPS.items()}
 # A YAML block is a dialeval config unless it has one of these keys. None marks another tool's file.
-FORMS = {"sub_scores": Rubric, "flow": Scenario, "zh": WordingFile, "custom_reward_function": None}
+FORMS = {
+    "sub_scores": Rubric,
+    "flow": Scenario,
+    "zh": WordingFile,
+    "custom_reward_function": None,
+    "hydra": None,
+}
 # Flags whose text the library parses, by their placeholder in --help.
 VALUES = {
     "K,...": parse_ks,

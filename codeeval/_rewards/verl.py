@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import os
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
@@ -15,9 +16,12 @@ from codeeval._rewards.options import Options
 from codeeval._rewards.rows import text_of
 from evalbase.errors import InputError, suggestion
 from problems.named_sets import canonical_name
+from sandbox.sandbox import Sandbox
 
 _OPTIONS = tuple(field.name for field in fields(Options))
 _TASK_ID = re.compile(r"[\w./-]+")
+# By process, since a fork starts its own workers.
+_announced: dict[int, object] = {}
 
 
 def compute_score(
@@ -38,11 +42,21 @@ def compute_score_batch(
     extra_infos: Sequence[Any] | None = None,
     **options: Any,
 ) -> list[float]:
-    """`compute_score` for verl's `batch` reward manager, which lets all the workers run at once."""
+    """`compute_score` for a whole batch, as the `batch` reward manager of older releases of verl calls it."""
     chosen = _options(options)
     extras = [None] * len(solution_strs) if extra_infos is None else extra_infos
     rows = zip(data_sources, solution_strs, ground_truths, extras, strict=True)
+    _announce(chosen)
     return rewards_for([_answer(chosen, *row) for row in rows], chosen)
+
+
+def _announce(options: Options) -> None:
+    """verl is silent when it ignores its config and runs answers itself, so say once that it has not."""
+    sandbox = Sandbox.shared(options.workers)
+    mine = object()
+    if _announced.setdefault(os.getpid(), mine) is mine:
+        about = f"isolation: {sandbox.settings['isolation']}, workers: {sandbox.workers}"
+        print(f"codeeval is scoring verl's answers ({about})", file=sys.stderr, flush=True)
 
 
 def _options(given: dict[str, Any]) -> Options:
