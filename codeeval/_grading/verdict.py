@@ -63,8 +63,14 @@ _RUNNER_FIELDS = ("tests_passed", "tests_total", "failed_tests")
 # A row has these only where they apply.
 OPTIONAL_FIELDS = ("passes_unsealed", *_RUNNER_FIELDS, *_SUITE_FIELDS)
 _FIELDS = tuple(field.name for field in fields(Verdict) if field.name not in (*OPTIONAL_FIELDS, "message"))
-_STORED_TYPES = {"status": (str,), "result": (str,), "sealed": (bool,), "cpu_seconds": (int, float)}
-_OPTIONAL_TEXT = (str, type(None))
+_values_of = operator.attrgetter(*_FIELDS)
+_STORED_TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(_FIELDS, (str, type(None))),
+    "status": (str,),
+    "result": (str,),
+    "sealed": (bool,),
+    "cpu_seconds": (int, float),
+}
 _READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("status", "base_status", "plus_status"), Status),
     **dict.fromkeys(("base_failures", "plus_failures", "failed_tests"), tuple),
@@ -118,25 +124,29 @@ def stored_message(status: Status, result: str) -> str:
 
 
 def verdict_to_fields(verdict: Verdict) -> dict[str, Any]:
-    names = (
-        *_FIELDS,
-        *(("passes_unsealed",) if verdict.passes_unsealed else ()),
-        *(() if verdict.tests_total is None else _RUNNER_FIELDS),
-        *(() if verdict.base_status is None else _SUITE_FIELDS),
-    )
-    own = {name: _plain(getattr(verdict, name)) for name in names}
-    return {"passed": verdict.passed, **own, "results_format": RESULTS_FORMAT}
+    row = {"passed": verdict.passed, **dict(zip(_FIELDS, _values_of(verdict), strict=True))}
+    row["status"] = verdict.status.value
+    if verdict.passes_unsealed:
+        row["passes_unsealed"] = True
+    if verdict.tests_total is not None:
+        row.update((name, _plain(getattr(verdict, name))) for name in _RUNNER_FIELDS)
+    if verdict.base_status is not None:
+        row.update((name, _plain(getattr(verdict, name))) for name in _SUITE_FIELDS)
+    row["results_format"] = RESULTS_FORMAT
+    return row
 
 
 def verdict_from_fields(row: dict[str, Any]) -> Verdict:
     """Raises KeyError, TypeError or ValueError for a damaged row."""
     values = {name: row[name] for name in _FIELDS}
-    for name, value in values.items():
-        if type(value) not in _STORED_TYPES.get(name, _OPTIONAL_TEXT):
+    for name, types in _STORED_TYPES.items():
+        if type(values[name]) not in types:
             raise TypeError(f"{name!r} has the wrong type")
     if not 0 <= values["cpu_seconds"] <= sys.float_info.max:
         raise ValueError("'cpu_seconds' is not a time")
-    values.update({name: read(row[name]) for name, read in _READERS.items() if row.get(name) is not None})
+    for name in _READERS.keys() & row.keys():
+        if row[name] is not None:
+            values[name] = _READERS[name](row[name])
     return Verdict(**values, message=stored_message(values["status"], values["result"]))
 
 

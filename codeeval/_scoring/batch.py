@@ -140,6 +140,7 @@ class _Spool:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._ends = array("Q", [0])
+        self._is_at_end = True
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
@@ -147,12 +148,14 @@ class _Spool:
 
     def append(self, item: Any) -> None:
         with self._lock:
-            if self._file.tell() != self._ends[-1]:
+            if not self._is_at_end:
                 self._file.seek(0, io.SEEK_END)
+                self._is_at_end = True
             self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(item)))
 
     def __getitem__(self, index: int) -> Any:
         with self._lock:
+            self._is_at_end = False
             self._file.seek(self._ends[index])
             return pickle.loads(self._file.read(self._ends[index + 1] - self._ends[index]))
 

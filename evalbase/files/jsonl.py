@@ -45,7 +45,13 @@ class Record:
 
     def first_of(self, *names: str) -> str | None:
         """The first of `names` that this record has a value for."""
-        return next((name for name in names if self.get(name) is not None), None)
+        fields, folded = self.fields, None
+        for name in names:
+            if name not in fields and folded is None:
+                folded = {str(key).strip().casefold(): value for key, value in reversed(fields.items())}
+            if (fields if name in fields else folded or {}).get(name) is not None:
+                return name
+        return None
 
     def embedded(self, name: str) -> Any:
         """A field that data sets store either as JSON or as text that holds JSON."""
