@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
@@ -37,7 +38,7 @@ class JsonText:
         """The value that starts there, and where it ends."""
         text = self._text
         try:
-            value, end = _DECODER.raw_decode(text, start)
+            value, end = _decoded(text, start)
         except RecursionError:
             raise LimitError(_TOO_DEEP) from None
         if is_too_deep(value, text, start, end):
@@ -133,6 +134,18 @@ def dumps(value: Any) -> str:
         return _dump_long_integers(value)
 
 
+def _decoded(text: str, start: int) -> tuple[Any, int]:
+    """Several times as fast without a hook for integers, where Python's own cap stops a long one."""
+    if 0 < getattr(sys, "get_int_max_str_digits", int)() <= MAX_INTEGER_DIGITS:
+        try:
+            return _PLAIN_DECODER.raw_decode(text, start)
+        except json.JSONDecodeError:
+            raise
+        except ValueError:
+            pass
+    return _DECODER.raw_decode(text, start)
+
+
 def _count_values(text: str) -> int:
     """Keys count too. A few bytes of text can become a hundred of memory, so this comes before parsing."""
     if sum(map(text.count, "[{,:")) <= MAX_VALUES:
@@ -181,4 +194,5 @@ def _dump_long_integers(value: Any) -> str:
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
+_PLAIN_DECODER = json.JSONDecoder()
 _DECODER = json.JSONDecoder(parse_int=_parse_integer)
