@@ -1,6 +1,18 @@
 """The `codeeval` command: one module for each subcommand, which parses flags and calls the library."""
 
-from codeeval._cli import compare, doctor, evaluate, generate, init, problems, report, serve, setup, verify
+from codeeval._cli import (
+    audit,
+    compare,
+    doctor,
+    evaluate,
+    generate,
+    init,
+    problems,
+    report,
+    serve,
+    setup,
+    verify,
+)
 from evalbase.cli.application import application
 
 app = application(
@@ -14,6 +26,7 @@ app = application(
         "generate": generate.generate,
         "init": init.init,
         "verify": verify.verify,
+        "audit": audit.audit,
         "problems": problems.problems,
         "setup": setup.setup,
         "serve": serve.serve,

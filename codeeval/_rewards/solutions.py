@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from codeeval._extraction.markup import read_blocks
+from codeeval._grading.syntax import globals_of
 from codeeval._rewards.rows import member
 from evalbase.files.json_values import loads
 
@@ -18,8 +19,8 @@ def solutions_in(columns: Mapping[str, Any]) -> Iterator[str]:
     """Each as code, without the fence that PrimeIntellect puts around it."""
     for text in _candidates(columns):
         if isinstance(text, str) and text.strip():
-            blocks = read_blocks(text) if text.lstrip().startswith("```") else ()
-            yield next((block.text for block in blocks if block.is_fenced), text)
+            blocks = read_blocks(text) if "```" in text and globals_of(text) is None else ()
+            yield max((block.text for block in blocks if block.is_fenced), key=len, default=text)
 
 
 def _candidates(columns: Mapping[str, Any]) -> Iterator[object]:
