@@ -43,7 +43,8 @@ def finding_for(row: Row, sandbox: Sandbox, options: Options) -> Finding:
     name = None
     try:
         columns = row.columns()
-        name, fields = _id_of(columns), plain(fields_of(columns))
+        name = _id_of(columns)
+        fields = plain(fields_of(columns))
     except InputError as error:
         return Finding("unreadable", error.cause[:_MAX_CAUSE_CHARS], name)
     if not has_tests(fields) and columns.get("answer") is not None and not is_labelled_code(fields):

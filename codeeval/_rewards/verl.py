@@ -11,6 +11,7 @@ from dataclasses import fields
 from typing import Any
 
 from codeeval._rewards.cache import problem_set
+from codeeval._rewards.faults import Fault
 from codeeval._rewards.grading import Answer, rewards_for
 from codeeval._rewards.options import Options
 from codeeval._rewards.rows import text_of
@@ -30,7 +31,8 @@ def compute_score(
     """1.0 for an answer that passes its tests, else 0.0. `options` are the arguments of `CodeReward`.
 
     `ground_truth` holds the tests, or the id of a problem in the set that `problems`, or else `data_source`, names.
-    A row that is wrong raises `InputError`, and a failure of the harness `HarnessError`.
+    A row that is wrong raises `InputError`, or with `skip_broken` gets 0.0 and a warning. A failure of the
+    harness raises `HarnessError`.
     """
     return compute_score_batch([data_source], [solution_str], [ground_truth], [extra_info], **options)[0]
 
@@ -81,13 +83,12 @@ def _answer(options: Options, source: Any, solution: Any, truth: Any, extra_info
         return Answer(text, label, {"ground_truth": truth, "entry_point": extra.get("entry_point")})
     name = options.problems or canonical_name(str(source))
     if name is None:
-        raise InputError(
-            "its ground_truth holds no tests. If it is a problem's id, name the set in reward_kwargs.problems",
-            label,
+        cause = (
+            "its ground_truth holds no tests. If it is a problem's id, name the set in reward_kwargs.problems"
         )
+        return Answer(text, label, Fault("not_code", cause))
     task_id = truth if task_id is None else task_id
     if is_id and (named := problem_set(name).find(truth)) and named is not problem_set(name).find(task_id):
-        raise InputError(
-            f"its ground_truth names {named.task_id}, but its extra_info's task_id is {task_id!s:.100}", label
-        )
+        cause = f"its ground_truth names {named.task_id}, but its extra_info's task_id is {task_id!s:.100}"
+        return Answer(text, label, Fault("unreadable", cause))
     return Answer(text, f"task {task_id!s:.100} of {source}", {"task_id": task_id}, name)

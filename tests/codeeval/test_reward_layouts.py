@@ -174,6 +174,8 @@ def test_under_verl_a_skipped_row_is_a_zero_that_is_warned_of_every_time():
     for truth in ('{"inputs": ', '{"inputs": ', "HumanEval/999"):
         with pytest.warns(UserWarning, match="skipped .* of humaneval"):
             assert verl(RIGHT, truth, "humaneval", skip_broken=True) == 0
+    with pytest.warns(UserWarning, match="skipped a row of numina: its ground_truth holds no tests"):
+        assert verl(RIGHT, "42", "numina", skip_broken=True) == 0
 
 
 def test_a_wrong_option_or_a_broken_host_is_never_skipped(monkeypatch, tmp_path):
