@@ -13,7 +13,7 @@ from evalbase.files.json_values import LimitError
 
 _MAX_UNPACKED_BYTES = 2**30
 _PIECE = 2**20
-_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/=]+")
+_WHITE_SPACE = b" \t\r\n"
 # The protocol, a frame, and one of the three instructions for a text, with its length in bytes.
 _START = re.compile(rb"(?:\x80.)?(?:\x95.{8})?(?:\x8c(.)|X(.{4})|\x8d(.{8}))", re.DOTALL)
 _START_BYTES = 20
@@ -51,10 +51,10 @@ def unpacked(packed: str) -> Iterator[str]:
 
 
 def _inflated(packed: str) -> Iterator[bytes]:
-    inflater, letters = zlib.decompressobj(), ""
+    inflater, letters = zlib.decompressobj(), b""
     try:
         for start in range(0, len(packed), _PIECE):
-            letters += _NOT_BASE64.sub("", packed[start : start + _PIECE])
+            letters += packed[start : start + _PIECE].encode("ascii").translate(None, _WHITE_SPACE)
             whole = len(letters) // 4 * 4
             data, letters = base64.b64decode(letters[:whole]), letters[whole:]
             while not inflater.eof and (piece := inflater.decompress(data, _PIECE)):
