@@ -102,7 +102,7 @@ def test_a_problem_that_cannot_judge_is_no_failure_in_eval_all(evaluator, tmp_pa
         ("n = 0\ndef up():\n    global n\n    n += 1\n    print(n)\nup(); up()", Status.PASSED),
         ("from __future__ import annotations\nprint(1); print(2)", Status.PASSED),
         ("print(int('0' * 5000 + '1')); print(2)", Status.PASSED),
-        ("print(len(sys.stdin.readline())); print(2)", Status.WRONG_ANSWER),
+        ("from sys import stdin\nprint(len(stdin.readline())); print(2)", Status.WRONG_ANSWER),
         ("print('0_1'); print(2)", Status.WRONG_ANSWER),
         ("print(1); print(2)\nreturn", Status.SYNTAX_ERROR),
         ("n = 0\ndef up():\n    nonlocal n\nprint(1); print(2)", Status.SYNTAX_ERROR),
