@@ -105,5 +105,5 @@ def _worded(fact: object) -> str:
 
 
 def _arguments(choices: Choices) -> dict[str, Any]:
-    """Needs come from a problem set, and are no argument of `Sandbox`."""
-    return {name: value for name, value in asdict(choices).items() if name != "needs"}
+    """Those that `Sandbox` takes."""
+    return {name: value for name, value in asdict(choices).items() if name not in ("needs", "cores")}
