@@ -26,7 +26,7 @@ _SCANNER = json.JSONDecoder(parse_int=str)
 class JsonRows:
     def __init__(self, path: Path) -> None:
         self._path = path
-        with open_text(path) as stream:
+        with open_text(path, by_lines=False) as stream:
             head = stream.read(_CHUNK_CHARS)
         self._is_array = head.lstrip().startswith("[")
         self._spans_lines = self._is_array or bool(_INDENTED_OBJECT.match(head))
@@ -35,7 +35,7 @@ class JsonRows:
         return sum(1 for _ in self.rows())
 
     def rows(self) -> Iterator[Row]:
-        with open_text(self._path) as stream:
+        with open_text(self._path, by_lines=not self._spans_lines) as stream:
             if self._spans_lines:
                 yield from _Document(stream, self._path).rows(self._is_array)
             else:

@@ -13,7 +13,8 @@ from evalbase.errors import InputError
 from sandbox.errors import missing_extra
 
 # One row's tests may take many megabytes.
-_ROWS_AT_ONCE = 64
+_ROWS_AT_ONCE = 16
+_ROW_GROUP_BYTES = 32 * 2**20
 _BUFFER_BYTES = 2**20
 
 
@@ -37,9 +38,13 @@ class ParquetRows:
         with self._opened() as file:
             schema, marks = file.schema_arrow, iter(kept)
         with self._arrow.parquet.ParquetWriter(target, schema) as writer:
+            group, size = [], 0
             for batch in self._batches():
-                if (chosen := batch.filter(list(islice(marks, batch.num_rows)))).num_rows:
-                    writer.write_batch(chosen)
+                group.append(batch.filter(list(islice(marks, batch.num_rows))))
+                if (size := size + group[-1].nbytes) >= _ROW_GROUP_BYTES:
+                    writer.write_table(self._arrow.Table.from_batches(group, schema))
+                    group, size = [], 0
+            writer.write_table(self._arrow.Table.from_batches(group, schema))
 
     def _batches(self) -> Iterator[Any]:
         with self._opened() as file:

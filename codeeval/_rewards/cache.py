@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import marshal
 import os
 import threading
@@ -68,9 +67,12 @@ def task_in_row(fields: Mapping[str, Any], sandbox: Sandbox, options: Options) -
         row = plain(fields)
     except InputError as error:
         return Fault("unreadable", error.cause)
-    content = marshal.dumps(row, _CANONICAL_MARSHAL)
+    # Texts, which may be megabytes of tests, are hashed and compared as they are. Of other values, 1 equals True.
+    texts = {name: value for name, value in row.items() if type(value) is str}
+    rest = marshal.dumps({name: row[name] for name in row if name not in texts}, _CANONICAL_MARSHAL)
+    size = len(rest) + sum(map(len, texts.values()))
     make = functools.partial(task_of, row, sandbox, options)
-    return _cache().get((hashlib.sha256(content).digest(), sandbox, options), len(content), make)
+    return _cache().get((*texts.items(), rest, sandbox, options), size, make)
 
 
 def _cache() -> _Cache:

@@ -42,8 +42,11 @@ _OTHER_FORMATS = {
 
 
 @contextmanager
-def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
-    """Open `path` past its BOM, with every line ending read as a newline. Any fault is an InputError."""
+def open_text(path: str | os.PathLike[str], *, by_lines: bool = True) -> Iterator[TextIO]:
+    """Open `path` past its BOM, with every line ending read as a newline. Any fault is an InputError.
+
+    A caller that does not read `by_lines` may be given a line of any length.
+    """
     with ExitStack() as stack:
         try:
             stream: BinaryIO = stack.enter_context(Path(path).expanduser().open("rb"))
@@ -57,7 +60,7 @@ def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         if _head(stream).startswith(_GZIP_MAGIC):
             stream = cast(BinaryIO, stack.enter_context(_BoundedGzip(stream, path)))
         try:
-            encoding = _encoding(stream, path)
+            encoding = _encoding(stream, path, by_lines)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"the gzip data is damaged or cut short ({error})", path) from None
         stream.seek(0)
@@ -120,14 +123,14 @@ def _head(stream: BinaryIO) -> bytes:
     return head
 
 
-def _encoding(stream: BinaryIO, path: str | os.PathLike[str]) -> str:
+def _encoding(stream: BinaryIO, path: str | os.PathLike[str], by_lines: bool) -> str:
     head = _head(stream)
     if head in _OTHER_FORMATS:
         raise InputError(f"is {_OTHER_FORMATS[head]}, not text; unpack or export it first", path)
     # The standard library tells UTF-8, UTF-16 and UTF-32 apart by the first four bytes.
     encoding: str = json.detect_encoding(head)
-    fault = _first_fault(stream, encoding, path)
-    may_be_gb18030 = fault and encoding == "utf-8" and not _first_fault(stream, "gb18030", path)
+    fault = _first_fault(stream, encoding, path, by_lines)
+    may_be_gb18030 = fault and encoding == "utf-8" and not _first_fault(stream, "gb18030", path, by_lines)
     if may_be_gb18030 and _looks_gb18030(_multibyte_lines(stream)):
         encoding, fault = "gb18030", None
     name = re.sub("-(sig|le|be)$", "", encoding).upper()
@@ -144,7 +147,7 @@ def _announce(note: str) -> None:
     logging.getLogger("codeeval").warning(note)
 
 
-def _first_fault(stream: BinaryIO, encoding: str, path: str | os.PathLike[str]) -> int | None:
+def _first_fault(stream: BinaryIO, encoding: str, path: str | os.PathLike[str], by_lines: bool) -> int | None:
     """The number of the first line that does not decode. An endless line is refused here, unread."""
     stream.seek(0)
     decoder = codecs.getincrementaldecoder(encoding)()
@@ -154,7 +157,7 @@ def _first_fault(stream: BinaryIO, encoding: str, path: str | os.PathLike[str]) 
             text = decoder.decode(chunk)
             line += text.count("\n")
             unbroken = 0 if "\n" in text or "\r" in text else unbroken + len(text)
-            if unbroken > MAX_DOCUMENT_CHARS:
+            if by_lines and unbroken > MAX_DOCUMENT_CHARS:
                 raise InputError(TOO_LONG, path, line)
         decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:

@@ -129,6 +129,19 @@ def test_an_array_is_read_alike_wherever_its_pieces_end(tmp_path, monkeypatch):
         assert all(row.content.split("\n")[0] in text.split("\n")[row.line - 1] for row in read)
 
 
+def test_an_array_on_one_line_may_be_longer_than_any_row(tmp_path, monkeypatch):
+    path = tmp_path / "set.json"
+    for module in ("evalbase.files.text", "codeeval._audit.json_rows"):
+        monkeypatch.setattr(f"{module}.MAX_DOCUMENT_CHARS", 1000)
+    monkeypatch.setattr(json_rows, "_CHUNK_CHARS", 100)
+    path.write_text(json.dumps([GOOD] * 100))
+    assert JsonRows(path).count() == 100
+    for text in (json.dumps([{"a": "x" * 9000}]), json.dumps({"a": "x" * 9000})):
+        path.write_text(text)
+        with pytest.raises(InputError, match="longer than the limit"):
+            JsonRows(path).count()
+
+
 def test_parquet_keeps_its_schema(audit, tmp_path, monkeypatch):
     try:
         import pyarrow.parquet
@@ -137,6 +150,7 @@ def test_parquet_keeps_its_schema(audit, tmp_path, monkeypatch):
     rows = [{**(GOOD if number % 3 else BAD), "raw": bytes([number])} for number in range(150)]
     table, path = pyarrow.Table.from_pylist(rows, metadata={"made": "here"}), tmp_path / "set.parquet"
     pyarrow.parquet.write_table(table, path, row_group_size=100)
+    monkeypatch.setattr("codeeval._audit.parquet_rows._ROW_GROUP_BYTES", 2000)
     clean = pyarrow.parquet.read_table(audit(path).clean_file)
     assert clean.to_pylist() == [row for row in rows if row["id"] != "bad"]
     assert (clean.schema, clean.schema.metadata) == (table.schema, table.schema.metadata)

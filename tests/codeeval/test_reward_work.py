@@ -93,3 +93,9 @@ def test_remembered_programs_are_bounded(jobs, monkeypatch):
     jobs.clear()
     assert trl(CodeReward(), [WRONG] * 3, test_list=["assert inc(42) == 43"]) == [0] * 3
     assert len(jobs) == 1
+
+
+def test_rows_whose_values_are_equal_but_of_other_types_are_not_confused():
+    answer = "def kind(x):\n    return type(x).__name__\n"
+    rows = [{"inputs": [[value]], "outputs": ["int"], "fn_name": "kind"} for value in (1, True, 1.0)]
+    assert [verl(answer, row) for row in rows] == [1, 0, 0]
