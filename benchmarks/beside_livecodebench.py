@@ -139,7 +139,7 @@ def _run_codeeval(folder: Path) -> tuple[float, Verdicts]:
 def _compare(title: str, tasks: Iterable[Task], checkout: Path, peer_workers: Iterable[int]) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        count = 0
+        count = distinct = 0
         with (
             (folder / "problems.jsonl").open("wb") as problems,
             (folder / "samples.jsonl").open("wb") as samples,
@@ -149,9 +149,10 @@ def _compare(title: str, tasks: Iterable[Task], checkout: Path, peer_workers: It
                 task_id = task.problem["question_id"]
                 samples.writelines(to_line({"task_id": task_id, "solution": code}) for code in task.programs)
                 count += len(task.programs)
+                distinct += len(set(task.programs))
         if not count:
             raise SystemExit(f"{title}: no sample has a problem with tests")
-        print(f"\n{title}, {count} samples", flush=True)
+        print(f"\n{title}, {count} samples, {distinct} of them distinct", flush=True)
         runs = {f"LiveCodeBench, {each} workers": _run_peer(checkout, folder, each) for each in peer_workers}
         baseline, expected = min(runs.values(), key=lambda run: run[0])
         runs["codeeval"] = _run_codeeval(folder)

@@ -81,7 +81,9 @@ def _run(python: Path, folder: Path, function: str, manager: str, processes: int
 
 
 def _compare(batch: list[Rollout], python: Path, peer_processes: list[int]) -> None:
-    print(f"{machine()}\n{len(batch)} answers", flush=True)
+    # Within one call, codeeval runs equal programs once.
+    distinct = len({(each.answer, each.ground_truth) for each in batch})
+    print(f"{machine()}\n{len(batch)} answers, {distinct} of them distinct", flush=True)
     # The confined peer could not write its bytecode, and would compile torch and verl in every run.
     modules = "benchmarks.verl_batch, codeeval.rewards, verl.utils.reward_score.prime_code"
     if subprocess.run([python, "-E", "-c", f"import {modules}"], cwd=_ROOT).returncode:
