@@ -22,7 +22,7 @@ from sandbox.sandbox import Sandbox, run_job
 
 _SHOWN_CHARS = 300
 # Calls travel in parts of about this size, so that a large problem is never in memory as a whole.
-_PART_BYTES = 8 * 2**20
+_PART_BYTES = 2**20
 # A thread stays with one problem for a while. Keeping a part for every problem would fill the memory.
 _last_used = threading.local()
 
