@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,8 +24,9 @@ class Row:
             columns = loads(self.content.rstrip().removesuffix(","))
         except LimitError as error:
             raise InputError(str(error)) from None
-        except ValueError as error:
-            raise InputError(f"is not valid JSON: {error}") from None
+        except json.JSONDecodeError as error:
+            cause = f"is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+            raise InputError(cause) from None
         if not isinstance(columns, dict):
             raise InputError("must be a JSON object")
         return columns
