@@ -15,10 +15,12 @@ from evalbase.lazy import lazy_names
 from evalbase.stats.estimates import Estimate
 from evalbase.stats.pass_at_k import pass_at_k
 from evalbase.version import __version__
+from sandbox.commands import Command
 from sandbox.errors import HarnessError, SettingError
 from sandbox.limits import Limits
 from sandbox.outcome import Outcome, Status
 from sandbox.sandbox import Sandbox
+from sandbox.toolchain import Toolchain
 
 if TYPE_CHECKING:
     from codeeval._comparison import compare
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from evalbase.comparison.findings import Comparison
 
 __all__ = [
+    "Command",
     "Comparison",
     "Estimate",
     "Evaluator",
@@ -39,6 +42,7 @@ __all__ = [
     "Score",
     "SettingError",
     "Status",
+    "Toolchain",
     "Verdict",
     "__version__",
     "compare",

@@ -71,5 +71,5 @@ def _modules(as_bytecode: bool) -> dict[str, str | bytes]:
         modules[name] = (
             marshal.dumps(loader.get_code(name)) if as_bytecode else path.read_text(encoding="utf-8")
         )
-    del modules["_guest.survey"]
+    del modules["_guest.survey"], modules["_guest.toolchain_survey"]
     return modules

@@ -67,6 +67,7 @@ def _file_system(config: dict[str, Any]) -> list[str]:
         *("--symlink", "/proc/self/fd/1", "/dev/stdout"),
         *("--symlink", "/proc/self/fd/2", "/dev/stderr"),
         *("--proc", "/proc", "--remount-ro", "/proc"),
+        *(("--tmpfs", config["cache"]) if config["cache"] else ()),
         *("--dir", config["libraries"], "--tmpfs", config["folder"], "--remount-ro", "/"),
     ]
 

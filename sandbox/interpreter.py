@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from sandbox.choices import Isolation
 from sandbox.errors import SettingError
 from sandbox.guest.grants import COMMANDS, SHARED_MEMORY
 from sandbox.needs import NO_NEEDS, Needs
+from sandbox.toolchain import Toolchain
 
 _ALWAYS = "numpy"
 _SURVEY_SECONDS = 120
@@ -38,9 +39,12 @@ class Interpreter:
     has_landlock: bool
     """Whether its kernel has."""
     needs: Needs
+    toolchain: dict[str, Any] | None = None
+    """What the survey of `needs.toolchain` found."""
 
     def settings(self, isolation: Isolation) -> dict[str, Any]:
-        return {"python": self.version, "packages": dict(self.packages), "isolation": str(isolation)}
+        settings = {"python": self.version, "packages": dict(self.packages), "isolation": str(isolation)}
+        return settings | {"toolchain": self.toolchain["version"]} if self.toolchain else settings
 
     def worker_config(self, isolation: Isolation, root: str, *, is_enclosed: bool) -> dict[str, Any]:
         """What a worker needs to know in order to confine programs under this interpreter.
@@ -50,26 +54,30 @@ class Interpreter:
         needs = self.needs
         grants = {
             "libraries": needs or self.packages.keys() - {_ALWAYS},
-            "processes": needs.processes,
-            "file_modes": needs.file_modes,
+            "processes": needs.starts_processes,
+            "file_modes": needs.file_modes or needs.toolchain,
             "loopback": needs.loopback,
+            "commands": needs.toolchain,
         }
         # Shared memory is emptied after each job, so it must not hold what the worker stands on.
         is_shm_free = not any(path.startswith(f"{SHARED_MEMORY}/") for path in (root, *self.readable))
-        own = {"proc": True, "shm": needs.processes and is_shm_free, "network": needs.loopback}
+        own = {"proc": True, "shm": needs.starts_processes and is_shm_free, "network": needs.loopback}
         commands = {f"{COMMANDS}/{name}": self.executable for name in ("python", "python3")}
         return {
             "isolation": str(isolation),
             "root": root,
             "folder": f"{root}/work",
             "libraries": f"{root}/lib",
+            "cache": f"{root}/cache" if needs.builds else None,
+            "toolchain": self.toolchain,
             "grants": [name for name, is_asked in grants.items() if is_asked],
             "own": [name for name, is_own in own.items() if is_own] if is_enclosed else None,
-            "links": self.links | commands if needs.processes else self.links,
+            "links": self.links | commands if needs.starts_processes else self.links,
             "readable": [
                 *self.readable,
                 *(self.for_libraries if grants["libraries"] else ()),
-                *(self.tools if needs.processes else ()),
+                *(self.tools if needs.starts_processes else ()),
+                *(self.toolchain["readable"] if self.toolchain else ()),
             ],
             "listable": self.listable,
         }
@@ -81,8 +89,24 @@ def find_interpreter(python: str | None, packages: Sequence[str], needs: Needs =
     if python is None:
         from sandbox.guest.survey import survey
 
-        return interpreter_from(survey(wanted_packages(wanted)), packages, needs)
-    return interpreter_from(_survey_other(os.path.expanduser(python), wanted), packages, needs)
+        found = survey(wanted_packages(wanted))
+    else:
+        found = _survey_other(os.path.expanduser(python), wanted)
+    interpreter = interpreter_from(found, packages, needs)
+    if needs.toolchain is None:
+        return interpreter
+    from sandbox.guest import toolchain_survey
+
+    return with_toolchain(interpreter, toolchain_survey.survey(asdict(needs.toolchain)))
+
+
+def with_toolchain(interpreter: Interpreter, found: dict[str, Any], where: str = "") -> Interpreter:
+    toolchain = interpreter.needs.toolchain
+    assert toolchain is not None
+    if "missing" in found:
+        advice = f"; try: {toolchain.install}" if toolchain.install else ""
+        raise SettingError(f"{', '.join(found['missing'])} is not installed{where}{advice}")
+    return replace(interpreter, toolchain={**found, "own_variables": dict(toolchain.variables)})
 
 
 def wanted_packages(packages: Sequence[str]) -> list[str]:
@@ -91,8 +115,15 @@ def wanted_packages(packages: Sequence[str]) -> list[str]:
 
 def survey_arguments(packages: Sequence[str]) -> list[str]:
     """Make any interpreter print its survey as the last line of its output."""
-    source = (Path(__file__).parent / "guest" / "survey.py").read_text(encoding="utf-8")
-    return ["-c", source, *wanted_packages(packages)]
+    return ["-c", _source_of("survey"), *wanted_packages(packages)]
+
+
+def toolchain_survey_arguments(toolchain: Toolchain) -> list[str]:
+    return ["-c", _source_of("toolchain_survey"), json.dumps(asdict(toolchain))]
+
+
+def _source_of(module: str) -> str:
+    return (Path(__file__).parent / "guest" / f"{module}.py").read_text(encoding="utf-8")
 
 
 def interpreter_from(

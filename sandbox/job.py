@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, Protocol
 
+from sandbox.commands import Build
 from sandbox.guest import values
 from sandbox.guest.exceptions import EXPECTABLE
 from sandbox.guest.layers import HELD, LOADED_IN_PARTS
@@ -96,7 +97,8 @@ class Cases(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    source: str
+    source: str | tuple[str, ...]
+    """Python, or the arguments of a command."""
     limits: Limits
     """For cases, they hold for each."""
     against: Tests | Cases | bytes
@@ -150,16 +152,20 @@ class Held:
         return {"are_new": are_new, "sent": sent, "range": (cases.start, stop)}
 
 
-def to_request(job: Job, held: Held, core: int | None) -> dict[str, Any]:
+def to_request(job: Job | Build, held: Held, core: int | None) -> dict[str, Any]:
+    request: dict[str, Any] = {"core": core, "limits": limits_as_dict(job.limits)}
+    if isinstance(job, Build):
+        return request | job.to_request()
     against = job.against
-    request: dict[str, Any] = {
-        "core": core,
-        "source": job.source,
-        "imports": _imports(job.source),
-        "preamble": job.preamble,
-        "preamble_imports": _preamble_imports(job.preamble),
-        "limits": limits_as_dict(job.limits),
-    }
+    if isinstance(job.source, str):
+        request.update(
+            source=job.source,
+            imports=_imports(job.source),
+            preamble=job.preamble,
+            preamble_imports=_preamble_imports(job.preamble),
+        )
+    else:
+        request.update(command=job.source, imports=[])
     if isinstance(against, Tests):
         request["tests"] = held.refer_to_tests(against)
     elif isinstance(against, Cases):

@@ -20,13 +20,15 @@ class Limits:
     """CPU time of the program and its tests, plus time asleep, but not time spent waiting for a busy host.
     None means one second more than `cpu_seconds`."""
     memory_bytes: int = 2 * 2**30
-    """Address space of each process, beyond what the interpreter starts with."""
+    """Address space of each process, beyond what the interpreter starts with. For a command, the memory that
+    all its processes hold together."""
     output_bytes: int = 16 * 2**20
     """stdout and stderr together, at most 128 MiB."""
     file_bytes: int = 64 * 2**20
     """All files together; each counts as at least 4 KiB."""
     processes: int = 0
-    """How many child processes may be started, in all. Threads are always allowed, 128 at a time."""
+    """How many child processes may be started, in all. For a command, how many it may have at once.
+    Threads are always allowed, 128 at a time."""
 
     def __post_init__(self) -> None:
         for name, seconds in (("cpu_seconds", self.cpu_seconds), ("wall_seconds", self.wall_seconds)):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from sandbox.toolchain import Toolchain
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Needs:
@@ -19,12 +21,22 @@ class Needs:
     """Sockets on a network that holds only this worker, where the host can make one."""
     python: str | None = None
     """An interpreter on this machine that was built for the set. One that the user chose outranks it."""
+    toolchain: Toolchain | None = None
+    """Its workers run commands, which get child processes and modes of their files."""
+    builds: bool = False
+    """Whether they run that toolchain's builds, and so nothing else."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "packages", tuple(sorted(set(self.packages))))
+        if isinstance(self.toolchain, dict):  # as it came through JSON
+            object.__setattr__(self, "toolchain", Toolchain(**self.toolchain))
+
+    @property
+    def starts_processes(self) -> bool:
+        return bool(self.processes or self.toolchain)
 
     def __bool__(self) -> bool:
-        return bool(self.packages or self.processes or self.file_modes or self.loopback or self.python)
+        return bool(self.packages or self.starts_processes or self.file_modes or self.loopback or self.python)
 
     def __or__(self, other: Needs) -> Needs:
         return Needs(
@@ -33,6 +45,8 @@ class Needs:
             file_modes=self.file_modes or other.file_modes,
             loopback=self.loopback or other.loopback,
             python=self.python or other.python,
+            toolchain=self.toolchain or other.toolchain,
+            builds=self.builds or other.builds,
         )
 
 

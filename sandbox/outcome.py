@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import binascii
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sandbox.guest import values
@@ -32,10 +32,10 @@ class Outcome:
     exit_code: int | None = None
     """None if the process did not end by itself; minus the signal if one killed it."""
     stdout: bytes = b""
-    """From `run_script` only, as is `stderr`."""
+    """From `run_script` and `run_commands` only, as is `stderr`."""
     stderr: bytes = b""
     files: dict[str, bytes] = field(default_factory=dict, hash=False)
-    """From `run_script`: those of the paths to fetch that were regular files at the end."""
+    """From those two as well: those of the paths to fetch that were regular files at the end."""
 
     @property
     def passed(self) -> bool:
@@ -43,6 +43,11 @@ class Outcome:
 
 
 def outcome_from_reply(reply: dict[str, Any]) -> Outcome:
+    if reply.get("earlier"):  # the steps of a build before its last
+        return replace(
+            outcome_from_reply({**reply, "earlier": ()}),
+            results=tuple(map(outcome_from_reply, reply["earlier"])),
+        )
     try:
         results = tuple(values.Decoder(values.Opaque).decode(tree) for tree in reply.get("results") or ())
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from sandbox.commands import Build
 from sandbox.errors import HarnessError
 from sandbox.guest.status import Status
 from sandbox.job import Held, Job, Tests, to_request
@@ -84,7 +85,7 @@ class Pool:
         self._is_saturated = False
         self._next_review = 0.0
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job | Build) -> Outcome:
         """Anything may kill a process once. Only a program that gets killed every time is blamed for it."""
         slot = self._take_slot()
         try:
@@ -185,7 +186,7 @@ class Pool:
         message = f"workers differ in what they can give a program: {trial.stdout.decode().strip()}"
         return Outcome(status=Status.HARNESS_ERROR, message=message)
 
-    def _exchange(self, slot: _Slot, job: Job) -> dict[str, Any]:
+    def _exchange(self, slot: _Slot, job: Job | Build) -> dict[str, Any]:
         assert slot.worker is not None
         try:
             self.require_open()

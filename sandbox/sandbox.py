@@ -13,6 +13,7 @@ from typing import Any
 from sandbox.backends import open_backend
 from sandbox.backends.backend import Backend
 from sandbox.choices import Choices, choose
+from sandbox.commands import Build, Command, as_bytes
 from sandbox.errors import HarnessError
 from sandbox.granted import granted_in, trial_of
 from sandbox.job import Job, Tests, encode_calls
@@ -22,6 +23,7 @@ from sandbox.needs import Needs
 from sandbox.outcome import Outcome
 from sandbox.pool import Pool
 from sandbox.script_files import script_files
+from sandbox.toolchain import Toolchain
 
 _DEFAULT_LIMITS = Limits()
 _opening = ForkSafeLock()
@@ -29,7 +31,7 @@ _shared: dict[Choices, Sandbox] = {}
 
 
 class Sandbox:
-    """Runs untrusted Python. Safe to share between threads; close it, or use it in a `with` block.
+    """Runs untrusted Python and commands. Safe to share between threads; close it, or use it in a `with` block.
 
     A program that fails is an `Outcome`. A sandbox that fails raises `HarnessError`. An argument that is
     left out is read from its variable: CODEEVAL_WORKERS, CODEEVAL_BACKEND and so on.
@@ -109,10 +111,43 @@ class Sandbox:
         `files` are put into its folder first, and `fetch_files` are read from there into `Outcome.files`; links are
         not followed. A path that leaves the folder, or files above `limits.file_bytes`, raise ValueError.
         """
-        data = stdin.encode(errors="surrogateescape") if isinstance(stdin, str) else bytes(stdin)
-        moved = script_files(files or {}, fetch_files, limits)
-        outcome = run_job(self, Job(source, limits, data, moved))
-        return outcome if moved is None else replace(outcome, files=moved.as_spelt(outcome.files))
+        return _with_files(self, Job(source, limits, as_bytes(stdin)), files or {}, fetch_files)
+
+    def run_commands(
+        self,
+        runs: Iterable[Command],
+        *,
+        build: Iterable[Command] = (),
+        files: Mapping[str, str | bytes] | None = None,
+        fetch_files: Iterable[str] = (),
+        toolchain: Toolchain | None = None,
+    ) -> list[Outcome]:
+        """Run the steps of `build` in a folder that holds `files`, and then each of `runs` in a copy of that folder.
+
+        The result has an outcome for each command that ran; a step that fails is the last. Builds share a worker
+        and its cache, so a step must not run untrusted code. By default the toolchain is the programs that the
+        commands name. One that is missing raises SettingError.
+        """
+        runs, steps, outcomes = list(runs), list(build), []
+        fetch_files = [fetch_files] if isinstance(fetch_files, str) else list(fetch_files)
+        if toolchain is None:
+            named = {command.arguments[0] for command in (*steps, *runs)}
+            toolchain = Toolchain(
+                programs=sorted(name for name in named if "/" not in name or name[0] == "/")
+            )
+        if steps:
+            given = script_files(files or {}, (), steps[0].limits)
+            builder = equipped(self, Needs(toolchain=toolchain, builds=True))
+            last = run_job(builder, Build(files=given.given if given else {}, steps=steps))
+            outcomes, files = [*last.results, replace(last, results=(), files={})], last.files
+            if not last.passed:
+                return outcomes
+        for run in runs:
+            job = Job(tuple(run.arguments), run.limits, as_bytes(run.stdin))
+            outcomes.append(
+                _with_files(equipped(self, Needs(toolchain=toolchain)), job, files or {}, fetch_files)
+            )
+        return outcomes
 
     def run_calls(
         self, source: str, function: str, calls: Iterable[Sequence[Any]], *, limits: Limits = _DEFAULT_LIMITS
@@ -182,9 +217,17 @@ def equipped(sandbox: Sandbox, needs: Needs) -> Sandbox:
         return parent._equipped[needs]
 
 
-def run_job(sandbox: Sandbox, job: Job) -> Outcome:
+def run_job(sandbox: Sandbox, job: Job | Build) -> Outcome:
     """Wait for a worker and run a job on it. Not a method, because jobs are not public."""
     return parts_of(sandbox)[0].run(job)
+
+
+def _with_files(
+    sandbox: Sandbox, job: Job, files: Mapping[str, str | bytes], fetch: Iterable[str]
+) -> Outcome:
+    moved = script_files(files, fetch, job.limits)
+    outcome = run_job(sandbox, replace(job, files=moved))
+    return outcome if moved is None else replace(outcome, files=moved.as_spelt(outcome.files))
 
 
 def parts_of(sandbox: Sandbox) -> tuple[Pool, Backend, Choices]:

@@ -25,9 +25,9 @@ class ScriptFiles:
 
     def to_request(self, limits: Limits) -> dict[str, Any]:
         return {
-            "given": {path: base64.b64encode(content).decode() for path, content in self.given.items()},
+            "given": encoded(self.given),
             "wanted": list(self.wanted.values()),
-            "room": _max_bytes(limits),
+            "room": room_for_files(limits),
         }
 
     def as_spelt(self, fetched: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -55,8 +55,8 @@ def script_files(
     if len(given) < len(files) or not folders.isdisjoint(given):
         raise ValueError("two of the files have the same path, or one has the path of another's folder")
     size = sum(max(len(content), ENTRY_BYTES) for content in given.values()) + len(folders) * ENTRY_BYTES
-    if size > _max_bytes(limits):
-        raise ValueError(f"the files take {size:,} bytes, and the limit is {_max_bytes(limits):,}")
+    if size > room_for_files(limits):
+        raise ValueError(f"the files take {size:,} bytes, and the limit is {room_for_files(limits):,}")
     wanted = {path: _plain(path) for path in fetch}
     # A reply would hold the file once for each spelling, and so pass the limit on its size.
     if len(set(wanted.values())) < len(wanted):
@@ -64,7 +64,11 @@ def script_files(
     return ScriptFiles(given, wanted)
 
 
-def _max_bytes(limits: Limits) -> int:
+def encoded(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {path: base64.b64encode(content).decode() for path, content in files.items()}
+
+
+def room_for_files(limits: Limits) -> int:
     """Files travel in one message, as output does."""
     return min(limits.file_bytes, MAX_OUTPUT_BYTES)
 

@@ -29,6 +29,13 @@ def begin(config_file: int, ready: int | None = None) -> dict[str, Any]:
     return child_config
 
 
+def take_over(*descriptors: int) -> None:
+    """As the standard streams, in their order."""
+    for standard, descriptor in enumerate(descriptors):
+        os.dup2(descriptor, standard)
+        os.close(descriptor)
+
+
 def take_on_limits(child_config: dict[str, Any]) -> None:
     for kind, limit in child_config["resources"]:
         resource.setrlimit(kind, (limit, limit))

@@ -16,12 +16,26 @@ import types
 from contextlib import suppress
 from typing import Any, Callable, Iterable, NamedTuple, NoReturn
 
-from . import child, code_pages, descriptors, fitness, kernel, landlock, program, script, seccomp, tester
+from . import (
+    child,
+    code_pages,
+    command,
+    descriptors,
+    fitness,
+    kernel,
+    landlock,
+    program,
+    script,
+    seccomp,
+    tester,
+)
 from .grants import HOSTS_FILE, SHARED_MEMORY
 from .preloaded import PRELOADED
 from .wire import Channel
 
 PROGRAM, SCRIPT, CASE, TESTER, REAP = b"p", b"s", b"c", b"t", b"r"
+# A command, and one that stays to compile many sources.
+COMMAND, COMPILER = b"x", b"X"
 # Requests for a further server: one with more modules, or one that holds a compiled script and forks its cases.
 SERVER, CASE_SERVER = b"S", b"C"
 # Such a server answers too, once it is ready.
@@ -30,7 +44,7 @@ FIT, UNFIT = 0, 1
 # minus the signal that killed it.
 NUMBER = struct.Struct("i")
 
-_SAMPLES = (PROGRAM, SCRIPT, CASE)
+_SAMPLES = (PROGRAM, SCRIPT, CASE, COMMAND)
 _CONFINED_BY_MOUNTS = ("bubblewrap", "container")
 _MAX_OPEN_FILES = 256
 _STACK_BYTES = 64 * 2**20
@@ -120,6 +134,8 @@ def _own_domain(config: dict[str, Any]) -> Callable[[], None] | None:
 def _reachable(config: dict[str, Any]) -> tuple[list[str], list[str], list[str]]:
     """What can be read, listed and written."""
     readable, writable = [*config["readable"], config["libraries"]], [config["folder"], os.devnull]
+    if config["cache"]:
+        writable.append(config["cache"])
     if config["grants"]:
         readable.append("/proc")  # for no child: see `own_domain`
     if "network" in config["own"]:
@@ -200,7 +216,7 @@ def _serve(
 
 
 def _finish_confining(role: bytes, confinement: _Confinement) -> None:
-    if role not in _SAMPLES and role != TESTER:
+    if role not in (*_SAMPLES, TESTER, COMPILER):
         return
     if confinement.enter_own_domain is not None:
         confinement.enter_own_domain()
@@ -214,6 +230,10 @@ def _finish_confining(role: bytes, confinement: _Confinement) -> None:
 def _become(role: bytes, files: tuple[int, ...], confinement: _Confinement) -> NoReturn:
     if role == SCRIPT:
         script.run(*files)
+    if role == COMMAND:
+        command.run(*files)
+    if role == COMPILER:
+        command.stay(*files)
     if role == TESTER:
         tester.serve(child.begin(files[0]), files[1])
     config_file, descriptor = files

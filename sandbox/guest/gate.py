@@ -39,19 +39,22 @@ class Gate:
         self._folder = work_folder
         self.servers: set[int] = set()
         self.tester: int | None = None
+        self.compiler: int | None = None
         self.started = 0
         self.refused = False
         self._allowance = 0
+        self._counts_the_living = False
         self._last_start: tuple[int, int | None] | None = None
 
     @property
     def harness(self) -> set[int]:
         """The confined processes that are ours and not the program's."""
-        return self.servers if self.tester is None else {*self.servers, self.tester}
+        return {*self.servers, *filter(None, (self.tester, self.compiler))}
 
-    def admit(self, child_processes: int) -> None:
-        """Begin the count for the next program."""
+    def admit(self, child_processes: int, *, at_once: bool = False) -> None:
+        """Begin the count for the next program: of all that it starts, or of those that it has at once."""
         self._allowance = child_processes
+        self._counts_the_living = at_once
         self._last_start = None
         self.started = 0
         self.refused = False
@@ -105,7 +108,10 @@ class Gate:
             return False
         newest = processes.newest_pid()
         if newest is None or self._last_start != (thread, newest):
-            if self.started == self._allowance:
+            if self.started >= self._allowance and self._counts_the_living:
+                # Never 0, which would say that there is no process to look for.
+                self.started = max(len(processes.session_members(excluding=self.harness)) - 1, 1)
+            if self.started >= self._allowance:
                 return False
             self.started += 1
         self._last_start = (thread, newest)

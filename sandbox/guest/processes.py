@@ -10,6 +10,7 @@ from typing import Container
 
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 _STATE, _CHILDREN_USER_TICKS, _CHILDREN_SYSTEM_TICKS = 0, 13, 14
+_OWN_MEMORY = (b"RssAnon:", b"RssShmem:", b"VmSwap:")
 
 
 def cpu_seconds(pid: int) -> float:
@@ -30,6 +31,13 @@ def reaped_cpu_seconds(pid: int) -> float:
 def mapped_bytes(pid: int) -> int:
     with open(f"/proc/{pid}/statm", "rb") as sizes:
         return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def resident_bytes(pid: int) -> int:
+    """Without the files that it has mapped, which the kernel can drop."""
+    with suppress(OSError), open(f"/proc/{pid}/status", "rb") as status:
+        return 1024 * sum(int(line.split()[1]) for line in status if line.startswith(_OWN_MEMORY))
+    return 0
 
 
 def threads(pid: int) -> list[str]:

@@ -26,6 +26,7 @@ class Run:
         self._job = job
         self._limits = job["limits"]
         self._folder = children.space.folder
+        self._is_command = "command" in job
         self._is_ungated = not confined
         # Dead processes that no server has reaped yet. Their time is not this program's.
         self._earlier = processes.session_members(()) if self._limits["processes"] or not confined else []
@@ -41,7 +42,7 @@ class Run:
         """A case server's child needs no config. An exception ends the worker, so nothing is tidied up after one."""
         files = self._job.get("files")
         if files:
-            transfer.place(self._folder, files["given"])
+            transfer.place(self._folder, files["given"], is_runnable=self._is_command)
         self._start(child_config)
         limit = self._watch()
         self._stop()
@@ -57,7 +58,7 @@ class Run:
         if self._ready is not None:
             self._ready.close()
         self._channel.close()
-        if has_written:
+        if has_written and not self._job.get("keeps_files"):
             self._children.space.empty()
         if self._children.gate.started or self._is_ungated:
             self._children.reap_orphans()
@@ -74,6 +75,7 @@ class Run:
         role = fork_server.CASE
         if child_config is not None:
             role = fork_server.SCRIPT if self._tester is None else fork_server.PROGRAM
+            role = fork_server.COMMAND if self._is_command else role
             given.insert(0, descriptors.memory_file(marshal.dumps(child_config)))
             if self._tester is None:
                 given.append(
@@ -82,7 +84,7 @@ class Run:
             if child_config["imports"]:
                 self._ready, theirs = _socket.socketpair()
                 given.append(theirs.detach())
-        self._children.gate.admit(self._limits["processes"])
+        self._children.gate.admit(self._limits["processes"], at_once=self._is_command)
         self._pid = self._children.spawn(self._server, role, given)
         for descriptor in given:
             os.close(descriptor)
@@ -123,8 +125,14 @@ class Run:
                 self._meter.tick(offspring)
                 if self._meter.is_over:
                     return Status.TIMEOUT
-                if self._children.space.exceeds(self._limits["file_bytes"], [self._pid, *(offspring or ())]):
+                everyone = [self._pid, *(offspring or ())]
+                if self._children.space.exceeds(self._limits["file_bytes"], everyone):
                     return Status.FILE_LIMIT
+                if (
+                    self._is_command
+                    and sum(map(processes.resident_bytes, everyone)) > self._limits["memory_bytes"]
+                ):
+                    return Status.MEMORY_LIMIT
         return None
 
     def _has_ended(self) -> bool:

@@ -30,15 +30,9 @@ _OBJECTS_OF_THE_STREAMS = 9
 def run(
     config_file: int, report: int, stdin: int, stdout: int, stderr: int, ready: int | None = None
 ) -> NoReturn:
-    _take_over(stdin, stdout, stderr)
+    child.take_over(stdin, stdout, stderr)
     script = Script(child.begin(config_file, ready))
     script.run(report)
-
-
-def _take_over(*descriptors: int) -> None:
-    for standard, descriptor in enumerate(descriptors):
-        os.dup2(descriptor, standard)
-        os.close(descriptor)
 
 
 class Script:
@@ -72,7 +66,7 @@ class Script:
 
     def run_case(self, report: int, stdin: int, stdout: int) -> NoReturn:
         """In a fork of the process that loaded it."""
-        _take_over(stdin, stdout)
+        child.take_over(stdin, stdout)
         self.run(report)
 
     def run(self, report: int) -> NoReturn:

@@ -57,6 +57,10 @@ _FOR_LIBRARIES = (
     "getpgid", "getsid", "sched_get_priority_max", "sched_get_priority_min",
     "landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self",
 )  # fmt: skip
+_FOR_RUNTIMES = (
+    "timer_create", "timer_settime", "timer_gettime", "timer_getoverrun", "timer_delete",
+    "timerfd_create", "timerfd_settime", "timerfd_gettime", "signalfd4",
+)  # fmt: skip
 _ATTRIBUTES = [f"{form}{verb}xattr" for form in ("", "l", "f") for verb in ("get", "list", "set", "remove")]
 _FOR_SOCKETS = ("bind", "connect", "listen", "accept", "accept4", "setsockopt")
 
@@ -148,6 +152,11 @@ def _granted(grants: Container[str], has_gate: bool) -> dict[str, Rule]:
         # A child may ask for a session or a group of its own, but stays where the supervisor finds it.
         rules.update(setsid=_SKIP, setpgid=_SKIP)
         rules["rt_sigaction"] = _when(0, [signal.SIGCHLD], ASK_GATE, ALLOW)
+    if "commands" in grants:
+        rules.update(dict.fromkeys(_FOR_RUNTIMES, ALLOW))
+        # Rust starts a process with a pair for packets, which like a stream sends only to its other end.
+        kinds = [socket.SOCK_STREAM, socket.SOCK_SEQPACKET]
+        rules["socketpair"] = _when(0, [socket.AF_UNIX], _when(1, kinds, ALLOW, mask=0xF))
     if "loopback" in grants:
         rules.update(dict.fromkeys(_FOR_SOCKETS, ALLOW))
         # No namespace keeps a Unix socket from the host's, which it reaches by their paths.

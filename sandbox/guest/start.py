@@ -61,7 +61,7 @@ def _make_folders(config: dict[str, Any]) -> None:
     os.umask(0o022)
     if not os.path.ismount(config["root"]):
         os.mkdir(config["root"], 0o700)
-    for path in (config["folder"], config["libraries"]):
+    for path in filter(None, (config["folder"], config["libraries"], config["cache"])):
         os.mkdir(path, 0o700)
     for name, target in config["links"].items():
         path = os.path.join(config["libraries"], name)

@@ -11,6 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Iterator, NoReturn
 
 from . import descriptors, folder, kernel, lifeline, processes
+from .builds import Builder, command_config
 from .layers import HELD
 from .preloaded import PRELOADED
 from .run import Run
@@ -65,6 +66,7 @@ class _Supervisor:
         self._config = config
         self._host = host
         self._children = children
+        self._builder = Builder(config, children)
         self._is_confined = config["isolation"] != "none"
         # What the host has sent, and will not send again.
         self._held_tests: dict[int, dict[str, Any]] = {}
@@ -89,6 +91,10 @@ class _Supervisor:
         if not self._holds_all_for(job):
             return {"has_forgotten": True}
         self._children.keep_to(job["core"])
+        if "steps" in job:
+            return self._builder.build(job)
+        if "command" in job:
+            return self._run_command(job)
         imports, own = job["imports"], {"drops_stderr": "cases" in job}
         if "tests" in job:
             self._ready_tester(job)
@@ -102,12 +108,23 @@ class _Supervisor:
             "source": job["source"],
         }
         if "cases" in job:
-            reply = self._run_cases(job, server, child_config)
+            seconds = job["limits"]["wall_seconds"] + _IMPORT_SECONDS * bool(child_config["imports"])
+            loaded = self._children.case_server(server, child_config, seconds)
+            reply = self._run_cases(job, loaded or server, None if loaded else child_config)
         else:
             reply = Run(self._children, server, job, self._is_confined).complete(child_config)
         if self._children.space.has_ports_in_use():
             reply["is_spent"] = True
         return reply
+
+    def _run_command(self, job: dict[str, Any]) -> dict[str, Any]:
+        server, child_config = (
+            self._children.server(()),
+            command_config(self._config, job["command"], job["limits"]),
+        )
+        if "cases" in job:
+            return self._run_cases(job, server, {**child_config, "drops_stderr": True})
+        return Run(self._children, server, job, self._is_confined).complete(child_config)
 
     def _holds_all_for(self, job: dict[str, Any]) -> bool:
         """Takes in what came with the job. The rest is missing only if this process has replaced another."""
@@ -123,20 +140,19 @@ class _Supervisor:
             return all(number in self._held_cases for number in range(*job["cases"]["range"]))
         return True
 
-    def _run_cases(self, job: dict[str, Any], server: Server, child_config: dict[str, Any]) -> dict[str, Any]:
+    def _run_cases(
+        self, job: dict[str, Any], server: Server, child_config: dict[str, Any] | None
+    ) -> dict[str, Any]:
         """Goes on for as long as the script prints what is known to be right. The host judges anything else."""
-        limits = job["limits"]
-        seconds = limits["wall_seconds"] + _IMPORT_SECONDS * bool(child_config["imports"])
-        loaded = self._children.case_server(server, child_config, seconds)
-        spent = 0.0
+        limits, spent = job["limits"], 0.0
         for number in range(*job["cases"]["range"]):
             case = self._held_cases[number]
             one = {
+                **job,
                 "stdin": case["stdin"],
                 "limits": {**limits, "output_bytes": max(limits["output_bytes"], case["room"])},
             }
-            run = Run(self._children, loaded or server, one, self._is_confined)
-            reply = run.complete(None if loaded else child_config)
+            reply = Run(self._children, server, one, self._is_confined).complete(child_config)
             spent += reply["cpu_seconds"]
             printed = reply["stdout"].encode("latin-1").rstrip()
             if reply["status"] != Status.PASSED or hashlib.sha256(printed).hexdigest() not in case["right"]:

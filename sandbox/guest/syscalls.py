@@ -58,6 +58,8 @@ _SPECIAL = """
     landlock_restrict_self:446:446 setsockopt:54:208 getpgid:121:155 getsid:124:156 fallocate:285:47
     getxattr:191:8 lgetxattr:192:9 fgetxattr:193:10 listxattr:194:11 llistxattr:195:12 flistxattr:196:13
     sched_get_priority_max:146:125 sched_get_priority_min:147:126 pidfd_open:434:434 pidfd_getfd:438:438
+    timer_create:222:107 timer_settime:223:110 timer_gettime:224:108 timer_getoverrun:225:109
+    timer_delete:226:111 timerfd_create:283:85 timerfd_settime:286:86 timerfd_gettime:287:87 signalfd4:289:74
 """
 
 _COLUMNS = {"x86_64": 1, "aarch64": 2}

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import binascii
 import errno
+import fnmatch
 import os
 import stat
 from contextlib import suppress
@@ -17,10 +18,21 @@ _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 _NOT_A_FILE = frozenset({errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EACCES, errno.ENXIO})
 
 
-def place(folder: str, files: dict[str, str]) -> None:
+def place(folder: str, files: dict[str, str], *, is_runnable: bool = False) -> None:
     for path, content in files.items():
-        with open(_open(folder, path, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+        mode = 0o755 if is_runnable else 0o644
+        with open(_open(folder, path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(binascii.a2b_base64(content))
+
+
+def matching(folder: str, patterns: list[str]) -> list[str]:
+    """The paths of the files that match. A `*` matches slashes too."""
+    paths = (
+        os.path.relpath(os.path.join(inner, name), folder)
+        for inner, _, names in os.walk(folder)
+        for name in names
+    )
+    return [path for path in paths if any(fnmatch.fnmatchcase(path, pattern) for pattern in patterns)]
 
 
 def fetch(folder: str, paths: list[str], room: int) -> tuple[dict[str, str], bool]:
@@ -45,7 +57,7 @@ def fetch(folder: str, paths: list[str], room: int) -> tuple[dict[str, str], boo
     return files, has_fitted
 
 
-def _open(folder: str, path: str, flags: int) -> int:
+def _open(folder: str, path: str, flags: int, mode: int = 0) -> int:
     *parents, name = path.split("/")
     current = os.open(folder, _FOLDER)
     try:
@@ -55,6 +67,6 @@ def _open(folder: str, path: str, flags: int) -> int:
                     os.mkdir(parent, 0o755, dir_fd=current)
             outer, current = current, os.open(parent, _FOLDER, dir_fd=current)
             os.close(outer)
-        return os.open(name, flags | os.O_NOFOLLOW, 0o644, dir_fd=current)
+        return os.open(name, flags | os.O_NOFOLLOW, mode, dir_fd=current)
     finally:
         os.close(current)

@@ -106,7 +106,7 @@ class WorkerProcesses:
 
     def start_tester(self, server: Server, child_config: dict[str, Any], key: object) -> None:
         self.dismiss_tester()
-        pid, ours = self._spawn_connected(server, fork_server.TESTER, child_config)
+        pid, ours = self.spawn_connected(server, fork_server.TESTER, child_config)
         self.tester = Tester(pid, ours, key)
         self.gate.tester = pid
         with suppress(OSError):
@@ -134,7 +134,7 @@ class WorkerProcesses:
                 with suppress(OSError):
                     os.sched_setaffinity(pid, self._all_cores if core is None else [core])
 
-    def _spawn_connected(
+    def spawn_connected(
         self, server: Server, role: bytes, child_config: dict[str, Any]
     ) -> tuple[int, socket.socket]:
         ours, theirs = socket.socketpair()
@@ -164,14 +164,14 @@ class WorkerProcesses:
         self, below: Server, role: bytes, child_config: dict[str, Any], seconds: float | None = None
     ) -> Server | None:
         self.gate.admit(0)  # an import may try to run a tool, and must fare the same after any job
-        pid, ours = self._spawn_connected(below, role, child_config)
+        pid, ours = self.spawn_connected(below, role, child_config)
         is_fit = False
         with suppress(Lost):
             if seconds is None or self.wait_for(ours.fileno(), seconds):
                 is_fit = self.next_number(ours) == fork_server.FIT
         if not is_fit:
             processes.kill(pid)
-            self._wait_for_end(ours)
+            self.wait_for_end(ours)
         self.space.empty()  # of caches, such as matplotlib's list of fonts, which is in memory by now
         if not is_fit:
             return None
@@ -180,11 +180,11 @@ class WorkerProcesses:
 
     def _stop_server(self, server: Server) -> None:
         server.connection.shutdown(socket.SHUT_WR)
-        self._wait_for_end(server.connection)
+        self.wait_for_end(server.connection)
         self.gate.servers.remove(server.pid)
         self.reap_orphans()
 
-    def _wait_for_end(self, connection: socket.socket) -> None:
+    def wait_for_end(self, connection: socket.socket) -> None:
         """Of the process at the other end."""
         while self.wait_for(connection.fileno(), _PATIENCE_SECONDS) and _read_some(connection):
             pass
@@ -193,7 +193,7 @@ class WorkerProcesses:
     def dismiss_tester(self) -> None:
         if self.tester is not None:
             processes.kill(self.tester.pid)
-            self._wait_for_end(self.tester.connection)  # since the folder is emptied next
+            self.wait_for_end(self.tester.connection)  # since the folder is emptied next
             self.tester = self.gate.tester = None
 
     def wait_for(self, descriptor: int, seconds: float) -> bool:

@@ -18,7 +18,14 @@ from sandbox.backends.backend import announce
 from sandbox.backends.docker.container import Container, Image, Site
 from sandbox.backends.docker.engine import explanation
 from sandbox.errors import HarnessError, SettingError
-from sandbox.interpreter import Interpreter, interpreter_from, survey_arguments, wanted_packages
+from sandbox.interpreter import (
+    Interpreter,
+    interpreter_from,
+    survey_arguments,
+    toolchain_survey_arguments,
+    wanted_packages,
+    with_toolchain,
+)
 from sandbox.needs import NO_NEEDS, Needs
 
 DEFAULT_BASE = f"python:{platform.python_version()}-slim"
@@ -53,26 +60,19 @@ def survey_image(
     causes = []
     for command in [python] if python else _PYTHONS:
         try:
-            container = Container(
-                site,
-                [command, *survey_arguments([*packages, *needs.packages])],
-                memory_bytes=_SURVEY_BYTES,
-                tasks=_SURVEY_TASKS,
-                tmpfs={},
-            )
+            found = _survey(site, [command, *survey_arguments([*packages, *needs.packages])])
         except APIError as error:
             if command not in explanation(error):
                 raise
             causes.append(f"{command} cannot be started")
             continue
-        try:
-            found = json.loads(container.read_to_end().splitlines()[-1])
-        except (ValueError, IndexError):
-            causes.append(f"{command}: {container.last_words or 'it printed nothing'}")
+        except HarnessError as error:
+            causes.append(f"{command}: {error}")
             continue
-        finally:
-            container.remove()
         interpreter = interpreter_from(found, packages, needs, f" in {site.image.name}")
+        if needs.toolchain is not None:
+            found = _survey(site, [command, *toolchain_survey_arguments(needs.toolchain)])
+            return with_toolchain(interpreter, found, f" in {site.image.name}; name an --image that has it")
         if "numpy" not in interpreter.packages:
             announce(f"{site.image.name} has no numpy, so samples that import it fail as missing_module.")
         return interpreter
@@ -80,6 +80,16 @@ def survey_image(
         f"--image {site.image.name} has no Python 3.8 or newer that any user may run ({'; '.join(causes)}). "
         "If it is not on the image's PATH, name it with --python"
     )
+
+
+def _survey(site: Site, command: list[str]) -> dict[str, Any]:
+    container = Container(site, command, memory_bytes=_SURVEY_BYTES, tasks=_SURVEY_TASKS, tmpfs={})
+    try:
+        return dict(json.loads(container.read_to_end().splitlines()[-1]))
+    except (ValueError, IndexError):
+        raise HarnessError(container.last_words or "it printed nothing") from None
+    finally:
+        container.remove()
 
 
 def _recipe(packages: Sequence[str]) -> bytes:

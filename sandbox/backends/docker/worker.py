@@ -84,7 +84,7 @@ class DockerWorker:
     def _start(self) -> Container:
         tmpfs = {_ROOT: f"size={self._room.disk_bytes},mode=0700,uid={NOBODY},gid={NOBODY}"}
         needs = self._interpreter.needs
-        if needs.processes:
+        if needs.starts_processes:
             tmpfs = {_ROOT: f"{tmpfs[_ROOT]},exec", SHARED_MEMORY: tmpfs[_ROOT]}
         if self._isolation is not Isolation.LANDLOCK:
             tmpfs |= dict.fromkeys([*self._interpreter.answer_folders, *self._site.image.volumes], _HIDDEN)
