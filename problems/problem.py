@@ -17,6 +17,9 @@ from sandbox.needs import NO_NEEDS, Needs
 _CONTAINERS = frozenset({list, tuple, dict, set})
 
 Shape = Literal["script", "module", "snippet"]
+Harness = Literal["multipl-e", "humaneval-x"]
+
+PYTHON = "python"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +54,15 @@ class SnippetTests:
     source: str
     checks: tuple[str, ...]
     """The functions of `source` that are each called with the answer."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JoinedTests:
+    """Code in another language than Python, which follows the sample in one file."""
+
+    source: str
+    harness: Harness
+    """Whose commands build and run it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -102,6 +114,7 @@ _HASHED_FIELDS: dict[type, tuple[str, tuple[str, ...]]] = {
     CodeTests: ("CodeTests", ("source", "needs_check_call")),
     UnitTests: ("UnitTests", ("files", "data", "classes", "joined_as", "sealable")),
     SnippetTests: ("SnippetTests", ("source", "checks")),
+    JoinedTests: ("JoinedTests", ("source", "harness")),
     InputSuites: ("InputSuites", ("base", "plus", "tolerance", "oracle")),
     CallExamples: ("CallExamples", ("arguments", "results", "may_be_wrapped", "tolerance")),
     StdioExamples: (
@@ -116,6 +129,8 @@ class Problem:
     task_id: str
     prompt: str
     """What a model is shown."""
+    language: str = PYTHON
+    """Of its answers, by any name that the language has."""
     is_request: bool = False
     """Whether that already tells a chat model how to answer."""
     prefix: str = ""
@@ -128,7 +143,7 @@ class Problem:
     """Its bare name, where `entry_point` is an expression."""
     preamble: tuple[str, ...] = ()
     """Imports that the set's own evaluator puts before every program."""
-    tests: CodeTests | UnitTests | SnippetTests | InputSuites | CallExamples | StdioExamples
+    tests: CodeTests | UnitTests | SnippetTests | JoinedTests | InputSuites | CallExamples | StdioExamples
     reference: str | None = None
     """A whole program that is meant to pass."""
     groups: tuple[tuple[str, str], ...] = ()
@@ -151,7 +166,9 @@ class Problem:
         kind, hashed = _HASHED_FIELDS[type(self.tests)]
         tests = [kind, *(getattr(self.tests, name) for name in hashed)]
         parts = (self.task_id, self.prefix, self.entry_point, self.preamble, self.reference, tests)
-        hashed_parts = (*parts, self.calibration) if self.calibration else parts
+        hashed_parts: tuple[Any, ...] = (*parts, self.calibration) if self.calibration else parts
+        if self.language != PYTHON:
+            hashed_parts = (*hashed_parts, [self.language])
         digest = hashlib.sha256()
         for piece in _marshalled(hashed_parts, levels=2):
             digest.update(piece)

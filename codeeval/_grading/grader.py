@@ -12,24 +12,31 @@ from codeeval._grading.asserts import PreparedAsserts, split_asserts
 from codeeval._grading.budget import AUTO, make_budget
 from codeeval._grading.code import PreparedCode
 from codeeval._grading.examples import PreparedCalls, PreparedScript
+from codeeval._grading.joined import PreparedJoined
 from codeeval._grading.prepared import BrokenProblem, Findings, PreparedProblem, ProblemError
 from codeeval._grading.rewriting import for_import
+from codeeval._grading.runners import Runner
 from codeeval._grading.snippets import PreparedSnippets
 from codeeval._grading.suites import PreparedSuites, SuiteRules
 from codeeval._grading.unit import PreparedUnitTests, as_unit_tests
 from codeeval._grading.verdict import Verdict, harness_error
 from codeeval._grading.vetting import PASSES_IDLE, needs_runner
+from codeeval._languages import find_language
 from evalbase.errors import InputError
 from evalbase.version import __version__
 from problems.problem import (
+    PYTHON,
     CallExamples,
     CodeTests,
+    Harness,
     InputSuites,
+    JoinedTests,
     Problem,
     ProblemSet,
     SnippetTests,
     UnitTests,
 )
+from sandbox.errors import HarnessError
 from sandbox.limits import Limits, limits_as_dict
 from sandbox.locks import ForkSafeLock
 from sandbox.pool import KNOWN_GOOD
@@ -63,6 +70,10 @@ class Grader:
         self.sandbox = equipped(sandbox, problems.needs)
         self.findings: dict[str, Findings] = {}
         """Of each problem that has been prepared, here or in a shard."""
+        self.toolchains: dict[str, str] = {}
+        """The version of each that is in use, by language."""
+        self._runners: dict[tuple[str, Harness | None], Runner] = {}
+        self._opening = ForkSafeLock()
         self._prepared: dict[str, PreparedProblem] = {}
         self._budget = make_budget(timeout, memory, problems)
         self._rules = rules or SuiteRules()
@@ -94,6 +105,24 @@ class Grader:
                 self.findings[task_id] = Findings(made.reference, made.flaw, made.is_weak, made.is_too_tight)
             return self._prepared[task_id]
 
+    def runner_for(self, problem: Problem) -> Runner | None:
+        """None for Python. Raises SettingError if the toolchain is not installed."""
+        if problem.language == PYTHON:
+            return None
+        language = find_language(problem.language)
+        harness = problem.tests.harness if isinstance(problem.tests, JoinedTests) else None
+        with self._opening:
+            if (language.name, harness) not in self._runners:
+                if harness is not None and harness not in language.tests:
+                    raise InputError(f"{language.title} has no recipe for the tests of {harness}")
+                runner = Runner(
+                    self.sandbox, language, language.tests[harness] if harness else language.script
+                )
+                if (first := self.toolchains.setdefault(language.name, runner.version)) != runner.version:
+                    raise HarnessError(f"the shards differ in {language.title}: {first} and {runner.version}")
+                self._runners[language.name, harness] = runner
+            return self._runners[language.name, harness]
+
     def forget(self, task_id: str) -> None:
         """Free what was prepared for a problem that is no longer in use."""
         del self._prepared[task_id]
@@ -116,7 +145,7 @@ class Grader:
             refuses_flawed=self._refuses_flawed,
             counts_cases=self._counts_cases,
         )
-        return functools.partial(_with_problems, make, problems)
+        return functools.partial(_with_problems, make, problems, dict(self.toolchains))
 
     def _as_published(self, prepared: PreparedProblem) -> PreparedProblem:
         """Nobody here can mend a published set, and its official figure counts even tests that prove nothing."""
@@ -128,6 +157,11 @@ class Grader:
         sandbox, tests, budget = self.sandbox, problem.tests, self._budget
         if problem.why_untested:
             raise ProblemError(problem.why_untested)
+        if runner := self.runner_for(problem):
+            runner.prove()
+        if isinstance(tests, JoinedTests):
+            assert runner is not None
+            return PreparedJoined(runner, problem, tests, budget)
         if isinstance(tests, CodeTests):
             if not needs_runner(tests.source, tests.needs_check_call):
                 source = for_import(tests.source, ["check"] if tests.needs_check_call else [])
@@ -165,11 +199,18 @@ class Grader:
             "limits": limits_as_dict(self._budget.fixed),
             **({"suites": asdict(self._rules)} if self.has_suites else {}),
             **self.sandbox.settings,
+            **({"toolchains": dict(sorted(self.toolchains.items()))} if self.toolchains else {}),
             "version": __version__,
         }
 
 
 def _with_problems(
-    make: Callable[..., Grader], blank: ProblemSet, problems: dict[str, Problem], sandbox: Sandbox
+    make: Callable[..., Grader],
+    blank: ProblemSet,
+    toolchains: dict[str, str],
+    problems: dict[str, Problem],
+    sandbox: Sandbox,
 ) -> Grader:
-    return make(replace(blank, problems=problems), sandbox)
+    grader = make(replace(blank, problems=problems), sandbox)
+    grader.toolchains = toolchains
+    return grader

@@ -44,7 +44,9 @@ class Batch:
 
     def __init__(self, grader: Grader) -> None:
         self._grader = grader
-        self._conditions = json.dumps(grader.conditions()).encode()
+        # A key covers only the toolchain of its own language.
+        conditions = {name: value for name, value in grader.conditions().items() if name != "toolchains"}
+        self._conditions = json.dumps(conditions).encode()
         self._spool = _Spool()
         self._journal: VerdictJournal | None = None
         self._salts: dict[str, bytes] = {}
@@ -129,7 +131,11 @@ class Batch:
 
     def _key(self, problem: Problem, program: str) -> bytes:
         if problem.task_id not in self._salts:
-            self._salts[problem.task_id] = hashlib.sha256(self._conditions + problem.fingerprint).digest()
+            runner = self._grader.runner_for(problem)
+            toolchain = runner.version.encode() if runner else b""
+            self._salts[problem.task_id] = hashlib.sha256(
+                self._conditions + toolchain + problem.fingerprint
+            ).digest()
         text = program.encode("utf-8", "surrogatepass")
         return hashlib.sha256(self._salts[problem.task_id] + text).digest()[:_KEY_BYTES]
 

@@ -1,0 +1,28 @@
+"""Judges by tests in another language, which are built into one program with the sample."""
+
+from __future__ import annotations
+
+from codeeval._grading.budget import Budget
+from codeeval._grading.prepared import PreparedProblem, generous
+from codeeval._grading.runners import Runner
+from codeeval._grading.verdict import Verdict, verdict_from
+from problems.problem import JoinedTests, Problem
+from sandbox.limits import Limits
+
+
+class PreparedJoined(PreparedProblem):
+    sealed = False
+
+    def __init__(self, runner: Runner, problem: Problem, tests: JoinedTests, budget: Budget) -> None:
+        self._runner = runner
+        self._tests = tests
+        # A build is costly, so the reference runs only where it sets the time limit.
+        if budget.is_auto and problem.reference:
+            self.reference = self._judge(problem.reference, generous(budget.fixed))
+        self._limits = budget.limits(self.usual_seconds)
+
+    def judge(self, program: str) -> Verdict:
+        return self._judge(program, self._limits)
+
+    def _judge(self, program: str, limits: Limits) -> Verdict:
+        return verdict_from(self._runner.test(program, self._tests.source, limits), sealed=False)
