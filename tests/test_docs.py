@@ -24,9 +24,9 @@ from codeeval._grading.budget import parse_size
 from dialeval._cli.endings import parse_gate
 from dialeval._generators.context.scenario import Scenario
 from dialeval._generators.robustness.wordings import WordingFile
-from dialeval._records.validation import read_yaml
 from dialeval._runs.config import Config
 from dialeval._scorers.judge.rubric import Rubric
+from evalbase.config.validation import read_yaml
 from evalbase.stats.pass_at_k import parse_ks
 from tests.outside import ROOT
 

@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, Val
 
 from dialeval._cases.dimensions import Dimension, Level
 from dialeval._cases.transcript import is_transcript, parse_transcript, role_of
-from dialeval._records.stored import digest
-from dialeval._records.validation import Text, UserModel, fault_at, fold, one_of
+from dialeval._stored import digest
+from evalbase.config.validation import Text, UserModel, fault_at, fold, one_of
 
 MAX_TURN_CHARS = 200_000
 MAX_CONTEXT_TURNS = 500

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from dialeval._records.validation import fold, hint
+from evalbase.config.validation import fold, hint
 from evalbase.files.tables import column_key
 
 # Each dimension's name in English and in Chinese.

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from dialeval._cases.case import Case, CheckSpec
 from dialeval._cases.sheets import CaseSheet, as_row, read_sheets
-from dialeval._records.validation import explain
+from evalbase.config.validation import explain
 from evalbase.errors import InputError
 from evalbase.files.atomic import is_stream, replacing
 from evalbase.files.jsonl import Record, read_records, to_line

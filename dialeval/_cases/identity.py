@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from dialeval._cases.case import Case
 from dialeval._cases.files import case_fields
-from dialeval._records.stored import digest
+from dialeval._stored import digest
 from evalbase.text import folded
 
 _LABELS = ("metadata", "domain", "group")

@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import parse_dimension, parse_level
-from dialeval._records.validation import hint
+from evalbase.config.validation import hint
 from evalbase.errors import InputError
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from dialeval._cases.dimensions import parse_dimension
 from dialeval._cases.transcript import is_transcript
-from dialeval._records.validation import fold
+from evalbase.config.validation import fold
 from evalbase.files.jsonl import Record
 from evalbase.files.tables import Table, column_key, read_tables
 

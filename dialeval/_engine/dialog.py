@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from dialeval._cases.case import Case
-from dialeval._records.stored import Stored
+from dialeval._stored import Stored
 
 # No rule reads a longer reply. Up to twice this much is stored.
 MAX_REPLY_CHARS = 50_000

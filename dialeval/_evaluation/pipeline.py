@@ -17,13 +17,13 @@ from dialeval._engine.driver import OutageError
 from dialeval._engine.isolation import probe_for_leaks
 from dialeval._evaluation.connections import Connections, connect, notify
 from dialeval._evaluation.settings import Settings
-from dialeval._records.stored import now
 from dialeval._reports.files import check_output, write_report
 from dialeval._reports.report import Report
 from dialeval._reports.summary import Summary
 from dialeval._runs.config import Config
 from dialeval._runs.folder import Key, Manifest, RunFolder
 from dialeval._runs.lookup import runs_folder, shown
+from dialeval._stored import now
 from evalbase.cli.progress import progress_bar
 from evalbase.concurrency import gather_or_cancel
 from evalbase.version import __version__

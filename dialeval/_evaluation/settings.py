@@ -12,12 +12,12 @@ from typing import Any
 
 from dialeval._engine.adapters.base import SystemSettings
 from dialeval._engine.secrets import ConfigSecrets
-from dialeval._records.stored import digest
 from dialeval._runs.calibration import Binding, CalibrationInUse, read_calibration
 from dialeval._runs.config import Config, load_config
 from dialeval._runs.lookup import File
 from dialeval._scorers.judge.adjustment import Adjustment
 from dialeval._scorers.judge.rubric import Rubrics, load_rubrics
+from dialeval._stored import digest
 
 _DECIDE_SCORES = ("system", "judge", "reply_format", "timeout", "repeats", "turn_discount")
 

@@ -10,8 +10,8 @@ from dialeval._cases.case import Case
 from dialeval._cases.dimensions import LANGUAGES, parse_dimension
 from dialeval._cases.files import check_new, scan_cases, write_cases
 from dialeval._cases.selection import parse_flag
-from dialeval._records.validation import fold, hint
 from dialeval._scorers.checks import CHECKS
+from evalbase.config.validation import fold, hint
 from evalbase.errors import InputError
 
 GENERATED = ("context", "knowledge_density", "instruction", "robustness")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from dialeval._cases.dimensions import parse_dimension
-from dialeval._records.validation import fold
 from dialeval._reports.summary import Summary
 from evalbase.comparison.gate import MIN_COVERAGE, parse_share
+from evalbase.config.validation import fold
 from evalbase.errors import InputError
 
 

@@ -9,9 +9,9 @@ from typing import Literal
 from pydantic import Field
 
 from dialeval._cases.dimensions import DIMENSIONS
-from dialeval._records.stored import Stored, digest
 from dialeval._scorers.judge.adjustment import Adjustment
 from dialeval._scorers.judge.rubric import Rubrics
+from dialeval._stored import Stored, digest
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
 from evalbase.files.jsonl import Record, read_records

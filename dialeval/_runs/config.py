@@ -21,7 +21,7 @@ from dialeval._cases.dimensions import DIMENSIONS, Language, parse_dimension
 from dialeval._engine.adapters import SYSTEM_TYPES
 from dialeval._engine.adapters.base import SystemSettings
 from dialeval._engine.adapters.demo import DemoSettings
-from dialeval._records.validation import (
+from evalbase.config.validation import (
     PathText,
     Seconds,
     UserModel,

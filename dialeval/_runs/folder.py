@@ -25,11 +25,11 @@ from dialeval._cases.files import read_cases, write_cases
 from dialeval._engine.adapters.base import Isolation
 from dialeval._engine.dialog import Dialog
 from dialeval._engine.isolation import Probe
-from dialeval._records.stored import Stored
 from dialeval._runs.calibration import CalibrationInUse
 from dialeval._scorers.checks import CHECKS
 from dialeval._scorers.judge.rubric import Rubrics
 from dialeval._scorers.result import Result
+from dialeval._stored import Stored
 from evalbase.errors import InputError
 from evalbase.files import journal
 from evalbase.files.atomic import replacing

@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from dialeval._records.stored import Stored, digest
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._scorers.result import PASS_MARK, Result, Review
+from dialeval._stored import Stored, digest
 from evalbase.files import journal
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from dialeval._engine.dialog import Dialog
-from dialeval._records.stored import Stored
+from dialeval._stored import Stored
 
 # A score below this is a wrong answer, wherever a yes or a no is needed.
 PASS_MARK = 0.6

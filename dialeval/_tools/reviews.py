@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dialeval._records.stored import now
-from dialeval._records.validation import fold
 from dialeval._reports.figures import Row
 from dialeval._reports.files import foreign_files, write_report
 from dialeval._reports.report import Report, percent
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._runs.lookup import File, find_run, is_report_of, shown
 from dialeval._runs.review_log import FORMAT, Action, Entry, add_entries, reply_digest, standing_entries
+from dialeval._stored import now
 from dialeval._tools.calibration.ratings import MARKS
 from evalbase.cli.terminal import printable
 from evalbase.comparison.gate import parse_share
+from evalbase.config.validation import fold
 from evalbase.errors import InputError, suggestion
 from evalbase.text import encodable, excerpt
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from dialeval._records.validation import Text, UserModel
+from evalbase.config.validation import Text, UserModel
 from evalbase.text import folded
 
 Value = bool | int | float | str

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, model_validator
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import Text, UserModel, fault_at, hint, read_yaml
+from evalbase.config.validation import Text, UserModel, fault_at, hint, read_yaml
 from evalbase.errors import InputError
 
 

@@ -17,13 +17,13 @@ from dialeval._cases.dimensions import DIMENSIONS
 from dialeval._cases.files import case_fields, read_cases
 from dialeval._engine.dialog import Message, script_for
 from dialeval._generators.bundled import bundled_set
-from dialeval._records.validation import explain
 from dialeval._scorers.checks import CHECKS, checks_for
 from dialeval._scorers.checks.base import Attempt
 from dialeval._scorers.judge.panel import Panel
 from dialeval._scorers.result import Grade
 from dialeval._scorers.scorer import Scorer
 from evalbase.chat import Secrets, split_reasoning
+from evalbase.config.validation import explain
 from evalbase.errors import InputError
 from evalbase.files.jsonl import from_line, to_line
 from evalbase.opencompass import (

@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from dialeval._records.validation import Text, UserModel, fold
 from evalbase.chat import Choice, EndpointError, ErrorKind, Usage, split_reasoning
 from evalbase.chat.parse import json_or_text
+from evalbase.config.validation import Text, UserModel, fold
 
 MAX_REPLY_BYTES = 16 * 2**20
 

@@ -28,8 +28,8 @@ from dialeval._engine.adapters.base import (
 )
 from dialeval._engine.adapters.processes import kill, spawn
 from dialeval._engine.adapters.templates import fill_text, only_placeholders, placeholders, require_variables
-from dialeval._records.validation import Text
 from evalbase.chat import EndpointError, ErrorKind, within
+from evalbase.config.validation import Text
 from evalbase.errors import InputError
 from evalbase.files.text import decode
 

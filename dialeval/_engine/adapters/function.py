@@ -32,8 +32,8 @@ from dialeval._engine.adapters.base import (
 )
 from dialeval._engine.adapters.processes import kill, spawn
 from dialeval._engine.secrets import ConfigSecrets
-from dialeval._records.validation import PathText, Seconds
 from evalbase.chat import EndpointError, ErrorKind, within
+from evalbase.config.validation import PathText, Seconds
 from evalbase.errors import InputError
 
 

@@ -20,8 +20,8 @@ from dialeval._engine.adapters.templates import (
     require_variables,
 )
 from dialeval._engine.secrets import VARIABLE
-from dialeval._records.validation import Text, UserModel
 from evalbase.chat import Connection, Response
+from evalbase.config.validation import Text, UserModel
 
 T = TypeVar("T")
 

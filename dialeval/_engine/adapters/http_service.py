@@ -15,9 +15,9 @@ from pydantic import BeforeValidator, field_validator, model_validator
 from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
 from dialeval._engine.adapters.http_call import Call, CallSettings, absolute_url
 from dialeval._engine.adapters.templates import as_text, texts_in, value_at
-from dialeval._records.validation import fault_at, fold
 from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
 from evalbase.chat.parse import json_or_text, parse_json
+from evalbase.config.validation import fault_at, fold
 
 _SESSION_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,4096}")
 

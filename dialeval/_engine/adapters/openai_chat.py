@@ -29,8 +29,8 @@ from dialeval._engine.adapters.templates import (
     placeholders,
     require_variables,
 )
-from dialeval._records.validation import Text
 from evalbase.chat import ChatClient, Endpoint, Options, RetryPolicy
+from evalbase.config.validation import Text
 from evalbase.errors import InputError
 
 JUDGE_MAX_TOKENS = 2048

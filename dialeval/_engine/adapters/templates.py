@@ -11,8 +11,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, JsonValue
 
 from dialeval._engine.secrets import VARIABLE
-from dialeval._records.validation import fault_at, hint
-from dialeval._records.yaml_parser import Unquoted
+from evalbase.config.validation import fault_at, hint
+from evalbase.config.yaml_parser import Unquoted
 from evalbase.errors import InputError
 
 PLACEHOLDERS = ("message", "messages", "history", "session_id")

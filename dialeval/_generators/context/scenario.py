@@ -12,9 +12,9 @@ from pydantic import Field, model_validator
 
 from dialeval._cases.case import Label, Spoken
 from dialeval._cases.dimensions import LANGUAGES, LEVELS, Language, Level
-from dialeval._records.validation import Listed, UserModel, fault_at, hint, read_yaml
 from dialeval._scorers.checks.slots import Spellings, Terms
 from dialeval._scorers.checks.slots.mentions import Candidates
+from evalbase.config.validation import Listed, UserModel, fault_at, hint, read_yaml
 from evalbase.errors import InputError
 
 Kind = Literal["tracking", "resumption", "correction", "recall"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import UserModel, read_yaml
+from evalbase.config.validation import UserModel, read_yaml
 
 
 class Words(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from dialeval._cases.dimensions import has_chinese
 from dialeval._generators.noise.protection import Protection
-from dialeval._records.validation import UserModel, read_yaml
+from evalbase.config.validation import UserModel, read_yaml
 
 OPERATORS_PER_TEXT = 3
 

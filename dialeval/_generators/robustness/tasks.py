@@ -13,8 +13,8 @@ from random import Random
 from typing import Any, Literal
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import UserModel, read_yaml
 from dialeval._scorers.numbers import parse_reference
+from evalbase.config.validation import UserModel, read_yaml
 
 _OPERATIONS: dict[str, Callable[[int, int], int | Fraction]] = {
     "plus": operator.add,

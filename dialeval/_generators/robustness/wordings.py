@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from dialeval._cases.dimensions import Language
-from dialeval._records.validation import Text, UserModel, hint, read_yaml
+from evalbase.config.validation import Text, UserModel, hint, read_yaml
 
 
 def _with_fields(*required: str, optional: Sequence[str] = ()) -> AfterValidator:

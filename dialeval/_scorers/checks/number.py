@@ -6,12 +6,12 @@ import re
 
 from pydantic import Field, field_validator
 
-from dialeval._records.validation import Text
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.numbers import check_number, parse_reference
 from dialeval._scorers.numbers.comparison import NumberCheck
 from dialeval._scorers.numbers.units import Quantity
 from dialeval._scorers.result import Finding
+from evalbase.config.validation import Text
 
 _AMOUNT_IN_WORDS = re.compile(
     r"[倍半番俩仨]|一样|相同|不变|全部|\b(?:doubl|tripl|twice|half|halv|same|unchanged|dozen|single)",

@@ -9,9 +9,9 @@ from typing import Annotated
 
 from pydantic import Field, model_validator
 
-from dialeval._records.stored import Stored
 from dialeval._scorers.judge.reading import DIFFERENT_MEANING_CAP
 from dialeval._scorers.result import Verdict
+from dialeval._stored import Stored
 
 
 class Adjustment(Stored):

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints, field_validator
 
 from dialeval._cases.dimensions import DIMENSIONS
-from dialeval._records.stored import Stored
-from dialeval._records.validation import UserModel, hint, read_yaml
+from dialeval._stored import Stored
+from evalbase.config.validation import UserModel, hint, read_yaml
 from evalbase.errors import InputError
 from evalbase.files.text import read_text
 

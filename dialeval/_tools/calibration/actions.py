@@ -12,11 +12,11 @@ from typing import Any
 
 from dialeval._cases.dimensions import DIMENSIONS, parse_dimension
 from dialeval._evaluation.settings import Settings
-from dialeval._records.stored import now
 from dialeval._reports.report import Report
 from dialeval._runs.calibration import Binding, Calibration, Standing, write_calibration
 from dialeval._runs.folder import RunFolder
 from dialeval._runs.lookup import File, find_run, runs_folder, runs_in, shown, start_order, usual_places
+from dialeval._stored import now
 from dialeval._tools.calibration import sampling, sheet
 from dialeval._tools.calibration.assessment import FORMAT, Assessment, DimensionAssessment, assess
 from dialeval._tools.calibration.columns import Columns

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from dialeval._records.validation import fold
+from evalbase.config.validation import fold
 from evalbase.errors import InputError, suggestion
 from evalbase.files.tables import column_key
 

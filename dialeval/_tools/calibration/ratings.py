@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from dialeval._records.validation import fold
 from dialeval._scorers.result import Verdict
+from evalbase.config.validation import fold
 
 _NO_SCORE = frozenset({"", "-", "--", "—", "/", "?", "na", "n/a", "#n/a", "nan", "null", "none", "无"})
 _NUMBER = re.compile(r"'?([-+]?(?:\d+(?:[.,。]\d*)?|\.\d+)(?:e[-+]?\d+)?)\s*(?:分|(%))?", re.ASCII)

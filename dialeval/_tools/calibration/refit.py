@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 from scipy import optimize, stats
 
-from dialeval._records.stored import digest
 from dialeval._scorers.judge.adjustment import Adjustment, weighted
+from dialeval._stored import digest
 from dialeval._tools.calibration.agreement import Column, spearman
 from dialeval._tools.calibration.ratings import RatedDimension, Rating
 

@@ -11,9 +11,9 @@ from statistics import fmean
 
 from dialeval._cases.case import Case
 from dialeval._engine.dialog import Message
-from dialeval._records.stored import digest
 from dialeval._runs.folder import RunFolder
 from dialeval._scorers.result import Result, Verdict
+from dialeval._stored import digest
 
 SHARE = 0.1
 FEWEST_JUDGED = 20

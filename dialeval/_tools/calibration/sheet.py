@@ -10,9 +10,9 @@ from pathlib import Path
 
 from dialeval._cases.dimensions import DIMENSIONS, Language
 from dialeval._cases.transcript import as_transcript
-from dialeval._records.validation import fold
 from dialeval._tools.calibration.ratings import MARKS, parse_score
 from dialeval._tools.calibration.sampling import Item
+from evalbase.config.validation import fold
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from evalbase.files.tables import column_key, read_rows, write_table

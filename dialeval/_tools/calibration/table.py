@@ -11,10 +11,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from dialeval._records.validation import fold
 from dialeval._scorers.result import Verdict
 from dialeval._tools.calibration.columns import ALL, ColumnPair, Columns, Header
 from dialeval._tools.calibration.ratings import MARKS, RatedDimension, Rating, Scale, parse_score
+from evalbase.config.validation import fold
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from evalbase.text import encodable

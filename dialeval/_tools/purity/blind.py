@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dialeval._cases.case import Case
-from dialeval._records.stored import digest
+from dialeval._stored import digest
 from evalbase.text import encodable
 
 # The version of the review sheet's format.

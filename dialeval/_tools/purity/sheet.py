@@ -10,8 +10,8 @@ from pathlib import Path
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import DIMENSIONS, has_chinese, parse_dimension
 from dialeval._cases.transcript import as_transcript
-from dialeval._records.validation import fold
 from dialeval._tools.purity.blind import ITEM_PREFIX, BlindCase
+from evalbase.config.validation import fold
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from evalbase.files.tables import column_key, read_rows, write_table

@@ -13,7 +13,6 @@ from typing import Any
 from dialeval._cases.case import MAX_TURN_CHARS, Case, Turn
 from dialeval._cases.files import check_new, read_cases, write_cases
 from dialeval._cases.identity import wording, wording_of
-from dialeval._records.validation import fold, hint
 from dialeval._reports.blocks import Block, Paragraph
 from dialeval._runs.lookup import File
 from dialeval._scorers.checks import CHECKS
@@ -23,6 +22,7 @@ from dialeval._tools.upkeep.masking import CAN_MISS, LONGEST_TERM, mask_dialog
 from dialeval._tools.upkeep.masking.details import Kind
 from evalbase.chat import split_reasoning
 from evalbase.cli.progress import progress_bar
+from evalbase.config.validation import fold, hint
 from evalbase.errors import InputError
 from evalbase.files.text import read_text
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from dialeval._cases.case import Case
 from dialeval._cases.identity import fingerprint
-from dialeval._records.stored import digest
 from dialeval._reports.figures import by_case, known_scores
 from dialeval._reports.report import Report
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._runs.lookup import File, find_run, runs_folder, start_order
+from dialeval._stored import digest
 from evalbase.errors import InputError, suggestion
 
 

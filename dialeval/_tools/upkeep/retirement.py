@@ -11,10 +11,10 @@ from typing import Any, Literal
 from dialeval._cases.case import Case
 from dialeval._cases.files import case_fields, read_cases, write_records
 from dialeval._cases.identity import families, fingerprint
-from dialeval._records.stored import now
 from dialeval._reports.blocks import Block, Bullets, Heading, Paragraph, Table
 from dialeval._runs.lookup import File
 from dialeval._scorers.checks import CHECKS
+from dialeval._stored import now
 from dialeval._tools.upkeep.archive import add_to_archive, archive_beside, read_archive
 from dialeval._tools.upkeep.history import Cycle, History, latest_run, read_history
 from dialeval._tools.upkeep.refills import refills

@@ -12,7 +12,6 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from codeeval import Sandbox
 from dialeval._engine.dialog import MAX_REPLY_CHARS
-from dialeval._records.validation import Listed, fault_at
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.checks.knowledge.amounts import read_amount
 from dialeval._scorers.checks.knowledge.checker import Source, failure_of
@@ -23,6 +22,7 @@ from dialeval._scorers.checks.number import Number
 from dialeval._scorers.numbers import check_number
 from dialeval._scorers.result import Finding
 from dialeval._scorers.sandboxing import raise_on_harness_error
+from evalbase.config.validation import Listed, fault_at
 
 Name = Annotated[
     str,

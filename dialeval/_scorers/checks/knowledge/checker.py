@@ -10,10 +10,10 @@ from pydantic import AfterValidator, Field, field_validator
 
 from codeeval import Limits, Outcome
 from dialeval._engine.dialog import wire_form
-from dialeval._records.validation import Text
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.result import Finding
 from dialeval._scorers.sandboxing import raise_on_harness_error
+from evalbase.config.validation import Text
 
 MAX_PROGRAM_CHARS = 200_000
 _WORDS = {"pass": 1.0, "fail": 0.0, "undecided": None}

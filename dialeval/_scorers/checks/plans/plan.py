@@ -11,13 +11,13 @@ from typing import ClassVar
 from pydantic import Field, model_validator
 
 from codeeval import Sandbox
-from dialeval._records.validation import Text, UserModel, fault_at
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.checks.plans.execution import PlanFailed, steps_of
 from dialeval._scorers.checks.plans.extraction import extract
 from dialeval._scorers.result import Finding
 from dialeval._worlds.simulator import Changes, Operation, Replay, Step, Value, as_steps, replay, squeezed
 from dialeval._worlds.world import Identifier
+from evalbase.config.validation import Text, UserModel, fault_at
 from evalbase.text import folded
 
 _MAX_ALTERNATIVES = 4

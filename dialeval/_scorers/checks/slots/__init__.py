@@ -11,7 +11,6 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from dialeval._records.validation import Listed, Text, fault_at
 from dialeval._scorers.checks.base import Attempt, Check
 from dialeval._scorers.checks.slots.commitment import Outcome, commitment
 from dialeval._scorers.checks.slots.mentions import Candidates, NameSpan
@@ -19,6 +18,7 @@ from dialeval._scorers.checks.slots.non_answer import is_non_answer
 from dialeval._scorers.checks.slots.spelling import plain
 from dialeval._scorers.checks.slots.stance import claims
 from dialeval._scorers.result import Finding
+from evalbase.config.validation import Listed, Text, fault_at
 
 _UNFINISHED = re.compile(r"[\w ]{12,}")
 _LINK_QUERY = re.compile(r"(https?://[!->@-~]{1,500})\?\w{1,30}=[^\s，。；！？、）)]*")

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from dialeval._records.validation import explain
+from evalbase.config.validation import explain
 from evalbase.files.jsonl import Record
 
 AnyStored = TypeVar("AnyStored", bound="Stored")

@@ -18,9 +18,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from dialeval._records import yaml_parser
-from dialeval._records.yaml_parser import Location
-from dialeval._records.yaml_repair import repaired
+from evalbase.config import yaml_parser
+from evalbase.config.yaml_parser import Location
+from evalbase.config.yaml_repair import repaired
 from evalbase.errors import InputError, suggestion
 from evalbase.files.text import read_text
 from evalbase.text import encodable, folded

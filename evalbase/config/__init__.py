@@ -1,0 +1,1 @@
+"""Reads the YAML that users write into typed records."""
