@@ -10,13 +10,17 @@ from dataclasses import asdict, dataclass, replace
 from enum import Enum
 from typing import Any
 
+from codeeval._languages import all_languages
+from codeeval._languages.language import Language
 from evalbase.cli.terminal import table
 from problems.formats import humaneval
 from sandbox.choices import Choices
+from sandbox.errors import SettingError
 from sandbox.job import Job, Tests
 from sandbox.limits import Limits
+from sandbox.needs import Needs
 from sandbox.probes import Probe, probes
-from sandbox.sandbox import Sandbox, run_job
+from sandbox.sandbox import Sandbox, equipped, run_job
 
 DOCTOR_FORMAT = 1
 
@@ -38,6 +42,8 @@ class Finding(str, Enum):
 class Diagnosis:
     host: dict[str, Any]
     findings: dict[str, Finding]
+    languages: dict[str, str]
+    """The version of each toolchain, or how to install it."""
 
     @property
     def is_healthy(self) -> bool:
@@ -53,7 +59,10 @@ class Diagnosis:
     def __str__(self) -> str:
         facts = [[name, _worded(value)] for name, value in self.host.items()]
         findings = [[name, found.value] for name, found in self.findings.items()]
-        return "\n".join([*table(facts), "", *table([["A program that tries", "is"], *findings])])
+        languages = table([["Language", "Toolchain"], *map(list, self.languages.items())])
+        return "\n".join(
+            [*table(facts), "", *languages, "", *table([["A program that tries", "is"], *findings])]
+        )
 
 
 def diagnose(choices: Choices) -> Diagnosis:
@@ -69,7 +78,17 @@ def _diagnosis(sandbox: Sandbox, choices: Choices) -> Diagnosis:
         host.update(user="root" if os.geteuid() == 0 else "not root", landlock=landlock.version() or None)
     with _without_guards(choices, sandbox.settings["backend"]) as unguarded:
         findings = dict(_findings(sandbox, unguarded))
-    return Diagnosis({**host, "workers": sandbox.workers, **sandbox.settings}, findings)
+    return Diagnosis({**host, "workers": sandbox.workers, **sandbox.settings}, findings, _toolchains(sandbox))
+
+
+def _toolchains(sandbox: Sandbox) -> dict[str, str]:
+    def version(language: Language) -> str:
+        try:
+            return str(equipped(sandbox, Needs(toolchain=language.toolchain)).settings["toolchain"])
+        except SettingError as error:
+            return str(error)
+
+    return {language.name: version(language) for language in all_languages()}
 
 
 def _without_guards(choices: Choices, backend: str) -> Sandbox:

@@ -9,6 +9,7 @@ from datetime import date
 from codeeval._extraction import Mode, extracted, parse_mode
 from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import Verdict
+from codeeval._languages.choice import answered_in
 from codeeval._scoring.run import RowCallback, references_of, score_all, submission_from
 from codeeval._scoring.score import Score
 from evalbase.files.jsonl import Record
@@ -27,6 +28,7 @@ class Evaluator:
     Args:
         problems: The name of a set, or the path of a file.
         variant: For a set that has several, such as BigCodeBench's "complete" and "instruct".
+        language: That of the answers to problems that read standard input, unless a row names its own.
         timeout: CPU seconds for each sample, or "auto" to scale each problem's limit from its reference
             solution. By default CODEEVAL_TIMEOUT, or else the limit that the set was published with.
         memory: Bytes, or a size such as "512M". By default CODEEVAL_MEMORY, or else 2 GiB.
@@ -38,11 +40,12 @@ class Evaluator:
         problems: str | os.PathLike[str] = "humaneval",
         *,
         variant: str | None = None,
+        language: str | None = None,
         timeout: float | str | None = None,
         memory: int | str | None = None,
         sandbox: Sandbox | None = None,
     ) -> None:
-        problem_set = load_problems(problems, variant)
+        problem_set = answered_in(load_problems(problems, variant), language)
         self._sandbox = sandbox or Sandbox()
         self._grader = Grader(problem_set, self._sandbox, timeout, memory)
         self._owns_sandbox = sandbox is None
@@ -131,6 +134,7 @@ def evaluate(
     *,
     problems: str | os.PathLike[str] = "humaneval",
     variant: str | None = None,
+    language: str | None = None,
     k: int | Iterable[int] = DEFAULT_KS,
     extract: Mode = "none",
     skip_broken: bool = False,
@@ -148,7 +152,9 @@ def evaluate(
     by: str | Iterable[str] = (),
 ) -> Score:
     """Score samples once. `Evaluator` and its `evaluate` describe the arguments."""
-    with Evaluator(problems, variant=variant, timeout=timeout, memory=memory, sandbox=sandbox) as evaluator:
+    with Evaluator(
+        problems, variant=variant, language=language, timeout=timeout, memory=memory, sandbox=sandbox
+    ) as evaluator:
         return evaluator.evaluate(
             samples,
             k=k,

@@ -14,7 +14,7 @@ from evalbase.files.jsonl import Record, read_records
 from evalbase.files.spool import Spool
 from evalbase.files.text import read_text
 from problems.code_files import read_code_file
-from problems.formats import FORMATS, own_tests
+from problems.formats import FORMATS, multipl_e, own_tests
 from problems.formats.format import Format
 from problems.named_sets import NAMED_SETS, canonical_name
 from problems.problem import Problem, ProblemSet
@@ -43,7 +43,11 @@ def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = No
         raise InputError(
             f"--problems: {name} is neither a file nor a name that `codeeval problems` lists{hint}"
         )
-    if path.is_dir() and not has_prompts(path) and (files := _release_files(path)):
+    if (
+        path.is_dir()
+        and not has_prompts(path)
+        and (files := _release_files(path) or multipl_e.task_files(path))
+    ):
         return problems_from(name, chain.from_iterable(map(read_records, files)), variant)
     if path.is_dir() and (has_prompts(path) or not any(path.glob("*/input_output.json"))):
         _parser(own_tests.FORMAT, variant)  # refuses any variant
@@ -70,10 +74,13 @@ def problems_from(name: str, records: Iterable[Record], variant: str | None = No
 def set_of(layout: Format, name: str, problems: dict[str, Problem], variant: str | None = None) -> ProblemSet:
     """With the limits and needs of their format."""
     caveat = layout.caveat(list(problems.values()))
+    seconds = {
+        layout.seconds_by_language.get(item.language, layout.cpu_seconds) for item in problems.values()
+    }
     return ProblemSet(
         name,
         problems,
-        layout.cpu_seconds,
+        max(seconds, default=layout.cpu_seconds),
         layout.memory_bytes,
         (caveat,) if caveat else (),
         _needs_of(layout),

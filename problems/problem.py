@@ -17,9 +17,13 @@ from sandbox.needs import NO_NEEDS, Needs
 _CONTAINERS = frozenset({list, tuple, dict, set})
 
 Shape = Literal["script", "module", "snippet"]
-Harness = Literal["multipl-e", "humaneval-x"]
+Harness = Literal["multipl-e", "humaneval-x", "humanevalpack"]
 
 PYTHON = "python"
+
+
+def is_python(language: str) -> bool:
+    return language.strip().lower() in (PYTHON, "py", "python3")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,6 +67,8 @@ class JoinedTests:
     source: str
     harness: Harness
     """Whose commands build and run it."""
+    setup: str = ""
+    """For Go: the package clause and the imports that the tests need."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -114,7 +120,7 @@ _HASHED_FIELDS: dict[type, tuple[str, tuple[str, ...]]] = {
     CodeTests: ("CodeTests", ("source", "needs_check_call")),
     UnitTests: ("UnitTests", ("files", "data", "classes", "joined_as", "sealable")),
     SnippetTests: ("SnippetTests", ("source", "checks")),
-    JoinedTests: ("JoinedTests", ("source", "harness")),
+    JoinedTests: ("JoinedTests", ("source", "harness", "setup")),
     InputSuites: ("InputSuites", ("base", "plus", "tolerance", "oracle")),
     CallExamples: ("CallExamples", ("arguments", "results", "may_be_wrapped", "tolerance")),
     StdioExamples: (
@@ -135,6 +141,8 @@ class Problem:
     """Whether that already tells a chat model how to answer."""
     prefix: str = ""
     """What a completion is appended to: the prompt, where that is the start of the program."""
+    stop: tuple[str, ...] = ()
+    """Where the set's own harness cuts a continuation in another language than Python."""
     calibration: str = ""
     """Stands before every sample, whole or not, to supply the imports and constants that it leaves out."""
     entry_point: str | None = None

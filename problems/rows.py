@@ -19,8 +19,9 @@ class RowReader:
     def __init__(self, layout: Format, parse: Callable[[Record], Problem]) -> None:
         self._layout = layout
         self._parse = parse
-        self._problems: dict[str, Problem] = {}
-        self._places: dict[str, tuple[object, int]] = {}
+        # By language and id.
+        self._problems: dict[tuple[str, str], Problem] = {}
+        self._places: dict[tuple[str, str], tuple[object, int]] = {}
         self._first_fault: InputError | None = None
         self._unused_fields: dict[str, None] = {}
 
@@ -30,7 +31,12 @@ class RowReader:
             self._add(self._numbered(record, position))
         if self._first_fault and all(problem.why_untested for problem in self._problems.values()):
             raise self._first_fault
-        return self._problems
+        problems = {task_id: problem for (_, task_id), problem in self._problems.items()}
+        if len(problems) == len(self._problems):
+            return problems
+        # The file has a task in several languages.
+        named = (replace(problem, task_id="/".join(key)) for key, problem in self._problems.items())
+        return {problem.task_id: problem for problem in named}
 
     def warnings(self) -> Iterator[str]:
         layout = self._layout
@@ -53,11 +59,12 @@ class RowReader:
         problem = replace(self._problem(record), labels=labels_in(record, known) | kept)
         if layout.spooling:
             _ = problem.fingerprint  # now, while its tests are still in the system's cache
-        if self._problems.setdefault(problem.task_id, problem) != problem:
-            path, line = self._places[problem.task_id]
+        identity = problem.language, problem.task_id
+        if self._problems.setdefault(identity, problem) != problem:
+            path, line = self._places[identity]
             place = f"line {line}" if path == record.path else f"line {line} of {path}"
             raise record.error(f"task_id {problem.task_id!r} is that of another problem, on {place}")
-        self._places.setdefault(problem.task_id, (record.path, record.line))
+        self._places.setdefault(identity, (record.path, record.line))
         for key, value in record.fields.items():
             name = str(key).strip().casefold()
             may_hold_tests = isinstance(value, (str, list, dict)) and not is_blank(value)

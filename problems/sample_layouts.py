@@ -14,7 +14,7 @@ from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.text import read_text
 from problems.code_files import ID_FIELDS
-from problems.formats import apps, livecodebench
+from problems.formats import apps, livecodebench, multipl_e
 from problems.problem import CodeTests, Problem, ProblemSet
 
 UNNAMED_LIST = "generations"
@@ -44,7 +44,7 @@ def one_row_each(
         records = _with_ids(records, problems, problems.answers.field)
     for position, record in enumerate(records):
         if record.first_of(*ID_FIELDS):
-            yield from _spread(finder.from_taco(record))
+            yield from _spread(multipl_e.completions_of(finder.from_taco(record)))
         elif record.fields and all(
             isinstance(row, dict) and "prediction" in row for row in record.fields.values()
         ):
@@ -115,7 +115,10 @@ def _with_sorted_ids(
 
 
 def read_folder(root: Path, known_ids: Container[str] = ()) -> Iterator[Record]:
-    """EvalPlus's folder of programs for each task, or the shards of one OpenCompass prediction file."""
+    """MultiPL-E's file or EvalPlus's folder for each task, or the shards of one OpenCompass prediction file."""
+    if files := multipl_e.task_files(root):
+        yield from (record for path in files for record in read_records(path))
+        return
     programs = sorted(root.glob("*/*.py"), key=lambda path: _natural(f"{path.parent.name}/{path.name}"))
     for path in programs:
         name = path.parent.name
@@ -206,7 +209,8 @@ class _Finder:
     @cached_property
     def _cues(self) -> list[str]:
         # Without the closing quotes, before which MBPP's prompts may list more tests.
-        return [item.prompt.strip().removesuffix('"""').strip() for item in self._problems.problems.values()]
+        texts = (item.prefix or item.prompt for item in self._problems.problems.values())
+        return [text.strip().removesuffix('"""').strip() for text in texts]
 
     @cached_property
     def _test_sources(self) -> list[tuple[Problem, str]]:

@@ -13,8 +13,9 @@ from evalbase.files.jsonl import Record
 from problems import sample_layouts
 from problems.answers import OwnAnswers
 from problems.code_files import ID_FIELDS, read_code_file
+from problems.formats import multipl_e
 from problems.formats.humaneval_x import body_of
-from problems.problem import Problem, ProblemSet
+from problems.problem import PYTHON, Problem, ProblemSet
 from problems.selection import Selection, described, select
 
 MAX_SAMPLE_CHARS = 16 * 2**20
@@ -67,9 +68,12 @@ def read_samples(
 
 def parse_sample(record: Record, problems: ProblemSet) -> Sample:
     task_id = record.identifier(record.first_of(*ID_FIELDS) or "task_id")
-    problem = problems.find(task_id)
+    problem = problems.find(task_id) or problems.find(f"{multipl_e.language_of(record)}/{task_id}")
     if problem is None:
-        raise record.error(_not_in_set(task_id, problems))
+        raise record.error(_not_in_set(task_id, problems, has_tests=multipl_e.is_its_row(record)))
+    if multipl_e.is_its_row(record) and (language := multipl_e.language_of(record)) != problem.language:
+        cause = f"is in {language}, and its problem in {problems.name} is in {problem.language}; choose the set with "
+        raise record.error(Message(cause, Setting("problems")))
     # Where a row has both, each set's own evaluator decides.
     order = ("solution", "completion") if problems.prefers_solution else ("completion", "solution")
     own = _own_answers(record, problem, problems)
@@ -81,7 +85,9 @@ def parse_sample(record: Record, problems: ProblemSet) -> Sample:
         return Sample(problem, own.clean(text), False, record.fields, raw=text)
     if name == "generation" and task_id.startswith("Python/"):
         text = body_of(text)
-    return Sample(problem, text, name == "solution", record.fields)
+    # Some harnesses put the prompt in front of a generation, and it cannot stand twice outside Python.
+    repeats_prompt = name == "generation" and problem.language != PYTHON and problem.prefix.strip() in text
+    return Sample(problem, text, name == "solution" or repeats_prompt, record.fields)
 
 
 def _own_answers(record: Record, problem: Problem, problems: ProblemSet) -> OwnAnswers | None:
@@ -92,10 +98,11 @@ def _own_answers(record: Record, problem: Problem, problems: ProblemSet) -> OwnA
     )
 
 
-def _not_in_set(task_id: str, problems: ProblemSet) -> str:
+def _not_in_set(task_id: str, problems: ProblemSet, *, has_tests: bool) -> str:
     example = next(iter(problems.problems))
     family, own = (name.rpartition("/")[0].casefold() for name in (task_id, example))
     hint = f", such as {_SETS_BY_FAMILY[family]}" if family != own and family in _SETS_BY_FAMILY else ""
+    hint = ", which may name these samples, since they hold their tests" if has_tests else hint
     cause = f"task_id {task_id!r} is not in {problems.name}, whose ids look like {example!r}"
     return Message(f"{cause}; choose the set with ", Setting("problems"), hint)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import replace
@@ -164,7 +164,10 @@ class Sandbox:
         with self._equipping:
             self._is_closed = True
         with ExitStack() as stack:
-            for sandbox in (self, *self._equipped.values()):
+            for sandbox in (
+                self,
+                *self._equipped.values(),
+            ):  # it closes last, since they may share its backend
                 stack.callback(sandbox._close)
 
     def __enter__(self) -> Sandbox:
@@ -181,13 +184,19 @@ class Sandbox:
         self._is_closed = False
         self._open()
 
+    def _shared_backend(self) -> Callable[[Choices], Backend] | None:
+        """A fork cannot share its parent's connection."""
+        return self._backend.equip if self._pool.owner == os.getpid() else None
+
     def _open(self) -> None:
-        backend = self._backend = open_backend(self._choices)
+        shared = None if self._parent is None else self._parent._shared_backend()
+        backend = (shared or open_backend)(self._choices)
+        self._backend: Backend = backend
         self._settings = backend.settings
         self._workers = self._choices.workers or backend.capacity
         trial = trial_of(self._choices.needs)
-        self._pool = Pool(backend.start_worker, self._workers, backend.cores, trial)
-        self._close = weakref.finalize(self, _close, self._pool, backend)
+        self._pool: Pool = Pool(backend.start_worker, self._workers, backend.cores, trial)
+        self._close: Callable[[], object] = weakref.finalize(self, _close, self._pool, backend)
         if trial is not None:
             try:
                 self._settings["needs"] = granted_in(self._pool.run(trial))

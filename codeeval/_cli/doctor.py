@@ -16,7 +16,9 @@ def doctor(
     sandbox_flags: SandboxFlags,
     as_json: options.Json = False,
 ) -> None:
-    """Show which protections this host gives, each by a live probe. Exits with 3 if any is missing.
+    """Show which protections this host gives, each by a live probe, and which toolchains it has.
+
+    Exits with 3 if a protection is missing.
 
     \b
     Example:

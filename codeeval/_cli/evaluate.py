@@ -13,6 +13,7 @@ from typer import Argument, Option
 from codeeval._cli import options
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._grading.grader import Grader
+from codeeval._languages.choice import answered_in
 from codeeval._scoring.run import score_all, submissions_from
 from codeeval._scoring.score import Score
 from codeeval._scoring.summary import summary
@@ -30,6 +31,7 @@ def evaluate(
     ],
     problems: options.Problems = "humaneval",
     variant: options.Variant = None,
+    language: options.Language = None,
     where: options.Where = None,
     since: options.Since = None,
     until: options.Until = None,
@@ -72,7 +74,7 @@ def evaluate(
         reporting_errors("Run it again with --resume to keep the verdicts so far."),
         Sandbox(**sandbox_flags) as sandbox,
     ):
-        grader = Grader(load_problems(problems, variant), sandbox, timeout, memory)
+        grader = Grader(answered_in(load_problems(problems, variant), language), sandbox, timeout, memory)
         selection = select(
             grader.problems,
             where=parse_where(where or ()),

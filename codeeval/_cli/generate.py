@@ -15,6 +15,7 @@ from codeeval._cli.evaluate import print_scores
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from codeeval._extraction import parse_mode
 from codeeval._grading.grader import Grader
+from codeeval._languages.choice import answered_in
 from codeeval._scoring.run import score_all, submissions_from
 from evalbase.cli.exits import reporting_errors
 from evalbase.errors import InputError
@@ -41,6 +42,7 @@ def generate(
     ] = None,
     problems: options.Problems = "humaneval",
     variant: options.Variant = None,
+    language: options.Language = None,
     where: options.Where = None,
     since: options.Since = None,
     until: options.Until = None,
@@ -111,7 +113,7 @@ def generate(
             system=system,
             extra=parse_extra(extra),
         )
-        problem_set = load_problems(problems, variant)
+        problem_set = answered_in(load_problems(problems, variant), language)
         # The limit is on what is asked for. All of the file is scored, since it may hold an earlier run's samples.
         selection = select(problem_set, where=parse_where(where or ()), since=since, until=until, by=by or ())
         order = Order(
@@ -126,6 +128,7 @@ def generate(
         if evaluate:
             sandbox = Sandbox(**sandbox_flags)
             grader = Grader(problem_set, stack.enter_context(sandbox), timeout, memory)
+            grader.prove_toolchains()
         with (
             redirect_stdout(sys.stderr),  # a user's function may print
             open_model(
@@ -138,8 +141,8 @@ def generate(
         print(done.summary(), file=sys.stderr if as_json else sys.stdout)
         if grader is None:
             scoring = ["codeeval", "evaluate", str(done.path), "--problems", problems, "--extract", mode]
-            scoring += ["--variant", variant] if variant else []
-            flags = {"--where": where, "--since": [since], "--until": [until], "--by": by}
+            flags = {"--variant": [variant], "--language": [language], "--where": where}
+            flags |= {"--since": [since], "--until": [until], "--by": by}
             for flag, values in flags.items():
                 scoring += [word for value in values or () if value for word in (flag, value)]
             scoring += ["--skip-broken"] if skip_broken else []

@@ -14,6 +14,14 @@ Variant = Annotated[
     str | None,
     Option(metavar="NAME", help="For a set that has several, such as BigCodeBench's complete and instruct."),
 ]
+Language = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="That of the answers to problems that read standard input, unless a row names its own. "
+        "[default: python]",
+    ),
+]
 SkipBroken = Annotated[
     bool, Option("--skip-broken", help="Set aside the problems that cannot judge, and score the rest.")
 ]

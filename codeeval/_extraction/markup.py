@@ -83,12 +83,12 @@ def read_blocks(text: str) -> list[Block]:
     """Text outside the fences is read as well, because a fence may lack its opening or its closing."""
     return [
         Block(content, language, read_statements(content))
-        for language, content in _split_at_fences(text)
+        for language, content in split_at_fences(text)
         if content.strip()
     ]
 
 
-def _split_at_fences(text: str) -> Iterator[tuple[str | None, str]]:
+def split_at_fences(text: str) -> Iterator[tuple[str | None, str]]:
     language: str | None = None
     lines: list[str] = []
     quotes = 0

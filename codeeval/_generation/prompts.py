@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codeeval._generation.recipe import Api
+from codeeval._languages import find_language
 from evalbase.errors import InputError
 from evalbase.files.jsonl import to_line
 from evalbase.files.text import read_text
-from problems.problem import Problem, ProblemSet
+from problems.problem import PYTHON, Problem, ProblemSet
 from problems.selection import Selection, described
 
 _FIELD = re.compile(r"\{(prompt|function)\}")
@@ -88,6 +89,10 @@ def _find(problems: ProblemSet, name: str) -> str:
 def _default(problem: Problem, api: Api) -> str:
     if api != "chat" or problem.is_request:
         return "{prompt}"
+    if problem.language != PYTHON:
+        language = find_language(problem.language)
+        template = _COMPLETE_CODE if problem.prefix else _WRITE_SCRIPT
+        return template.replace("Python", language.title).replace("```python", f"```{language.name}")
     if problem.function is None:
         return _BY_SHAPE[problem.shape]
     return _COMPLETE_CODE if problem.prefix else _WRITE_FUNCTION

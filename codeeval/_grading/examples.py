@@ -13,6 +13,7 @@ from codeeval._grading.budget import Budget
 from codeeval._grading.checker import Checker
 from codeeval._grading.outputs import outputs_match
 from codeeval._grading.prepared import PreparedProblem, driven, generous, packed, preamble_for
+from codeeval._grading.runners import Runner
 from codeeval._grading.verdict import Verdict, verdict_from
 from problems.problem import CallExamples, Problem, StdioExamples
 from sandbox.job import Case, Cases, Job, Tests
@@ -74,8 +75,17 @@ class _PreparedExamples(PreparedProblem):
 
 class PreparedScript(_PreparedExamples):
     def __init__(
-        self, sandbox: Sandbox, problem: Problem, tests: StdioExamples, budget: Budget, *, counts_cases: bool
+        self,
+        sandbox: Sandbox,
+        runner: Runner | None,
+        problem: Problem,
+        tests: StdioExamples,
+        budget: Budget,
+        *,
+        counts_cases: bool,
     ) -> None:
+        """`runner` is for a language other than Python."""
+        self._runner = runner
         self._tests = tests
         self._cases = _EncodedCases(tests)
         self._checker = None if tests.checker is None else Checker(sandbox, tests.checker, tests)
@@ -83,15 +93,28 @@ class PreparedScript(_PreparedExamples):
         may_accept_silence = tests.checker is not None or all(
             any(not text.strip() for text in case) for case in tests.outputs
         )
-        if may_accept_silence and self.judge("").passed:
+        if may_accept_silence and all(self._objection(case, "") is None for case in range(self._count)):
             self.flaw = "a script that prints nothing passes every case; add a case that has an output"
 
     def _steps(self, job: Job) -> Iterator[_Step]:
-        start = 0
+        start, runner = 0, self._runner
+        if runner is not None:
+            built = runner.built(str(job.source), job.limits)
+            if isinstance(built, Outcome):
+                yield _Step(built, 0)
+                return
+            job = built
         while start < self._count:
-            outcome = run_job(self._sandbox, replace(job, against=Cases(self._cases, start)))
+            cases = Cases(self._cases, start)
+            outcome = (
+                runner.run(job, cases) if runner else run_job(self._sandbox, replace(job, against=cases))
+            )
             # There are no results if the program brought down its worker.
             last, is_known = outcome.results or (start, False)
+            if runner and self.explains_failures and outcome.status in (Status.RUNTIME_ERROR, Status.CRASHED):
+                again = runner.run(job, self._cases[last].stdin)  # this time with its stderr
+                if again.exit_code == outcome.exit_code:
+                    outcome = replace(outcome, status=again.status, message=again.message)
             outcome = outcome if is_known else self._looked_at(outcome, last)
             yield _Step(outcome, last - start + outcome.passed)
             start = last + 1
@@ -99,7 +122,8 @@ class PreparedScript(_PreparedExamples):
     def _looked_at(self, outcome: Outcome, number: int) -> Outcome:
         """For a case that failed, or that printed something other than the expected text."""
         printed = outcome.stdout.decode(errors="replace")
-        has_only_exited = outcome.status is Status.RUNTIME_ERROR and outcome.exception is None
+        # Only Python tells an exit from an exception.
+        has_only_exited = outcome.status is Status.RUNTIME_ERROR and not (outcome.exception or self._runner)
         if outcome.passed or (self._tests.any_exit_code and has_only_exited):
             message = self._objection(number, printed)
             if message is None:

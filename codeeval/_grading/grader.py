@@ -22,6 +22,8 @@ from codeeval._grading.unit import PreparedUnitTests, as_unit_tests
 from codeeval._grading.verdict import Verdict, harness_error
 from codeeval._grading.vetting import PASSES_IDLE, needs_runner
 from codeeval._languages import find_language
+from codeeval._languages.choice import in_language
+from codeeval._languages.language import Language
 from evalbase.errors import InputError
 from evalbase.version import __version__
 from problems.problem import (
@@ -72,9 +74,10 @@ class Grader:
         """Of each problem that has been prepared, here or in a shard."""
         self.toolchains: dict[str, str] = {}
         """The version of each that is in use, by language."""
+        self._languages: dict[str, Language] = {}
         self._runners: dict[tuple[str, Harness | None], Runner] = {}
         self._opening = ForkSafeLock()
-        self._prepared: dict[str, PreparedProblem] = {}
+        self._prepared: dict[str, dict[str, PreparedProblem]] = {}
         self._budget = make_budget(timeout, memory, problems)
         self._rules = rules or SuiteRules()
         self._locks: dict[str, ForkSafeLock] = {}
@@ -82,8 +85,9 @@ class Grader:
             isinstance(problem.tests, InputSuites) for problem in problems.problems.values()
         )
 
-    def judge(self, task_id: str, program: str) -> Verdict:
-        prepared = self.prepare(task_id)
+    def judge(self, task_id: str, program: str, language: str | None = None) -> Verdict:
+        """`language` is the program's, if that may differ from its problem's."""
+        prepared = self.prepare(task_id, language)
         if prepared.flaw and self._refuses_flawed and not isinstance(prepared, BrokenProblem):
             return harness_error(f"the problem cannot judge: {prepared.flaw}")
         try:
@@ -91,28 +95,31 @@ class Grader:
         except ProblemError as error:
             return error.verdict
 
-    def prepare(self, task_id: str) -> PreparedProblem:
+    def prepare(self, task_id: str, language: str | None = None) -> PreparedProblem:
+        problem = self.problems.problems[task_id]
+        language = language or problem.language
         with self._locks.setdefault(task_id, ForkSafeLock()):
-            if task_id not in self._prepared:
-                self.check_limits()
+            known = self._prepared.setdefault(task_id, {})
+            if language not in known:
+                problem = problem if language == problem.language else in_language(problem, language)
                 try:
-                    made = self._as_published(self._prepare(self.problems.problems[task_id]))
+                    made = self._as_published(self._prepare(problem))
                 except ProblemError as error:
                     made = BrokenProblem(error)
                 except RecursionError:
                     made = BrokenProblem(ProblemError("its tests nest too deeply to be read"))
-                self._prepared[task_id] = made
+                known[language] = made
                 self.findings[task_id] = Findings(made.reference, made.flaw, made.is_weak, made.is_too_tight)
-            return self._prepared[task_id]
+            return known[language]
 
     def runner_for(self, problem: Problem) -> Runner | None:
         """None for Python. Raises SettingError if the toolchain is not installed."""
         if problem.language == PYTHON:
             return None
-        language = find_language(problem.language)
         harness = problem.tests.harness if isinstance(problem.tests, JoinedTests) else None
         with self._opening:
-            if (language.name, harness) not in self._runners:
+            if (problem.language, harness) not in self._runners:
+                language = self._languages.get(problem.language) or find_language(problem.language)
                 if harness is not None and harness not in language.tests:
                     raise InputError(f"{language.title} has no recipe for the tests of {harness}")
                 runner = Runner(
@@ -120,8 +127,14 @@ class Grader:
                 )
                 if (first := self.toolchains.setdefault(language.name, runner.version)) != runner.version:
                     raise HarnessError(f"the shards differ in {language.title}: {first} and {runner.version}")
-                self._runners[language.name, harness] = runner
-            return self._runners[language.name, harness]
+                self._languages[problem.language], self._runners[problem.language, harness] = language, runner
+            return self._runners[problem.language, harness]
+
+    def prove_toolchains(self) -> None:
+        """Now, rather than when the first program needs one."""
+        for problem in self.problems.problems.values():
+            if not problem.why_untested and (runner := self.runner_for(problem)):
+                runner.prove(self._budget.fixed.memory_bytes)
 
     def forget(self, task_id: str) -> None:
         """Free what was prepared for a problem that is no longer in use."""
@@ -145,7 +158,7 @@ class Grader:
             refuses_flawed=self._refuses_flawed,
             counts_cases=self._counts_cases,
         )
-        return functools.partial(_with_problems, make, problems, dict(self.toolchains))
+        return functools.partial(_with_problems, make, problems, dict(self._languages), dict(self.toolchains))
 
     def _as_published(self, prepared: PreparedProblem) -> PreparedProblem:
         """Nobody here can mend a published set, and its official figure counts even tests that prove nothing."""
@@ -158,7 +171,9 @@ class Grader:
         if problem.why_untested:
             raise ProblemError(problem.why_untested)
         if runner := self.runner_for(problem):
-            runner.prove()
+            runner.prove(budget.fixed.memory_bytes)
+        else:
+            self.check_limits()
         if isinstance(tests, JoinedTests):
             assert runner is not None
             return PreparedJoined(runner, problem, tests, budget)
@@ -179,7 +194,7 @@ class Grader:
             return PreparedSuites(sandbox, problem, tests, budget, self._rules)
         if isinstance(tests, CallExamples):
             return PreparedCalls(sandbox, problem, tests, budget, counts_cases=self._counts_cases)
-        return PreparedScript(sandbox, problem, tests, budget, counts_cases=self._counts_cases)
+        return PreparedScript(sandbox, runner, problem, tests, budget, counts_cases=self._counts_cases)
 
     def check_limits(self) -> None:
         """Raises InputError if no program at all could pass under them."""
@@ -207,10 +222,12 @@ class Grader:
 def _with_problems(
     make: Callable[..., Grader],
     blank: ProblemSet,
+    languages: dict[str, Language],
     toolchains: dict[str, str],
     problems: dict[str, Problem],
     sandbox: Sandbox,
 ) -> Grader:
     grader = make(replace(blank, problems=problems), sandbox)
-    grader.toolchains = toolchains
+    # A node has none of the user's files.
+    grader._languages, grader.toolchains = languages, toolchains
     return grader

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from codeeval._grading.budget import Budget
 from codeeval._grading.prepared import PreparedProblem, generous
 from codeeval._grading.runners import Runner
 from codeeval._grading.verdict import Verdict, verdict_from
+from problems.formats import humaneval_x
 from problems.problem import JoinedTests, Problem
 from sandbox.limits import Limits
+
+_OWN_MAIN = re.compile(r"\bint +main *\(")
 
 
 class PreparedJoined(PreparedProblem):
@@ -15,7 +20,9 @@ class PreparedJoined(PreparedProblem):
 
     def __init__(self, runner: Runner, problem: Problem, tests: JoinedTests, budget: Budget) -> None:
         self._runner = runner
+        self._problem = problem
         self._tests = tests
+        runner.with_proof(tests.source, "", "")  # which raises now, and not for each sample
         # A build is costly, so the reference runs only where it sets the time limit.
         if budget.is_auto and problem.reference:
             self.reference = self._judge(problem.reference, generous(budget.fixed))
@@ -25,4 +32,9 @@ class PreparedJoined(PreparedProblem):
         return self._judge(program, self._limits)
 
     def _judge(self, program: str, limits: Limits) -> Verdict:
-        return verdict_from(self._runner.test(program, self._tests.source, limits), sealed=False)
+        tests, program = self._tests, program.removeprefix("\ufeff")
+        if tests.setup:
+            program = humaneval_x.go_program(tests.setup, self._problem.prefix, program)
+        if tests.harness == "humanevalpack" and self._problem.language == "cpp":
+            program = _OWN_MAIN.split(program, maxsplit=1)[0]
+        return verdict_from(self._runner.test(program, tests.source, limits), sealed=False)

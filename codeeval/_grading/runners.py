@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from codeeval._grading.prepared import ProblemError
 from codeeval._languages.language import Language, Recipe, TestRecipe
@@ -21,11 +24,24 @@ from sandbox.script_files import ScriptFiles
 BUILD_ERROR = "BuildError"
 _MAX_MESSAGE_CHARS = 1000
 _OUT_OF_MEMORY = re.compile(
-    r"bad_alloc|OutOfMemory|out of memory|memory allocation of|annot allocate|failed to allocate|Allowed memory size",
+    r"bad_alloc|OutOfMemory|out of memory|memory allocation of|annot allocate|failed to allocate"
+    r"|Allowed memory size|not enough memory",
     re.IGNORECASE,
 )
 # Not the user's, which say how good a sample must be.
 _TRIAL_LIMITS = replace(COMMAND_LIMITS, cpu_seconds=60)
+_PREPARATION_LIMITS = replace(COMMAND_LIMITS, cpu_seconds=120, file_bytes=2**29)
+
+
+class _Proofs:
+    """The recipes that have worked in one sandbox, whichever grader tried them."""
+
+    def __init__(self) -> None:
+        self.lock = ForkSafeLock()
+        self.proven: set[tuple[str, int]] = set()
+
+
+_proofs: WeakKeyDictionary[Sandbox, _Proofs] = WeakKeyDictionary()
 
 
 class Runner:
@@ -35,102 +51,151 @@ class Runner:
         """Raises SettingError if the toolchain is not installed."""
         self.sandbox = equipped(sandbox, Needs(toolchain=language.toolchain))
         self.version: str = self.sandbox.settings["toolchain"]
+        self.identity = f"{self.version} {recipe!r}"
+        """All of it that can change a verdict."""
         self._language = language
         self._recipe = recipe
-        needs = Needs(toolchain=language.toolchain, builds=True)
-        self._builder = equipped(sandbox, needs) if recipe.build else None
         # There each job has a new container, which keeps nothing.
-        self._speed_up = None if sandbox.settings["isolation"] == "container" else recipe.speed_up
-        self._is_proven = False
-        self._proving = ForkSafeLock()
+        self._shortcut = None if sandbox.settings["isolation"] == "container" else recipe.shortcut
 
-    def prove(self) -> None:
-        """Raises HarnessError unless a right program passes and a wrong one fails."""
-        with self._proving:
-            if not self._is_proven and (fault := self._fault()):
-                language = self._language
-                advice = f"; try: {language.toolchain.install}" if language.toolchain.install else ""
+    def prove(self, memory_bytes: int) -> None:
+        """Raises HarnessError unless a right program passes in that much memory, and a wrong one fails."""
+        proofs, language = _proofs.setdefault(self.sandbox, _Proofs()), self._language
+        with proofs.lock:
+            if (self.identity, memory_bytes) in proofs.proven:
+                return
+            if fault := self._fault(replace(_TRIAL_LIMITS, memory_bytes=memory_bytes)):
+                command = self._recipe.install or language.toolchain.install
+                advice = f"\nTo install what it needs: {command}" if command else ""
                 raise HarnessError(f"the {language.title} toolchain does not work: {fault}{advice}")
-            self._is_proven = True
+            proofs.proven.add((self.identity, memory_bytes))
+
+    def build(
+        self,
+        source: str,
+        limits: Limits,
+        given: Mapping[str, bytes] | None = None,
+        seconds: float | None = None,
+    ) -> Outcome:
+        """Its `files` are what the run needs. `given` are further files, and `seconds` outranks the recipe's."""
+        recipe = self._recipe
+        [name] = self._spelt([recipe.file], source)
+        texts = {**recipe.other_files, name: source.removeprefix("\ufeff")}
+        files = {**(given or {}), **{path: text.encode(errors="replace") for path, text in texts.items()}}
+        if not recipe.build:
+            return Outcome(status=Status.PASSED, files=files)
+        allowed = replace(
+            COMMAND_LIMITS,
+            cpu_seconds=seconds or recipe.build_seconds,
+            memory_bytes=max(COMMAND_LIMITS.memory_bytes, limits.memory_bytes),
+        )
+        build = Build(
+            files=files, steps=self._commands(recipe.build, source, allowed), products=recipe.products
+        )
+        if (
+            given
+        ):  # one may be a plug-in of the compiler's, so they stay away from the builders and their caches
+            outcome = run_job(self.sandbox, build)
+            return replace(outcome, files={**given, **outcome.files})
+        if (shortcut := self._shortcut) and re.match(shortcut.when, texts[name]):
+            preparation = Build(
+                files={path: text.encode() for path, text in shortcut.files.items()},
+                steps=self._commands(shortcut.preparation, "", _PREPARATION_LIMITS),
+                products=(),
+            )
+            steps = self._commands(shortcut.build, source, allowed) or build.steps
+            build = replace(build, steps=steps, preparation=preparation, warm=shortcut.warm)
+        return run_job(equipped(self.sandbox, Needs(builds=True)), build)
+
+    def job(self, source: str, built: Outcome, limits: Limits) -> Job:
+        """With no input yet."""
+        limits = replace(limits, processes=max(limits.processes, COMMAND_LIMITS.processes))
+        return Job(self._spelt(self._recipe.run, source), limits, b"", ScriptFiles(built.files, {}))
 
     def built(self, source: str, limits: Limits) -> Job | Outcome:
-        """The job that runs it, with no input yet, or else how its build failed."""
-        recipe = self._recipe
-        texts = {**recipe.other_files, recipe.file: source.removeprefix("\ufeff")}
-        files = {path: text.encode(errors="replace") for path, text in texts.items()}
-        if self._builder is not None:
-            allowed = replace(COMMAND_LIMITS, cpu_seconds=recipe.build_seconds)
-            allowed = replace(allowed, memory_bytes=max(allowed.memory_bytes, limits.memory_bytes))
-            steps = [Command(step, limits=allowed) for step in recipe.build]
-            build = Build(files=files, steps=steps, products=recipe.products)
-            outcome = run_job(self._builder, self._speed_up(build) if self._speed_up else build)
-            if not outcome.passed:
-                return _failed_build(outcome)
-            files = outcome.files
-        limits = replace(limits, processes=max(limits.processes, COMMAND_LIMITS.processes))
-        return Job(tuple(recipe.run), limits, b"", ScriptFiles(files, {}))
+        """The job that runs it, or else the failure of its build, as a sample's."""
+        outcome = self.build(source, limits)
+        return self.job(source, outcome, limits) if outcome.passed else _failed_build(outcome)
 
     def run(self, job: Job, against: bytes | Cases) -> Outcome:
         """A failure has the program's last words as its message."""
-        outcome = run_job(self.sandbox, replace(job, against=against))
-        if outcome.status not in (Status.RUNTIME_ERROR, Status.CRASHED):
+        outcome, recipe = run_job(self.sandbox, replace(job, against=against)), self._recipe
+        has_failed = outcome.status in (Status.RUNTIME_ERROR, Status.CRASHED)
+        if not (has_failed or (outcome.passed and recipe.wrong_answer)):
             return outcome
         said, status = _said(outcome), outcome.status
-        if self._recipe.syntax_error and re.search(self._recipe.syntax_error, said):
+        if recipe.wrong_answer and (failure := re.search(recipe.wrong_answer, said, re.MULTILINE)):
+            return _wrong(outcome, said[said.rfind("\n", 0, failure.start()) + 1 :])
+        if not has_failed:
+            return outcome
+        code = recipe.wrong_answer_code if isinstance(recipe, TestRecipe) else None
+        if recipe.syntax_error and re.search(recipe.syntax_error, said, re.MULTILINE):
             status = Status.SYNTAX_ERROR
         elif _OUT_OF_MEMORY.search(said):
             status = Status.MEMORY_LIMIT
+        elif code is not None and outcome.exit_code == code and not (recipe.wrong_answer and said):
+            return _wrong(outcome, said)
         return replace(outcome, status=status, message=said[:_MAX_MESSAGE_CHARS] or outcome.message)
 
     def test(self, program: str, tests: str, limits: Limits) -> Outcome:
-        """It passes only if its tests ran to their end. Raises ProblemError if that cannot be told."""
+        """It passes only if its tests ran to their end."""
         recipe = self._recipe
         assert isinstance(recipe, TestRecipe)
         # In halves, so that a program which merely shows its source does not print the proof.
         head, tail = (f"x{secrets.token_hex(6)}" for _ in range(2))
-        job = self.built(f"{program}\n{_with_proof(tests, recipe, head, tail)}", limits)
-        if isinstance(job, Outcome):
-            return job
-        outcome = self.run(job, b"")
-        said = _said(outcome)
-        has_ended = outcome.status in (Status.PASSED, Status.RUNTIME_ERROR, Status.CRASHED)
-        if has_ended and recipe.wrong_answer and (failure := re.search(f"(?m){recipe.wrong_answer}", said)):
-            start = said.rfind("\n", 0, failure.start()) + 1
-            message = said[start:].replace(head + tail, "").strip()[:_MAX_MESSAGE_CHARS]
-            return replace(outcome, status=Status.WRONG_ANSWER, exception="AssertionError", message=message)
-        if outcome.passed and (head + tail).encode() not in outcome.stdout:
+        job = self.built(f"{recipe.before}{program}\n{self.with_proof(tests, head, tail)}", limits)
+        outcome = job if isinstance(job, Outcome) else self.run(job, b"")
+        if outcome.passed and (head + tail).encode() not in outcome.stdout + outcome.stderr:
             return replace(outcome, status=Status.EARLY_EXIT, message="it ended before its tests did")
-        return outcome
+        return replace(outcome, message=re.sub(f"{head}|{tail}", "", outcome.message).strip())
 
-    def _fault(self) -> str | None:
+    def with_proof(self, tests: str, head: str, tail: str) -> str:
+        """Raises ProblemError if there is no place for it."""
+        assert isinstance(self._recipe, TestRecipe)
+        pattern, replacement = self._recipe.proof
+        matches = list(re.finditer(pattern, tests))
+        if not matches:
+            raise ProblemError(
+                "its tests do not end as the set's others do, so nothing could show that they ran"
+            )
+        last = matches[-1]
+        proof = last.expand(replacement.replace("HEAD", head).replace("TAIL", tail))
+        return tests[: last.start()] + proof + tests[last.end() :]
+
+    def _fault(self, limits: Limits) -> str | None:
         recipe = self._recipe
         if isinstance(recipe, TestRecipe):
-            good = self.test(recipe.good, recipe.good_tests, _TRIAL_LIMITS)
-            if good.passed and self.test(recipe.bad, recipe.good_tests, _TRIAL_LIMITS).passed:
+            with ThreadPoolExecutor(2, "codeeval") as threads:  # so that two builders prepare at once
+                good, bad = threads.map(
+                    lambda program: self.test(program, recipe.good_tests, limits), (recipe.good, recipe.bad)
+                )
+            if good.passed and bad.passed:
                 return "a wrong program passed its tests"
         else:
-            job = self.built(recipe.good, _TRIAL_LIMITS)
+            job = self.built(recipe.good, limits)
             good = job if isinstance(job, Outcome) else self.run(job, b"21\n")
             if good.passed and good.stdout.strip() != b"42":
                 return f"a right program printed {good.stdout[:100]!r}"
+        if good.status is Status.MEMORY_LIMIT:
+            return f"a one-line program needs more than {limits.memory_bytes >> 20} MiB; allow more memory"
         return None if good.passed else f"a right program ended as {good.status}: {good.message}"
 
+    def _commands(self, steps: Iterable[Sequence[str]], source: str, limits: Limits) -> list[Command]:
+        return [Command(self._spelt(step, source), limits=limits) for step in steps]
 
-def _with_proof(tests: str, recipe: TestRecipe, head: str, tail: str) -> str:
-    pattern, replacement = recipe.proof
-    matches = list(re.finditer(pattern, tests))
-    if not matches:
-        raise ProblemError(
-            "its tests do not end as the set's others do, so nothing could show that they all ran"
-        )
-    last = matches[-1]
-    proof = last.expand(replacement.replace("HEAD", head).replace("TAIL", tail))
-    return tests[: last.start()] + proof + tests[last.end() :]
+    def _spelt(self, words: Iterable[str], source: str) -> tuple[str, ...]:
+        found = re.search(self._recipe.main, source) if self._recipe.main else None
+        return tuple(word.replace("${MAIN}", found[1] if found else "Main") for word in words)
+
+
+def _wrong(outcome: Outcome, said: str) -> Outcome:
+    message = said[:_MAX_MESSAGE_CHARS]
+    return replace(outcome, status=Status.WRONG_ANSWER, exception="AssertionError", message=message)
 
 
 def _failed_build(outcome: Outcome) -> Outcome:
     said = _said(outcome)
-    if outcome.status is Status.RUNTIME_ERROR and not _OUT_OF_MEMORY.search(said):
+    if outcome.status is Status.RUNTIME_ERROR and not _OUT_OF_MEMORY.search(said.partition("\n")[0]):
         return Outcome(status=Status.SYNTAX_ERROR, exception=BUILD_ERROR, message=said[:_MAX_MESSAGE_CHARS])
     status = Status.MEMORY_LIMIT if outcome.status is Status.RUNTIME_ERROR else outcome.status
     return Outcome(status=status, exception=BUILD_ERROR, message=f"its build ended as {status}")

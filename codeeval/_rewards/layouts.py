@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from codeeval._grading.syntax import globals_of, literal_of
+from codeeval._languages import language_called
 from codeeval._rewards.cases import TRAINERS_PREAMBLE, problem_of_cases, problem_of_columns
 from codeeval._rewards.code_tests import problem_of_code
 from codeeval._rewards.rows import (
@@ -34,10 +35,6 @@ _PUBLISHED = {
     "public_test_cases": livecodebench.FORMAT,
     "public_tests": codecontests.FORMAT,
 }
-# A `language` column may also name the language of the statement.
-_OTHER_LANGUAGES = frozenset(
-    {"bash", "c", "c++", "cpp", "csharp", "go", "java", "javascript", "rust", "typescript"}
-)
 _MAX_UNPACKED_BYTES = 2**30
 _STORED_START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*["'{\]])""")
 _JUDGES = re.compile(r"assert|raise|check|\bdef +test")
@@ -64,8 +61,16 @@ def _found(fields: Mapping[str, Any], is_nemo_gym: bool = False) -> Found:
         given["fn_name"] = given["func_name"]
     record = Record(TASK_ID, 1, {**given, **dict.fromkeys(("question_id", "name"), TASK_ID)})
     record.fields.setdefault("task_id", TASK_ID)
-    if str(given.get("language", "")).lower() in _OTHER_LANGUAGES:
-        raise record.error(f"is a problem in {given['language']}; only Python can be scored")
+    found = _in_layout(record, given, is_nemo_gym)
+    named = given.get("language")
+    if named and isinstance(found.problem.tests, StdioExamples):
+        return replace(found, problem=replace(found.problem, labels={"language": named}))
+    if language := language_called(named):
+        raise record.error(f"is a problem in {language.title}, where only stdin cases can give a reward")
+    return found
+
+
+def _in_layout(record: Record, given: dict[str, Any], is_nemo_gym: bool) -> Found:
     for mark, layout in _PUBLISHED.items():
         if mark in given:
             return Found(layout.parse(record), layout)

@@ -53,8 +53,10 @@ def fields_of(columns: Mapping[str, Any]) -> dict[str, Any]:
     # These two may hold anything besides.
     if function := member(fields.pop("metadata", None), "func_name"):
         fields["metadata"] = {"func_name": function}
-    if entry_point := member(fields.pop("extra_info", None), "entry_point"):
-        fields.setdefault("entry_point", entry_point)
+    extra = fields.pop("extra_info", None)
+    for name in ("entry_point", "language"):
+        if value := member(extra, name):
+            fields.setdefault(name, value)
     return fields
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from codeeval._extraction import extracted, parse_mode
 from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import Verdict
+from codeeval._languages.choice import in_language, name_of, own_language
 from codeeval._rewards.faults import UNSEALED, Fault, faults_of
 from codeeval._rewards.layouts import problem_in
 from codeeval._rewards.options import Options
@@ -37,7 +38,8 @@ class Task:
     """Safe to share between threads, but not with a fork."""
 
     def __init__(self, problem: Problem, its_set: ProblemSet, sandbox: Sandbox, options: Options) -> None:
-        self.problem = problem
+        chosen = own_language(problem, problem.labels.get("language")) or options.language
+        self.problem = problem = in_language(problem, chosen and name_of(chosen))
         self.faults: list[Fault] | None = None
         """Known once it is vetted."""
         self._options = options

@@ -24,6 +24,7 @@ class CodeReward:
     Args:
         problems: The name of a set or the path of a file, whose problems the `task_id` column names. By default
             the tests are in the data set's own columns.
+        language: That of the answers to problems that read standard input, unless a row names its own.
         extract: "chat" finds the code in an answer, "stop" cuts a base model's continuation, "none" runs the text.
         partial_credit: Give the fraction of cases passed, where a problem's cases can be counted.
         allow_unsealed: Accept problems whose tests must share the answer's process, where it can forge a pass.
@@ -37,6 +38,7 @@ class CodeReward:
         self,
         problems: str | os.PathLike[str] | None = None,
         *,
+        language: str | None = None,
         extract: Mode = "chat",
         partial_credit: bool = False,
         allow_unsealed: bool = False,
@@ -49,6 +51,7 @@ class CodeReward:
         self.__name__ = "code_reward"
         self._options = Options(
             problems=None if problems is None else os.fspath(problems),
+            language=language,
             extract=extract,
             partial_credit=partial_credit,
             allow_unsealed=allow_unsealed,

@@ -80,7 +80,8 @@ def _answer(options: Options, source: Any, solution: Any, truth: Any, extra_info
     is_id = isinstance(truth, numbers.Integral) or (isinstance(truth, str) and _TASK_ID.fullmatch(truth))
     is_blank = truth is None or (isinstance(truth, str) and not truth)
     if options.problems is None and not (is_id or is_blank):
-        return Answer(text, label, {"ground_truth": truth, "entry_point": extra.get("entry_point")})
+        beside = {name: extra.get(name) for name in ("entry_point", "language")}
+        return Answer(text, label, {"ground_truth": truth, **beside})
     name = options.problems or canonical_name(str(source))
     if name is None:
         cause = (

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-import io
 import json
 import pickle
-import tempfile
-import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,8 +16,9 @@ from codeeval._grading.grader import Grader
 from codeeval._grading.scheduler import Scheduler
 from codeeval._grading.verdict import Verdict
 from codeeval._scoring.journal import VerdictJournal
-from codeeval._scoring.shards import Dealer
+from codeeval._scoring.shards import Dealer, Program
 from evalbase.cli.progress import progress_bar
+from evalbase.files.spool import Spool
 from problems.problem import Problem
 from problems.samples import Sample
 from sandbox.shards import shard_sizes
@@ -47,20 +45,23 @@ class Batch:
         # A key covers only the toolchain of its own language.
         conditions = {name: value for name, value in grader.conditions().items() if name != "toolchains"}
         self._conditions = json.dumps(conditions).encode()
-        self._spool = _Spool()
+        self._spool = Spool()
+        self._offsets = array("Q")
         self._journal: VerdictJournal | None = None
-        self._salts: dict[str, bytes] = {}
+        self._salts: dict[tuple[str, str], bytes] = {}
         self._first_rows: defaultdict[str, dict[bytes, int]] = defaultdict(dict)
 
     def add(self, samples: Iterable[Sample]) -> Part:
-        start = len(self._spool)
+        start = len(self._offsets)
         keys = set()
         for sample in samples:
-            key = self._key(sample.problem, sample.program)
+            problem, program = sample.problem, sample.program
+            key = self._key(problem, program)
             keys.add(key)
-            self._first_rows[sample.problem.task_id].setdefault(key, len(self._spool))
-            self._spool.append((key, sample.problem.task_id, sample.program, sample.fields))
-        return Part(range(start, len(self._spool)), len(keys))
+            self._first_rows[problem.task_id].setdefault(key, len(self._offsets))
+            row = key, problem.task_id, program, problem.language, sample.fields
+            self._offsets.append(self._spool.write(pickle.dumps(row)))
+        return Part(range(start, len(self._offsets)), len(keys))
 
     def judge_all(self, output: Path | None, *, resume: bool, progress: bool) -> None:
         grader = self._grader
@@ -83,8 +84,8 @@ class Batch:
         with progress_bar(total, total - left, "programs", shown=progress) as advance:
 
             def judge_row(task_id: str, row: int) -> None:
-                key, program = self._program_in(row)
-                journal.add(key, grader.judge(task_id, program))
+                key, program, language = self._program_in(row)
+                journal.add(key, grader.judge(task_id, program, language))
                 advance()
 
             def record(lines: dict[bytes, bytes]) -> None:
@@ -96,9 +97,9 @@ class Batch:
             else:
                 scheduler.run(((task, row) for task in tasks for row in work[task]), judge_row)
 
-    def _program_in(self, row: int) -> tuple[bytes, str]:
-        key, _, program, _ = self._spool[row]
-        return key, program
+    def _program_in(self, row: int) -> Program:
+        key, _, program, language, _ = self._read(row)
+        return key, program, language
 
     def _slowest_first(self, scheduler: Scheduler, tasks: list[str], progress: bool) -> list[str]:
         """A few of EvalPlus's tasks take a minute, and would leave the other workers idle if they came last."""
@@ -118,7 +119,7 @@ class Batch:
         """The task id, the program, the given fields and the verdict of each sample."""
         assert self._journal is not None
         for row in part.rows:
-            key, task_id, program, fields = self._spool[row]
+            key, task_id, program, _, fields = self._read(row)
             yield task_id, program, fields, self._journal[key]
 
     def __enter__(self) -> Batch:
@@ -130,40 +131,14 @@ class Batch:
             self._journal.close(keep=failure is not None)
 
     def _key(self, problem: Problem, program: str) -> bytes:
-        if problem.task_id not in self._salts:
+        salted = problem.task_id, problem.language
+        if salted not in self._salts:
             runner = self._grader.runner_for(problem)
-            toolchain = runner.version.encode() if runner else b""
-            self._salts[problem.task_id] = hashlib.sha256(
-                self._conditions + toolchain + problem.fingerprint
-            ).digest()
+            recipe = runner.identity.encode() if runner else b""
+            self._salts[salted] = hashlib.sha256(self._conditions + recipe + problem.fingerprint).digest()
         text = program.encode("utf-8", "surrogatepass")
-        return hashlib.sha256(self._salts[problem.task_id] + text).digest()[:_KEY_BYTES]
+        return hashlib.sha256(self._salts[salted] + text).digest()[:_KEY_BYTES]
 
-
-class _Spool:
-    """An append-only list in a nameless file. Only this process can write it, so pickle is safe here."""
-
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._ends = array("Q", [0])
-        self._is_at_end = True
-        self._lock = threading.Lock()
-
-    def __len__(self) -> int:
-        return len(self._ends) - 1
-
-    def append(self, item: Any) -> None:
-        with self._lock:
-            if not self._is_at_end:
-                self._file.seek(0, io.SEEK_END)
-                self._is_at_end = True
-            self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(item)))
-
-    def __getitem__(self, index: int) -> Any:
-        with self._lock:
-            self._is_at_end = False
-            self._file.seek(self._ends[index])
-            return pickle.loads(self._file.read(self._ends[index + 1] - self._ends[index]))
-
-    def close(self) -> None:
-        self._file.close()
+    def _read(self, row: int) -> tuple[bytes, str, str, str, dict[str, Any]]:
+        """Only this process can write the spool, so pickle is safe here."""
+        return pickle.loads(self._spool.read(self._offsets[row]))  # type: ignore[no-any-return]

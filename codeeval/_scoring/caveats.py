@@ -12,6 +12,7 @@ from codeeval._scoring.tally import Tally
 from evalbase.errors import Message, Setting
 from evalbase.text import listed
 from problems.environment import Environment
+from sandbox.outcome import Status
 
 _NAMED_AT_MOST = 5
 
@@ -31,6 +32,8 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
             f"{tally.passing_unsealed} samples failed, but pass in one process with their tests. Each either cheats "
             "or needs what cannot cross between two processes; its row has passes_unsealed, and says why."
         )
+    if grader.toolchains and tally.statuses[Status.SYNTAX_ERROR] == tally.attempts.total() > _NAMED_AT_MOST:
+        yield "None of the samples builds. Check that they are in the problems' language, and see their messages."
     if tally.chat_answers:
         yield Message(
             f"{tally.chat_answers} samples that do not compile look like chat answers; ",

@@ -27,10 +27,13 @@ _REPORT_SECONDS = 0.25
 _MIN_PIECE, _MAX_PIECE = 32, 256
 
 
+# Its key, its text and its language.
+Program = tuple[bytes, str, str]
+
+
 class _Piece(NamedTuple):
     problem: Problem
-    programs: list[tuple[bytes, str]]
-    """With the key of each."""
+    programs: list[Program]
 
 
 class _Report(NamedTuple):
@@ -46,10 +49,10 @@ class Dealer:
         self,
         grader: Grader,
         work: Mapping[str, Sequence[int]],
-        load: Callable[[int], tuple[bytes, str]],
+        load: Callable[[int], Program],
         record: Callable[[dict[bytes, bytes]], None],
     ) -> None:
-        """`work` has the rows of each task, `load` gives a row's key and program, and `record` takes lines by key."""
+        """`work` has the rows of each task, `load` gives a row's program, and `record` takes lines by key."""
         self._grader, self._load, self._record = grader, load, record
         share = sum(map(len, work.values())) // (2 * grader.sandbox.workers)
         size = self._piece_size = min(max(share, _MIN_PIECE), _MAX_PIECE)
@@ -74,7 +77,7 @@ class Dealer:
 
     def _keep_fed(self, sizes: Sequence[int], number: int) -> None:
         """A shard that dies is started again, and given the programs that it still owed."""
-        owed: dict[bytes, tuple[str, str]] = {}
+        owed: dict[bytes, tuple[str, Program]] = {}
         deaths = 0
         while (owed or self._undealt) and not self._is_stopped:
             with closing(Shard(self._grader.sandbox, sizes, number, _PACKAGES)) as shard:
@@ -89,10 +92,10 @@ class Dealer:
                     if deaths == _ATTEMPTS:
                         raise HarnessError(f"a shard died {deaths} times running: {error}") from None
 
-    def _feed(self, shard: Shard, workers: int, owed: dict[bytes, tuple[str, str]]) -> Iterator[int]:
+    def _feed(self, shard: Shard, workers: int, owed: dict[bytes, tuple[str, Program]]) -> Iterator[int]:
         """Yields how many verdicts each report brings."""
         problems, judged = self._grader.problems.problems, 0
-        pieces = [_Piece(problems[task], [(key, program)]) for key, (task, program) in owed.items()]
+        pieces = [_Piece(problems[task], [program]) for task, program in owed.values()]
         while not self._is_stopped:
             # A task for each worker and one to spare, and enough programs to last for two reports.
             tasks = {task for task, _ in owed.values()}
@@ -104,7 +107,7 @@ class Dealer:
                 except IndexError:
                     break
                 pieces.append(_Piece(problems[task], list(map(self._load, rows))))
-                owed.update((key, (task, program)) for key, program in pieces[-1].programs)
+                owed.update((program[0], (task, program)) for program in pieces[-1].programs)
                 tasks.add(task)
             if not owed:
                 return
@@ -125,7 +128,7 @@ class _Judge:
     ) -> None:
         self._problems: dict[str, Problem] = {}
         self._grader = make_grader(self._problems, sandbox)
-        self._queue: TaskQueue[str, tuple[bytes, str]] = TaskQueue()
+        self._queue: TaskQueue[str, Program] = TaskQueue()
         self._owed: Counter[str] = Counter()
         self._report = _Report({}, {})
         self._error: Exception | None = None
@@ -156,9 +159,9 @@ class _Judge:
         while True:
             with self._lock:
                 self._has_work.wait_for(lambda: self._queue and not self._error)
-                task, (key, program) = self._queue.take(task)
+                task, (key, program, language) = self._queue.take(task)
             try:
-                self._settle(task, key, journal_line(key, self._grader.judge(task, program)))
+                self._settle(task, key, journal_line(key, self._grader.judge(task, program, language)))
             except Exception as error:
                 with self._lock:
                     self._error = self._error or error

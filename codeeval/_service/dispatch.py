@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 
 from codeeval._grading.scheduler import Item, Result, Scheduler, Task
 from evalbase.errors import InputError
-from sandbox.errors import HarnessError
+from sandbox.errors import HarnessError, SettingError
 
 _log = logging.getLogger("codeeval.serve")
 
@@ -57,7 +57,7 @@ class Dispatcher(Scheduler):
 
     def _note(self, error: Exception) -> str:
         fault = str(error)
-        if not isinstance(error, (HarnessError, InputError, OSError)):
+        if not isinstance(error, (HarnessError, InputError, OSError, SettingError)):
             _log.exception("this is a bug in codeeval")
             fault = f"a bug in codeeval: {error!r}"
         if fault != self.fault:

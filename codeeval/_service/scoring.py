@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from codeeval._extraction import extracted, parse_mode
 from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import Verdict, harness_error, verdict_to_fields
+from codeeval._languages.choice import in_own_language
 from codeeval._scoring.score import score_of
 from codeeval._scoring.standing import standing_of, standing_to_fields
 from codeeval._scoring.tally import Tally
@@ -24,7 +25,8 @@ from problems.named_sets import canonical_name
 from problems.samples import IN_MEMORY, Sample, parse_sample
 from sandbox.errors import HarnessError
 
-_Program = tuple[str, str]
+# A task's id, and a text with its language.
+_Program = tuple[str, tuple[str, str]]
 
 
 class ScoreRequest(BaseModel):
@@ -55,8 +57,8 @@ class Scoring:
         programs = await asyncio.to_thread(self._programs)
         verdicts: dict[_Program, Verdict] = {}
 
-        def judge(task_id: str, source: str) -> None:
-            verdicts[task_id, source] = self._grader.judge(task_id, source)
+        def judge(task_id: str, source: tuple[str, str]) -> None:
+            verdicts[task_id, source] = self._grader.judge(task_id, *source)
 
         try:
             await dispatcher.call_each(programs, judge)
@@ -67,20 +69,22 @@ class Scoring:
 
     def _sample(self, index: int, row: dict[str, Any]) -> Sample:
         try:
-            return replace(parse_sample(Record(IN_MEMORY, index, row), self._grader.problems), fields={})
+            sample = parse_sample(Record(IN_MEMORY, index, row), self._grader.problems)
+            return replace(in_own_language(sample), fields={})
         except InputError as error:
             cause = spelt(error.cause, lambda setting: f"the field {setting.name!r}")
             raise Refusal(422, f"samples.{index}: {cause}") from None
 
     def _programs(self) -> list[_Program]:
-        return [(sample.problem.task_id, sample.program) for sample in extracted(self._given, self._mode)]
+        samples = extracted(self._given, self._mode)
+        return [(item.problem.task_id, (item.program, item.problem.language)) for item in samples]
 
     def _reply(self, programs: list[_Program], verdicts: Mapping[_Program, Verdict]) -> dict[str, Any]:
         tally, rows = Tally(), []
         for task_id, source in programs:
             verdict = verdicts[task_id, source]
             standing = standing_of(self._grader, task_id, skip_broken=self._skip_broken)
-            tally.add(task_id, verdict, source if self._mode == "none" else None, standing)
+            tally.add(task_id, verdict, source[0] if self._mode == "none" else None, standing)
             rows.append({"task_id": task_id, **verdict_to_fields(verdict), **standing_to_fields(standing)})
         score = score_of(
             self._grader,

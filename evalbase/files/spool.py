@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 import tempfile
+import threading
 import weakref
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,28 +23,44 @@ class Spool:
     """A nameless temporary file, gone with its last user. One thread writes; any thread or fork may read."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._end = 0
-        weakref.finalize(self, self._file.close).atexit = False
+        self._is_flushed = True
+        self._seeking = threading.Lock()
+        self.close = weakref.finalize(self, self._file.close)
+        self.close.atexit = False
 
     def write(self, data: bytes) -> int:
         """Gives the offset to read it by."""
-        offset = self._end
+        offset, self._is_flushed = self._end, False
         try:
-            for part in (len(data).to_bytes(_SIZE_BYTES, "little"), data):
-                rest = memoryview(part)
-                while rest:
-                    written = os.pwrite(self._file.fileno(), rest, self._end)
-                    self._end, rest = self._end + written, rest[written:]
+            self._end += self._file.write(len(data).to_bytes(_SIZE_BYTES, "little")) + self._file.write(data)
         except OSError as error:
-            raise OSError(
-                error.errno, f"{error.strerror} in {tempfile.gettempdir()}, which TMPDIR sets"
-            ) from None
+            raise _with_the_folder(error) from None
         return offset
 
     def read(self, offset: int) -> bytes:
-        size = int.from_bytes(os.pread(self._file.fileno(), _SIZE_BYTES, offset), "little")
-        return os.pread(self._file.fileno(), size, offset + _SIZE_BYTES)
+        if not self._is_flushed:
+            try:
+                self._file.flush()
+            except OSError as error:
+                raise _with_the_folder(error) from None
+            self._is_flushed = True
+        size = int.from_bytes(self._bytes_at(offset, _SIZE_BYTES), "little")
+        return self._bytes_at(offset + _SIZE_BYTES, size)
+
+    def _bytes_at(self, offset: int, size: int) -> bytes:
+        if sys.platform != "win32":  # forks share the file's position, so it must not move
+            return os.pread(self._file.fileno(), size, offset)
+        with self._seeking:
+            self._file.seek(offset)
+            data = self._file.read(size)
+            self._file.seek(self._end)
+        return data
+
+
+def _with_the_folder(error: OSError) -> OSError:
+    return OSError(error.errno, f"{error.strerror} in {tempfile.gettempdir()}, which TMPDIR sets")
 
 
 class SpooledList(Sequence[_Item]):

@@ -21,6 +21,7 @@ from problems.formats import (
 FORMATS = (
     bigcodebench.FORMAT,
     evalplus.FORMAT,
+    humaneval_x.PACK_FORMAT,
     humaneval_x.FORMAT,
     leetcodedataset.FORMAT,
     humaneval.FORMAT,

@@ -50,6 +50,8 @@ class Format:
     kept_fields: tuple[str, ...] = ()
     """Long texts that the set's own results files repeat."""
     cpu_seconds: float
+    seconds_by_language: Mapping[str, float] = field(default_factory=dict)
+    """For the languages that have another limit than `cpu_seconds`."""
     memory_bytes: int | None = None
     caveat: Callable[[list[Problem]], str | None] = lambda problems: None
     needs: Needs = NO_NEEDS
@@ -112,11 +114,6 @@ def declared_tolerance(record: Record, name: str = "tolerance") -> float:
     if type(value) not in (int, float) or not 0 <= value <= sys.float_info.max:
         raise record.error(f"{name!r} must be a number from 0 up")
     return float(value)
-
-
-def require_python(record: Record, language: str) -> None:
-    if language.lower() not in ("py", "python", "python3"):
-        raise record.error(f"is a problem in {language}; only Python can be scored")
 
 
 def method_or_function(record: Record, name: object) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from sandbox.choices import Choices
 from sandbox.pool import Worker
 
 # With no logging set up, a warning is printed on stderr.
@@ -36,6 +37,8 @@ class Backend:
     """The number of cores of each node, if it is a cluster."""
     start_shard: Callable[[int, Sequence[str]], ShardLink] | None = None
     """Takes its workers and the packages that it imports. By default a shard runs on this host."""
+    equip: Callable[[Choices], Backend] | None = None
+    """Gives a backend for other needs that shares this one's connection. By default another is opened."""
     close: Callable[[], object] = lambda: None
     """Called once every worker is closed."""
 

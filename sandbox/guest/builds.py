@@ -73,9 +73,8 @@ class Builder:
             self._prepared.append(preparation)
         steps = self._run_steps(job)
         self._builds += 1
-        is_full = self._builds % _BUILDS_BETWEEN_LOOKS == 0 and folder.exceeds(
-            [self._config["cache"]], _MAX_CACHE_BYTES, ()
-        )
+        cache = self._config["cache"] if self._builds % _BUILDS_BETWEEN_LOOKS == 0 else None
+        is_full = cache is not None and folder.exceeds([cache], _MAX_CACHE_BYTES, ())
         return {**steps[-1], "earlier": steps[:-1], "is_spent": is_full}
 
     def _run_steps(self, job: dict[str, Any]) -> list[dict[str, Any]]:

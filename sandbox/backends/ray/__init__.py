@@ -13,8 +13,8 @@ import socket
 import subprocess
 import tempfile
 import threading
-from collections.abc import Sequence
-from dataclasses import asdict
+from contextlib import closing
+from dataclasses import asdict, replace
 from typing import Any
 
 from sandbox.backends.backend import Backend, last_line
@@ -34,18 +34,10 @@ def open_ray(choices: Choices) -> Backend:
         raise missing_extra("ray", "--backend ray")
     relay = _Relay()
     try:
-        cluster = relay.open(choices)
+        return replace(relay.backend(choices, relay.open(choices)), close=relay.close)
     except BaseException:
         relay.close()
         raise
-    return Backend(
-        start_worker=relay.start_worker,
-        settings={**cluster["settings"], "backend": "ray"},
-        capacity=sum(cluster["nodes"]),
-        nodes=cluster["nodes"],
-        start_shard=relay.start_shard,
-        close=relay.close,
-    )
 
 
 class _Relay:
@@ -70,19 +62,32 @@ class _Relay:
         except EOFError:
             self._log.seek(0)
             raise HarnessError(f"Ray did not start: {last_line(self._log.read())}") from None
-        if "error" in cluster:
-            raise (SettingError if cluster["is_setting"] else HarnessError)(cluster["error"])
         return cluster
 
-    def start_worker(self) -> _Remote:
-        return self._connect(shard=None)
+    def backend(self, choices: Choices, cluster: dict[str, Any]) -> Backend:
+        if "error" in cluster:
+            raise (SettingError if cluster["is_setting"] else HarnessError)(cluster["error"])
+        return Backend(
+            start_worker=lambda: self._connect(worker=asdict(choices)),
+            settings={**cluster["settings"], "backend": "ray"},
+            capacity=sum(cluster["nodes"]),
+            nodes=cluster["nodes"],
+            start_shard=lambda cores, packages: self._connect(
+                shard={"cores": cores, "packages": list(packages)}
+            ),
+            equip=self._equip,
+        )
 
-    def start_shard(self, workers: int, packages: Sequence[str]) -> _Remote:
-        return self._connect(shard={"cores": workers, "packages": list(packages)})
+    def _equip(self, choices: Choices) -> Backend:
+        try:
+            with closing(self._connect(survey=True)) as remote:
+                return self.backend(choices, remote.exchange(asdict(choices)))
+        except WorkerLost as error:
+            raise HarnessError(str(error)) from None
 
-    def _connect(self, shard: dict[str, Any] | None) -> _Remote:
+    def _connect(self, **purpose: object) -> _Remote:
         link = Link()
-        link.near_end.sendall(wire.pack(shard))
+        link.near_end.sendall(wire.pack(purpose))
         with link.far_end as theirs, self._lock:
             try:
                 socket.send_fds(self._control.near_end, [b"+"], [theirs.fileno()])

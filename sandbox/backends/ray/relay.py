@@ -35,24 +35,25 @@ def _serve_caller(folder: str) -> None:
         choices = channel.receive()
         try:
             with connected(choices["address"], choices["workers"], folder):
-                _Relay(control, choices).serve()
+                _Relay(control).serve(choices)
         except (HarnessError, SettingError, WorkerLost) as error:
-            channel.send({"error": str(error), "is_setting": isinstance(error, SettingError)})
+            channel.send(_refusal(error))
+
+
+def _refusal(error: Exception) -> dict[str, Any]:
+    return {"error": str(error), "is_setting": isinstance(error, SettingError)}
 
 
 class _Relay:
-    def __init__(self, control: socket.socket, choices: dict[str, Any]) -> None:
+    """A sandbox and those that are equipped from it share one. Their needs tell their workers apart."""
+
+    def __init__(self, control: socket.socket) -> None:
         self._control = control
-        self._choices = choices
-        self._settings: dict[str, Any] = {}
-        self._spare: list[PlacedActor] = []
+        self._settings: dict[str, dict[str, Any]] = {}
+        self._spare: dict[str, PlacedActor] = {}
 
-    def serve(self) -> None:
-        from sandbox.backends.ray.placement import cores_by_node
-
-        self._spare.append(self._new_actor(self._control))
-        nodes = [max(int(cores), 1) for cores in cores_by_node().values()] or [1]
-        wire.Channel(self._control.fileno()).send({"settings": self._settings, "nodes": nodes})
+    def serve(self, choices: dict[str, Any]) -> None:
+        wire.Channel(self._control.fileno()).send(self._survey(self._control, choices))
         threads: list[threading.Thread] = []
         with suppress(ConnectionError):
             while descriptors := socket.recv_fds(self._control, 1, 1)[1]:
@@ -61,29 +62,53 @@ class _Relay:
                 threads = [thread, *filter(threading.Thread.is_alive, threads)]
         for thread in threads:
             thread.join()
-        for actor in self._spare:
-            actor.close()
+        self._close_spare()
+
+    def _survey(self, connection: socket.socket, choices: dict[str, Any]) -> dict[str, Any]:
+        """Its actor stays for the first worker."""
+        from sandbox.backends.ray.placement import cores_by_node
+
+        self._close_spare()
+        self._spare[_kind(choices)] = self._new_actor(connection, choices)
+        nodes = [max(int(cores), 1) for cores in cores_by_node().values()] or [1]
+        return {"settings": self._settings[_kind(choices)], "nodes": nodes}
+
+    def _close_spare(self) -> None:
+        """It holds a core."""
+        with suppress(KeyError):
+            while True:
+                self._spare.popitem()[1].close()
 
     def _carry(self, connection: socket.socket) -> None:
         channel = wire.Channel(connection.fileno())
         with connection, suppress(EOFError, ConnectionError):
-            shard, frame = channel.receive(), channel.receive_frame()
+            purpose, frame = channel.receive(), channel.receive_frame()
             try:
-                with closing(
-                    self._shard_for(connection, **shard) if shard else self._actor_for(connection)
-                ) as actor:
+                if "survey" in purpose:
+                    channel.send(self._survey(connection, wire.unpack(frame)))
+                    return
+                with closing(self._actor_for(connection, purpose)) as actor:
                     while True:
                         connection.sendall(actor.exchange(frame))
                         frame = channel.receive_frame()
             except (WorkerLost, HarnessError, SettingError) as error:
                 kind = "lost" if isinstance(error, WorkerLost) else "fault"
-                connection.sendall(pickled(error) if shard else wire.pack({kind: str(error)}))
+                reply = _refusal(error) if "survey" in purpose else {kind: str(error)}
+                connection.sendall(pickled(error) if "shard" in purpose else wire.pack(reply))
+
+    def _actor_for(self, connection: socket.socket, purpose: dict[str, Any]) -> PlacedActor:
+        if "shard" in purpose:
+            return self._shard_for(connection, **purpose["shard"])
+        actor = self._spare.pop(_kind(purpose["worker"]), None) or self._new_actor(
+            connection, purpose["worker"]
+        )
+        actor.is_abandoned = lambda: _has_hung_up(connection)
+        return actor
 
     def _shard_for(self, connection: socket.socket, cores: int, packages: list[str]) -> PlacedActor:
         from sandbox.backends.ray.placement import PlacedActor
 
-        with suppress(IndexError):
-            self._spare.pop().close()  # it holds a core
+        self._close_spare()
         actor = PlacedActor(lambda: _has_hung_up(connection), cores)
         try:
             actor.open_shard(packages)
@@ -92,33 +117,28 @@ class _Relay:
             raise
         return actor
 
-    def _actor_for(self, connection: socket.socket) -> PlacedActor:
-        try:
-            actor = self._spare.pop()
-        except IndexError:
-            return self._new_actor(connection)
-        actor.is_abandoned = lambda: _has_hung_up(connection)
-        return actor
-
-    def _new_actor(self, connection: socket.socket) -> PlacedActor:
+    def _new_actor(self, connection: socket.socket, choices: dict[str, Any]) -> PlacedActor:
         from sandbox.backends.ray.placement import PlacedActor
 
         actor = PlacedActor(lambda: _has_hung_up(connection))
         try:
-            self._admit(actor.open(self._choices))
+            self._admit(_kind(choices), actor.open(choices))
         except BaseException:
             actor.close()
             raise
         return actor
 
-    def _admit(self, answer: dict[str, Any]) -> None:
+    def _admit(self, kind: str, answer: dict[str, Any]) -> None:
         """A verdict must not depend on the node that it comes from."""
         if "error" in answer:
             raise (SettingError if answer["is_setting"] else HarnessError)(answer["error"])
-        self._settings = self._settings or answer["settings"]
-        for name, first in self._settings.items():
+        for name, first in self._settings.setdefault(kind, answer["settings"]).items():
             if answer["settings"][name] != first:
                 raise HarnessError(f"the Ray nodes differ in {name}: {first} and {answer['settings'][name]}")
+
+
+def _kind(choices: dict[str, Any]) -> str:
+    return repr(choices["needs"])
 
 
 def _has_hung_up(connection: socket.socket) -> bool:
