@@ -91,12 +91,14 @@ def _blocks(answer: str, language: Language) -> list[str]:
 def _prompt_layout(prefix: str, name: str) -> _Layout | None:
     """The function under test is the last that the prompt opens."""
     language = find_language(name)
-    roots = [outline.parse(prefix + body, language) for body in _BODIES]
-    items = outline.items_in(next((root for root in roots if not root.has_error), roots[0]))
-    last = items[-1] if items else None
-    if last and last.body:
-        last = next(reversed(outline.items_in(last.body)), None)
-    return _layout(items, last.name) if last and last.name else None
+    # Some of Julia's prompts have a string that never closes, and then the signature alone must do.
+    sources = (prefix, prefix.rstrip().rpartition("\n")[2])
+    roots = (outline.parse(source + body, language) for source in sources for body in _BODIES)
+    for items in (outline.items_in(root) for root in roots if not root.has_error):
+        members = outline.items_in(items[-1].body) if items and items[-1].body else items
+        if members and members[-1].name and (layout := _layout(items, members[-1].name)):
+            return layout
+    return None
 
 
 def _answers(prefix: str, blocks: list[str], prompt: _Layout, language: Language) -> Iterator[_Layout]:

@@ -28,6 +28,8 @@ _OUT_OF_MEMORY = re.compile(
     r"|Allowed memory size|not enough memory",
     re.IGNORECASE,
 )
+# It differs from one worker to the next.
+_WORK_FOLDER = re.compile(r"(?<![\w./-])/[\w./-]{0,200}?codeeval[\w-]{0,40}/work/")
 # Not the user's, which say how good a sample must be.
 _TRIAL_LIMITS = replace(COMMAND_LIMITS, cpu_seconds=60)
 _PREPARATION_LIMITS = replace(COMMAND_LIMITS, cpu_seconds=120, file_bytes=2**29)
@@ -202,4 +204,5 @@ def _failed_build(outcome: Outcome) -> Outcome:
 
 
 def _said(outcome: Outcome) -> str:
-    return b"\n".join((outcome.stderr, outcome.stdout)).decode(errors="replace").strip()
+    said = b"\n".join((outcome.stderr, outcome.stdout)).decode(errors="replace").strip()
+    return _WORK_FOLDER.sub("", said)

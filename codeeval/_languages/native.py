@@ -199,8 +199,8 @@ _HUMANEVAL_RUST = TestRecipe(
     # Tests run in the order of their names.
     proof=(r"\Z", '\n#[test]\nfn zzz() { println!("{}{}", "HEAD", "TAIL"); }\n'),
     wrong_answer=r"assertion.* failed",
-    install="cargo init --lib --vcs none --name crates ~/.cache/codeeval/crates; "
-    "(cd ~/.cache/codeeval/crates && cargo add rand@0.4 regex@1 md5@0.7 && cargo build)",
+    install="(mkdir -p ~/.cache/codeeval/crates && cd ~/.cache/codeeval/crates && "
+    "(test -f Cargo.toml || cargo init --lib --vcs none) && cargo add rand@0.4 regex@=1.7.3 md5@0.7 && cargo build)",
 )
 
 RUST = Language(

@@ -40,7 +40,7 @@ JAVASCRIPT = Language(
         programs=["node|nodejs"],
         version=["node", "--version"],
         files={"NODE_PATH": [f"{home}/.cache/codeeval/node_modules" for home in ("~", "/opt")]},
-        install="command -v npm || apt-get install nodejs npm",
+        install="apt-get install nodejs npm",
     ),
     script=Recipe(file="main.js", run=_RUN, good=_DOUBLING, syntax_error=_SYNTAX_ERROR),
     tests={"multipl-e": _MULTIPL_E, "humaneval-x": _HUMANEVAL, "humanevalpack": _HUMANEVAL},

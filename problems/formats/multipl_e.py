@@ -89,6 +89,11 @@ def _caveat(problems: list[Problem]) -> str | None:
             f"The C# tests of {hopeless} of these tasks compare lists or dictionaries by reference, so no answer "
             "passes them. They count, as they do in published scores."
         )
+    if unclosed := sum(item.language == "jl" and '""""' in item.prompt for item, _ in sources):
+        return (
+            f"The Julia prompts of {unclosed} of these tasks end their docstring with a quote too many, so no "
+            "completion of them parses. They count, as they do in published scores. A chat answer can pass."
+        )
     if any(item.language == "go" and '"strings"' not in item.prompt for item, _ in sources):
         return (
             "These Go prompts import only testing and fmt, and a function's body cannot import more, so one that "

@@ -105,7 +105,8 @@ class Builder:
         if self._compiler is not None and self._compiler.child_config != child_config:
             self._dismiss_compiler()
         self._compiler = self._compiler or _WarmCompiler(self._children, child_config)
-        reply = self._compiler.compile(step["command"][1:], step["limits"])
+        _, *arguments = command_config(self._config, step["command"], step["limits"])["arguments"]
+        reply = self._compiler.compile(arguments, step["limits"])
         if reply is None:
             self._dismiss_compiler()
         return reply

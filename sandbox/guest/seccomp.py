@@ -154,6 +154,7 @@ def _granted(grants: Container[str], has_gate: bool) -> dict[str, Rule]:
         rules["rt_sigaction"] = _when(0, [signal.SIGCHLD], ASK_GATE, ALLOW)
     if "commands" in grants:
         rules.update(dict.fromkeys(_FOR_RUNTIMES, ALLOW))
+        rules["sched_setscheduler"] = _SKIP  # Mono stops if it is refused
         # Rust starts a process with a pair for packets, which like a stream sends only to its other end.
         kinds = [socket.SOCK_STREAM, socket.SOCK_SEQPACKET]
         rules["socketpair"] = _when(0, [socket.AF_UNIX], _when(1, kinds, ALLOW, mask=0xF))

@@ -60,6 +60,7 @@ _SPECIAL = """
     sched_get_priority_max:146:125 sched_get_priority_min:147:126 pidfd_open:434:434 pidfd_getfd:438:438
     timer_create:222:107 timer_settime:223:110 timer_gettime:224:108 timer_getoverrun:225:109
     timer_delete:226:111 timerfd_create:283:85 timerfd_settime:286:86 timerfd_gettime:287:87 signalfd4:289:74
+    sched_setscheduler:144:119
 """
 
 _COLUMNS = {"x86_64": 1, "aarch64": 2}
