@@ -6,7 +6,7 @@ import functools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from codeeval._extraction import outline
 from codeeval._extraction.markup import before_end_mark, plain, split_at_fences, without_reasoning
@@ -16,10 +16,15 @@ from codeeval._languages import find_language
 from codeeval._languages.language import Language
 from problems.problem import JoinedTests, Problem
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 # What may be missing at the end of a function's body, and of a bare signature.
 _CLOSERS = ("", "\n}", "\n}\n}", "\nend")
 _BODIES = ("\n}", "\n}\n}", "\nend", "{}", "0)", ":\n}")
 _CLOSING_LINE = re.compile(r"^(?:```|\[DONE\])", re.MULTILINE)
+# Text that is no program can take quadratic time to parse, so these bound the work on one answer.
+_MAX_PARSED_CHARS, _MAX_PARSED_BLOCKS = 2**15, 4
 _NEVER_KEPT = ("main", "Main")
 
 
@@ -68,7 +73,7 @@ def _cut(prefix: str, text: str, stop: Sequence[str], language: Language) -> str
         )
     source, depth = (prefix + text).encode(errors="replace"), 0
     start = len(prefix.encode(errors="replace"))
-    for leaf in outline.leaves_of(outline.parse(prefix + text, language)):
+    for leaf in outline.leaves_of(outline.parse(prefix + text[:_MAX_PARSED_CHARS], language)):
         depth += (leaf.type in ("{", "${")) - (leaf.type == "}")
         if leaf.type == "}" and depth == 0 and leaf.start_byte >= start:
             return source[: leaf.end_byte].decode()
@@ -105,19 +110,22 @@ def _answers(prefix: str, blocks: list[str], prompt: _Layout, language: Language
     """The best first: a whole function in the last block that has one, then a body that continues the prompt."""
     name = prompt.function.name or ""
     headers = "".join(f"{item.text}\n" for item in prompt.outer if item.role is Role.HEADER)
-    for block in reversed(blocks):
-        if outline.words_in(name) <= outline.words_in(block):
-            source = block if headers.strip() and headers.split()[0] in block else headers + block
-            roots = (outline.parse(source + closer, language) for closer in _CLOSERS)
-            root = next((root for root in roots if not root.has_error), None) or outline.parse(
-                source, language
-            )
-            if found := _layout(outline.items_in(root), name):
-                yield found
-    for closer in _CLOSERS:
-        root = outline.parse(f"{prefix}\n{blocks[0]}{closer}", language)
-        if not root.has_error and (found := _layout(outline.items_in(root), name)):
+    short = [block for block in blocks if len(block) <= _MAX_PARSED_CHARS]
+    naming = [block for block in short if outline.words_in(name) <= outline.words_in(block)]
+    for block in reversed(naming[-_MAX_PARSED_BLOCKS:]):
+        source = block if headers.strip() and headers.split()[0] in block else headers + block
+        root = _closed(source, language) or outline.parse(source, language)
+        if found := _layout(outline.items_in(root), name):
             yield found
+    whole = _closed(f"{prefix}\n{short[0]}", language) if short else None
+    if whole and (found := _layout(outline.items_in(whole), name)):
+        yield found
+
+
+def _closed(source: str, language: Language) -> Node | None:
+    """With whatever it lacks at its end, if that makes it a program."""
+    roots = (outline.parse(source + closer, language) for closer in _CLOSERS)
+    return next((root for root in roots if not root.has_error), None)
 
 
 def _layout(items: list[Item], name: str, depth: int = 3) -> _Layout | None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 
 from codeeval._grading.budget import Budget
-from codeeval._grading.prepared import PreparedProblem, generous
+from codeeval._grading.prepared import PreparedProblem, ProblemError, generous
 from codeeval._grading.runners import Runner
 from codeeval._grading.verdict import Verdict, verdict_from
+from codeeval._languages.language import TestRecipe
 from problems.formats import humaneval_x
 from problems.problem import JoinedTests, Problem
 from sandbox.limits import Limits
@@ -23,9 +24,14 @@ class PreparedJoined(PreparedProblem):
         self._problem = problem
         self._tests = tests
         runner.with_proof(tests.source, "", "")  # which raises now, and not for each sample
-        # A build is costly, so the reference runs only where it sets the time limit.
-        if budget.is_auto and problem.reference:
+        assert isinstance(runner.recipe, TestRecipe)
+        libraries = [name for name in runner.recipe.libraries if name in (problem.reference or "")]
+        # A build is costly, so the reference runs only where it sets the time limit or tries a library.
+        if problem.reference and (budget.is_auto or libraries):
             self.reference = self._judge(problem.reference, generous(budget.fixed))
+            if libraries and not self.reference.passed:
+                command = runner.recipe.libraries[libraries[0]]
+                raise ProblemError(f"it needs {libraries[0]}; try: {command}", reference=self.reference)
         self._limits = budget.limits(self.usual_seconds)
 
     def judge(self, program: str) -> Verdict:

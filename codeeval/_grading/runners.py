@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from codeeval._grading.prepared import ProblemError
 from codeeval._languages.language import Language, Recipe, TestRecipe
+from evalbase.errors import InputError
 from sandbox.commands import COMMAND_LIMITS, Build, Command
 from sandbox.errors import HarnessError
 from sandbox.job import Cases, Job
@@ -56,7 +57,7 @@ class Runner:
         self.identity = f"{self.version} {recipe!r}"
         """All of it that can change a verdict."""
         self._language = language
-        self._recipe = recipe
+        self.recipe = recipe
         # There each job has a new container, which keeps nothing.
         self._shortcut = None if sandbox.settings["isolation"] == "container" else recipe.shortcut
 
@@ -67,7 +68,7 @@ class Runner:
             if (self.identity, memory_bytes) in proofs.proven:
                 return
             if fault := self._fault(replace(_TRIAL_LIMITS, memory_bytes=memory_bytes)):
-                command = self._recipe.install or language.toolchain.install
+                command = self.recipe.install or language.toolchain.install
                 advice = f"\nTo install what it needs: {command}" if command else ""
                 raise HarnessError(f"the {language.title} toolchain does not work: {fault}{advice}")
             proofs.proven.add((self.identity, memory_bytes))
@@ -80,7 +81,7 @@ class Runner:
         seconds: float | None = None,
     ) -> Outcome:
         """Its `files` are what the run needs. `given` are further files, and `seconds` outranks the recipe's."""
-        recipe = self._recipe
+        recipe = self.recipe
         [name] = self._spelt([recipe.file], source)
         texts = {**recipe.other_files, name: source.removeprefix("\ufeff")}
         files = {**(given or {}), **{path: text.encode(errors="replace") for path, text in texts.items()}}
@@ -112,7 +113,7 @@ class Runner:
     def job(self, source: str, built: Outcome, limits: Limits) -> Job:
         """With no input yet."""
         limits = replace(limits, processes=max(limits.processes, COMMAND_LIMITS.processes))
-        return Job(self._spelt(self._recipe.run, source), limits, b"", ScriptFiles(built.files, {}))
+        return Job(self._spelt(self.recipe.run, source), limits, b"", ScriptFiles(built.files, {}))
 
     def built(self, source: str, limits: Limits) -> Job | Outcome:
         """The job that runs it, or else the failure of its build, as a sample's."""
@@ -121,7 +122,7 @@ class Runner:
 
     def run(self, job: Job, against: bytes | Cases) -> Outcome:
         """A failure has the program's last words as its message."""
-        outcome, recipe = run_job(self.sandbox, replace(job, against=against)), self._recipe
+        outcome, recipe = run_job(self.sandbox, replace(job, against=against)), self.recipe
         has_failed = outcome.status in (Status.RUNTIME_ERROR, Status.CRASHED)
         if not (has_failed or (outcome.passed and recipe.wrong_answer)):
             return outcome
@@ -141,7 +142,7 @@ class Runner:
 
     def test(self, program: str, tests: str, limits: Limits) -> Outcome:
         """It passes only if its tests ran to their end."""
-        recipe = self._recipe
+        recipe = self.recipe
         assert isinstance(recipe, TestRecipe)
         # In halves, so that a program which merely shows its source does not print the proof.
         head, tail = (f"x{secrets.token_hex(6)}" for _ in range(2))
@@ -153,8 +154,8 @@ class Runner:
 
     def with_proof(self, tests: str, head: str, tail: str) -> str:
         """Raises ProblemError if there is no place for it."""
-        assert isinstance(self._recipe, TestRecipe)
-        pattern, replacement = self._recipe.proof
+        assert isinstance(self.recipe, TestRecipe)
+        pattern, replacement = self.recipe.proof
         matches = list(re.finditer(pattern, tests))
         if not matches:
             raise ProblemError(
@@ -165,7 +166,7 @@ class Runner:
         return tests[: last.start()] + proof + tests[last.end() :]
 
     def _fault(self, limits: Limits) -> str | None:
-        recipe = self._recipe
+        recipe = self.recipe
         if isinstance(recipe, TestRecipe):
             with ThreadPoolExecutor(2, "codeeval") as threads:  # so that two builders prepare at once
                 good, bad = threads.map(
@@ -179,14 +180,14 @@ class Runner:
             if good.passed and good.stdout.strip() != b"42":
                 return f"a right program printed {good.stdout[:100]!r}"
         if good.status is Status.MEMORY_LIMIT:
-            return f"a one-line program needs more than {limits.memory_bytes >> 20} MiB; allow more memory"
+            raise InputError(f"--memory is too low: a one-line program in {self._language.title} exceeds it")
         return None if good.passed else f"a right program ended as {good.status}: {good.message}"
 
     def _commands(self, steps: Iterable[Sequence[str]], source: str, limits: Limits) -> list[Command]:
         return [Command(self._spelt(step, source), limits=limits) for step in steps]
 
     def _spelt(self, words: Iterable[str], source: str) -> tuple[str, ...]:
-        found = re.search(self._recipe.main, source) if self._recipe.main else None
+        found = re.search(self.recipe.main, source) if self.recipe.main else None
         return tuple(word.replace("${MAIN}", found[1] if found else "Main") for word in words)
 
 

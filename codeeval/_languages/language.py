@@ -62,6 +62,8 @@ class TestRecipe(Recipe):
     bad: str
     proof: tuple[str, str]
     """A pattern in the tests, and a replacement for its last match that prints HEAD and TAIL, joined."""
+    libraries: Mapping[str, str] = field(default_factory=dict)
+    """Those that only a few references name, each with its install command. Without it such a task cannot judge."""
     wrong_answer_code: int | None = None
     """For tests that fail without a word: their exit code."""
 

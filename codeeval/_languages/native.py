@@ -143,7 +143,7 @@ _GO_TEST = TestRecipe(
     bad='package twice_test\nimport "testing"\nfunc twice(n int) int { return n }',
     good_tests="func TestTwice(t *testing.T) {\n    if twice(2) != 4 { t.Fail() }\n}\n",
     proof=(r"(?ms)^(func Test.*?)^\}", '\\1println("HEAD" + "TAIL")\n}'),
-    wrong_answer=r"\A--- FAIL",
+    wrong_answer=r"^ +main_test\.go:\d+: ",
 )
 _TESTIFY = 'package main\nimport ("testing"; "github.com/stretchr/testify/assert")\n'
 _HUMANEVAL_GO = replace(

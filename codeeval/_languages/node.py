@@ -26,10 +26,9 @@ _MULTIPL_E = TestRecipe(
 )
 _HUMANEVAL = replace(
     _MULTIPL_E,
-    good=f"require('js-md5');\n{_MULTIPL_E.good}",
     good_tests="console.assert(twice(2) === 4)",
     wrong_answer=r"^Assertion failed",
-    install="npm install --prefix ~/.cache/codeeval js-md5",
+    libraries={"js-md5": "npm install --prefix ~/.cache/codeeval js-md5"},
 )
 
 JAVASCRIPT = Language(

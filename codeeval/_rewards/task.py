@@ -55,6 +55,8 @@ class Task:
         self._lock = threading.Lock()
 
     def vet(self) -> list[Fault]:
+        if self.faults is None and self.problem.why_untested:
+            self.faults = [Fault("unreadable", self.problem.why_untested)]
         if self.faults is None:
             prepared = self._grader.prepare(self.problem.task_id)
             prepared.explains_failures = False

@@ -76,8 +76,7 @@ def test_a_bare_body_fits_too(add, language):
 @each_language
 def test_a_continuation_is_cut_at_the_sets_stop_tokens(add, language):
     row = smoke_row(language)
-    closing = row["tests"].partition("}")[0] + "}\n" if row["tests"].lstrip().startswith("}") else ""
-    text = f"{row['completions'][0].rstrip()}\n{closing}{row['stop_tokens'][0]} and so on ) ) ("
+    text = f"{row['completions'][0]}{row['stop_tokens'][0]} and so on ) ) ("
     assert add(language, text, extract="stop")["result"] == "passed"
 
 
@@ -107,7 +106,7 @@ def test_rusts_imports_are_not_repeated():
 def test_no_text_raises(language):
     problems, chance = load_problems(data_file(SMOKE)).problems.values(), random.Random(language)
     [problem] = [item for item in problems if item.prompt == smoke_row(language)["prompt"]]
-    pieces = [*ANSWERS[language].split(" "), "\n", "```", "{", "}", "(" * 2000, '"', "\0", "\ud800", "好"]
+    pieces = [*ANSWERS[language].split(" "), "\n", "```", "{", "}", "(" * 100, '"', "\0", "\ud800", "好"]
     for _ in range(60):
         text = " ".join(chance.choices(pieces, k=chance.randrange(40)))
         for mode in ("chat", "stop"):

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from codeeval import Evaluator, HarnessError, InputError, evaluate
+from evalbase.files.jsonl import read_records
 from problems.catalog import load_problems
 from problems.formats.humaneval_x import go_program
 from problems.samples import read_samples
@@ -99,6 +100,16 @@ def test_a_set_has_its_published_limit_and_warns_of_its_defects(name, seconds, w
 def test_tests_that_are_commented_out_pass_nothing():
     problems = load_problems(problem_file("humanevalx-rust")).problems
     assert [task_id for task_id, problem in problems.items() if problem.why_untested] == ["Rust/32"]
+
+
+def test_a_task_whose_library_is_missing_cannot_judge(sandbox, tmp_path):
+    require("js")
+    row = next(read_records(problem_file("humanevalx-js"))).fields
+    row["canonical_solution"] = "require('js-md5/no-such-part')\n" + row["canonical_solution"]
+    samples = [{"task_id": row["task_id"], "completion": "}"}]
+    score = evaluate(samples, problems=write_rows(tmp_path / "set.jsonl", [row]), sandbox=sandbox)
+    assert score.withheld
+    assert "npm install" in score.broken_problems[row["task_id"]]
 
 
 def test_the_fix_variant_shows_the_bug_and_the_tests_but_no_docstring():

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from codeeval import Command, HarnessError, Sandbox
+from codeeval import Command, InputError, Sandbox
 from codeeval._languages import find_language
 from tests.codeeval.languages.conftest import smoke_row
 from tests.codeeval.languages.probes import PROBES
@@ -121,5 +121,5 @@ def test_a_build_cannot_read_a_canary(trying, language, sandbox, unguarded, tmp_
 @pytest.mark.parametrize("language", [in_language("java")])
 def test_too_little_memory_for_the_runtime_is_no_score(add, language):
     add(language, "return x + y;")
-    with pytest.raises(HarnessError, match="the Java toolchain does not work"):
+    with pytest.raises(InputError, match="--memory is too low"):
         add(language, "return x + y;", memory="2M")

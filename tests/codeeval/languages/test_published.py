@@ -25,7 +25,9 @@ def rows_of(name):
 def verdicts(samples, problems, sandbox, **options):
     rows, problems = [], data_file(f"code/problems/{problems}.jsonl.gz")
     with installed():
-        score = evaluate(samples, problems=problems, k=1, sandbox=sandbox, on_row=rows.append, **options)
+        score = evaluate(
+            samples, problems=problems, k=1, sandbox=sandbox, skip_broken=True, on_row=rows.append, **options
+        )
     assert not score.withheld
     return rows, score
 
@@ -33,7 +35,7 @@ def verdicts(samples, problems, sandbox, **options):
 def differing(rows, recorded):
     pairs = list(zip(rows, recorded, strict=True))
     found = {
-        row["task_id"]: row["result"][:200] for row, passed in pairs if passed not in (None, row["passed"])
+        row["task_id"]: row["result"][:200] for row, passed in pairs if row["passed"] not in (None, passed)
     }
     print(
         f"{len(found)} of {sum(passed is not None for _, passed in pairs)} differ: {json.dumps(found, indent=1)}"

@@ -5,8 +5,11 @@ import json
 import pytest
 
 from codeeval import Evaluator, InputError, Sandbox, SettingError
+from codeeval._generation.prompts import make_prompts
 from codeeval._languages import all_languages, find_language
+from codeeval._languages.choice import answered_in
 from codeeval.rewards import CodeReward, compute_score
+from problems.catalog import load_problems
 from tests.backends import settings_for
 from tests.codeeval.in_process import codeeval
 from tests.running import read_rows, write_rows
@@ -153,9 +156,9 @@ def test_rewards_refuse_calls_in_another_language():
 
 def test_generate_asks_in_the_language_and_scores(problems, tmp_path):
     require("c")
-    (tmp_path / "c_model.py").write_text(
-        f"def answer(prompt):\n    return {C!r} if 'a C program' in prompt else ''\n"
-    )
+    prompts = make_prompts(answered_in(load_problems(problems), "c++"), "chat", None)
+    assert "with a C++ program" in prompts.by_task["1"]
+    (tmp_path / "c_model.py").write_text(f"def answer(prompt):\n    return {C!r}\n")
     flags = (
         "--function",
         "c_model:answer",
