@@ -33,6 +33,13 @@ def _run(samples: Path, *flags: str) -> Run:
     return Run(seconds, len(programs), [row["status"] for row in rows])
 
 
+def _longer_start(samples: Path) -> float:
+    """How much more time Ray takes than the process backend, to start and stop around one sample."""
+    one = samples.with_name("one.jsonl")
+    one.write_bytes(samples.read_bytes().partition(b"\n")[0])
+    return _run(one, "--backend", "ray", "--shards", "1").seconds - _run(one, "--backend", "process").seconds
+
+
 def _empty_containers(image: str, count: int) -> Run:
     """The least that any evaluator with a container for each sample must spend."""
     command = ["docker", "run", "--rm", "--network=none", "--entrypoint=python3", image, "-c", "pass"]
@@ -64,7 +71,11 @@ def main() -> None:
 
         report("process", process, [])
         pooled = report("docker", _run(samples, *docker), process.statuses)
-        report("ray, started for the run", _run(samples, "--backend", "ray"), process.statuses)
+        ray = _run(samples, "--backend", "ray")
+        report("ray, started for the run", ray, process.statuses)
+        report(
+            "ray, without its longer start", ray._replace(seconds=ray.seconds - _longer_start(samples)), []
+        )
         step = max(len(process.statuses) // arguments.containers, 1)
         samples.write_bytes(b"".join(samples.read_bytes().splitlines(keepends=True)[::step]))
         each = report(

@@ -21,6 +21,7 @@ import codeeval._cli
 import dialeval._cli
 from codeeval import InputError
 from codeeval._grading.budget import parse_size
+from codeeval._languages.own import LanguagesFile
 from dialeval._cli.endings import parse_gate
 from dialeval._generators.context.scenario import Scenario
 from dialeval._generators.robustness.wordings import WordingFile
@@ -36,6 +37,7 @@ APPS = {"codeeval": codeeval._cli.app, "dialeval": dialeval._cli.app}
 COMMANDS = {name: typer.main.get_command(app) for name, app in APPS.items()}
 # A YAML block is a dialeval config unless it has one of these keys. None marks another tool's file.
 FORMS = {
+    "languages_format": LanguagesFile,
     "sub_scores": Rubric,
     "flow": Scenario,
     "zh": WordingFile,

@@ -8,10 +8,8 @@ from itertools import product
 from typing import Any
 
 from codeeval._grading.outputs import outputs_match
+from evalbase.files.spool import CANONICAL_MARSHAL
 from problems.problem import CallExamples, Problem, StdioExamples
-
-# The last version without back-references, which would make equal values differ in their bytes.
-_CANONICAL_MARSHAL = 2
 
 
 def contradiction_in(problem: Problem) -> str | None:
@@ -23,7 +21,7 @@ def contradiction_in(problem: Problem) -> str | None:
             if not any(outputs_match(a, b, tests) or outputs_match(b, a, tests) for a, b in pairs):
                 return _cause(first, second)
     elif isinstance(tests, CallExamples) and not tests.tolerance:
-        for first, second in _repeats(marshal.dumps(each, _CANONICAL_MARSHAL) for each in tests.arguments):
+        for first, second in _repeats(marshal.dumps(each, CANONICAL_MARSHAL) for each in tests.arguments):
             if not any(a == b for a, b in product(_readings(tests, first), _readings(tests, second))):
                 return _cause(first, second)
     return None

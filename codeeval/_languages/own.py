@@ -12,7 +12,7 @@ from codeeval._languages.language import Language, TestRecipe
 from evalbase.config.validation import UserModel, read_yaml
 
 
-class _File(UserModel):
+class LanguagesFile(UserModel):
     languages_format: Literal[1]
     languages: list[Language]
 
@@ -38,4 +38,4 @@ class _File(UserModel):
 
 @functools.cache
 def read_languages(path: str) -> list[Language]:
-    return read_yaml(path, _File).languages
+    return read_yaml(path, LanguagesFile).languages

@@ -15,6 +15,7 @@ from codeeval._rewards.options import Options
 from codeeval._rewards.rows import plain
 from codeeval._rewards.task import Task, task_of
 from evalbase.errors import InputError
+from evalbase.files.spool import CANONICAL_MARSHAL
 from problems.catalog import load_problems
 from sandbox.sandbox import Sandbox
 
@@ -22,8 +23,6 @@ _MAX_TASKS = 2048
 # Of the rows as they came. Made ready, they take a few times as much.
 _MAX_ROW_BYTES = 64 * 2**20
 _MAX_SETS = 8
-# The last version without back-references, which would make equal rows differ in their bytes.
-_CANONICAL_MARSHAL = 2
 
 problem_set = functools.lru_cache(_MAX_SETS)(load_problems)
 
@@ -69,7 +68,7 @@ def task_in_row(fields: Mapping[str, Any], sandbox: Sandbox, options: Options) -
         return Fault("unreadable", error.cause)
     # Texts, which may be megabytes of tests, are hashed and compared as they are. Of other values, 1 equals True.
     texts = {name: value for name, value in row.items() if type(value) is str}
-    rest = marshal.dumps({name: row[name] for name in row if name not in texts}, _CANONICAL_MARSHAL)
+    rest = marshal.dumps({name: row[name] for name in row if name not in texts}, CANONICAL_MARSHAL)
     size = len(rest) + sum(map(len, texts.values()))
     make = functools.partial(task_of, row, sandbox, options)
     return _cache().get((*texts.items(), rest, sandbox, options), size, make)

@@ -141,7 +141,7 @@ def test_a_row_that_is_not_about_code_gives_none(row):
         ({"tests": FUNCTIONAL}, "names the function"),
         ({"official_tests": CASES, "interaction_format": "Ask."}, "interactive"),
         ({"official_tests": CASES, "input_mode": "file"}, "only 'stdio'"),
-        ({"official_tests": CASES, "language": "cpp"}, "only Python"),
+        ({"test": "assert f() == 1", "language": "cpp"}, "only stdin cases"),
         ({"verifier_metadata": {"unit_tests": {"packed": PACKED[:20]}}}, "cut short"),
     ],
 )
