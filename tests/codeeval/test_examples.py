@@ -334,7 +334,7 @@ class Planted:
         ({"problem_id": 1, "input_output": "{"}, "not valid JSON"),
         (apps([[1]], [1], "f); evil("), "must be an identifier"),
         (apps(["1"], ["1"], tolerance=-1), "from 0 up"),
-        ({"task_id": "Go/0", "declaration": "", "test": ""}, "only Python"),
+        ({"task_id": "Go/0", "declaration": "", "test": "x"}, "'prompt'"),
         ({"what": "is this"}, "not a problem in a known format"),
     ],
 )

@@ -87,7 +87,7 @@ def test_client_that_gives_up_on_silence_is_kept_waiting(service):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"language": "cpp"}, "language"),
+        ({"language": "verilog"}, "language"),
         ({"run_timeout": 0}, "run_timeout"),
         ({"stdin": 1}, "stdin"),
         ({"files": {"a": "not base64!"}}, "base64"),
