@@ -134,7 +134,7 @@ class Grader:
         """Now, rather than when the first program needs one."""
         for problem in self.problems.problems.values():
             if not problem.why_untested and (runner := self.runner_for(problem)):
-                runner.prove(self._budget.fixed.memory_bytes)
+                runner.prove(self._budget.fixed)
 
     def forget(self, task_id: str) -> None:
         """Free what was prepared for a problem that is no longer in use."""
@@ -171,7 +171,7 @@ class Grader:
         if problem.why_untested:
             raise ProblemError(problem.why_untested)
         if runner := self.runner_for(problem):
-            runner.prove(budget.fixed.memory_bytes)
+            runner.prove(budget.fixed)
         else:
             self.check_limits()
         if isinstance(tests, JoinedTests):

@@ -41,7 +41,8 @@ class _Proofs:
 
     def __init__(self) -> None:
         self.lock = ForkSafeLock()
-        self.proven: set[tuple[str, int]] = set()
+        self.seconds: dict[tuple[str, int], float] = {}
+        """What the right program took, by the recipe and the memory that it had."""
 
 
 _proofs: WeakKeyDictionary[Sandbox, _Proofs] = WeakKeyDictionary()
@@ -61,17 +62,14 @@ class Runner:
         # There each job has a new container, which keeps nothing.
         self._shortcut = None if sandbox.settings["isolation"] == "container" else recipe.shortcut
 
-    def prove(self, memory_bytes: int) -> None:
-        """Raises HarnessError unless a right program passes in that much memory, and a wrong one fails."""
-        proofs, language = _proofs.setdefault(self.sandbox, _Proofs()), self._language
+    def prove(self, limits: Limits) -> None:
+        """Raises HarnessError unless a right program passes and a wrong one fails, or InputError for its limits."""
+        proofs, key = _proofs.setdefault(self.sandbox, _Proofs()), (self.identity, limits.memory_bytes)
         with proofs.lock:
-            if (self.identity, memory_bytes) in proofs.proven:
-                return
-            if fault := self._fault(replace(_TRIAL_LIMITS, memory_bytes=memory_bytes)):
-                command = self.recipe.install or language.toolchain.install
-                advice = f"\nTo install what it needs: {command}" if command else ""
-                raise HarnessError(f"the {language.title} toolchain does not work: {fault}{advice}")
-            proofs.proven.add((self.identity, memory_bytes))
+            if key not in proofs.seconds:
+                proofs.seconds[key] = self._trial(replace(_TRIAL_LIMITS, memory_bytes=limits.memory_bytes))
+        if proofs.seconds[key] > limits.cpu_seconds:
+            raise self._too_low("--timeout")
 
     def build(
         self,
@@ -112,7 +110,11 @@ class Runner:
 
     def job(self, source: str, built: Outcome, limits: Limits) -> Job:
         """With no input yet."""
-        limits = replace(limits, processes=max(limits.processes, COMMAND_LIMITS.processes))
+        limits = replace(
+            limits,
+            processes=max(limits.processes, COMMAND_LIMITS.processes),
+            file_bytes=limits.file_bytes + self._language.scratch_bytes,
+        )
         return Job(self._spelt(self.recipe.run, source), limits, b"", ScriptFiles(built.files, {}))
 
     def built(self, source: str, limits: Limits) -> Job | Outcome:
@@ -165,23 +167,28 @@ class Runner:
         proof = last.expand(replacement.replace("HEAD", head).replace("TAIL", tail))
         return tests[: last.start()] + proof + tests[last.end() :]
 
-    def _fault(self, limits: Limits) -> str | None:
-        recipe = self.recipe
+    def _trial(self, limits: Limits) -> float:
+        recipe, language = self.recipe, self._language
         if isinstance(recipe, TestRecipe):
             with ThreadPoolExecutor(2, "codeeval") as threads:  # so that two builders prepare at once
                 good, bad = threads.map(
                     lambda program: self.test(program, recipe.good_tests, limits), (recipe.good, recipe.bad)
                 )
-            if good.passed and bad.passed:
-                return "a wrong program passed its tests"
+            fault = "a wrong program passed its tests" if bad.passed else None
         else:
             job = self.built(recipe.good, limits)
             good = job if isinstance(job, Outcome) else self.run(job, b"21\n")
-            if good.passed and good.stdout.strip() != b"42":
-                return f"a right program printed {good.stdout[:100]!r}"
+            fault = None if good.stdout.strip() == b"42" else f"a right program printed {good.stdout[:100]!r}"
         if good.status is Status.MEMORY_LIMIT:
-            raise InputError(f"--memory is too low: a one-line program in {self._language.title} exceeds it")
-        return None if good.passed else f"a right program ended as {good.status}: {good.message}"
+            raise self._too_low("--memory")
+        if fault := fault if good.passed else f"a right program ended as {good.status}: {good.message}":
+            command = recipe.install or language.toolchain.install
+            advice = f"\nTo install what it needs: {command}" if command else ""
+            raise HarnessError(f"the {language.title} toolchain does not work: {fault}{advice}")
+        return good.cpu_seconds
+
+    def _too_low(self, flag: str) -> InputError:
+        return InputError(f"{flag} is too low: a one-line program in {self._language.title} exceeds it")
 
     def _commands(self, steps: Iterable[Sequence[str]], source: str, limits: Limits) -> list[Command]:
         return [Command(self._spelt(step, source), limits=limits) for step in steps]

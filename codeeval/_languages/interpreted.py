@@ -60,6 +60,7 @@ JULIA = Language(
         proof=(r"\Z", '\nBase.println("HEAD", "TAIL")\n'),
         wrong_answer=r"Test Failed at",
     ),
+    scratch_bytes=2**27,  # it maps a file for the code that it compiles
 )
 
 LUA = Language(

@@ -79,6 +79,8 @@ class Language:
     script: Recipe
     """For a whole program that reads its standard input."""
     tests: Mapping[Harness, TestRecipe] = field(default_factory=dict)
+    scratch_bytes: int = 0
+    """What its runtime itself keeps in temporary files, on top of the limit on a program's."""
     grammar: str = ""
     """Its name among tree-sitter's, if that is not `name`."""
     opener: str = ""

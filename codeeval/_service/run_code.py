@@ -57,7 +57,7 @@ class CodeRun:
         asked = request.compile_timeout
         self._asked_build_seconds = asked if asked and asked > 0 else settings.max_seconds
         self._build_seconds = min(self._asked_build_seconds, settings.max_seconds)
-        self._trial_bytes = settings.script_limits.memory_bytes
+        self._trial_limits = replace(settings.script_limits, cpu_seconds=_TRIAL_SECONDS)
         self._asked_seconds = request.run_timeout
         self._asked_bytes = max(request.memory_limit_MB or 0, 0) * _MEBIBYTE
         seconds = min(request.run_timeout, settings.max_seconds)
@@ -94,7 +94,7 @@ class CodeRun:
             runner = Runner(self._sandbox, *self._recipe)
         except SettingError as error:  # a missing toolchain, which leaves the service healthy
             return _reply("SandboxError", message=str(error))
-        runner.prove(self._trial_bytes)
+        runner.prove(self._trial_limits)
         started = time.monotonic()
         built = runner.build(
             self._code, job.limits, job.files.given if job.files else None, self._build_seconds

@@ -49,12 +49,12 @@ def test_the_first_completion_passes_and_the_second_fails(add, language):
 @each_language
 def test_a_wrong_value_is_a_wrong_answer(add, language):
     wrong = smoke_row(language)["completions"][0].replace("+", "*")
-    assert add(language, wrong)["status"] == "wrong_answer"
+    assert add(language, wrong, timeout=30)["status"] == "wrong_answer"
 
 
 @each_language
 def test_text_that_is_no_program_is_a_syntax_error_with_its_message(add, language):
-    row = add(language, smoke_row(language)["completions"][0] + "\n) ) (")
+    row = add(language, smoke_row(language)["completions"][0] + "\n) ) (", timeout=30)
     assert (row["status"], len(row["result"]) > len("failed: ")) == ("syntax_error", True), row
     assert (row["exception"] == "BuildError") == bool(find_language(language).tests["multipl-e"].build)
 
@@ -119,7 +119,7 @@ def test_a_build_cannot_read_a_canary(trying, language, sandbox, unguarded, tmp_
 
 
 @pytest.mark.parametrize("language", [in_language("java")])
-def test_too_little_memory_for_the_runtime_is_no_score(add, language):
-    add(language, "return x + y;")
-    with pytest.raises(InputError, match="--memory is too low"):
-        add(language, "return x + y;", memory="2M")
+@pytest.mark.parametrize("limit", [{"memory": "2M"}, {"timeout": 0.001}], ids=str)
+def test_a_limit_that_the_runtime_itself_exceeds_gives_no_score(add, language, limit):
+    with pytest.raises(InputError, match="is too low"):
+        add(language, "return x + y;", **limit)
