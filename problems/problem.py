@@ -224,6 +224,8 @@ class ProblemSet:
     needs: Needs = NO_NEEDS
     format_name: str = ""
     variant: str | None = None
+    language: str | None = None
+    """The one that the user chose for its answers."""
     environment: Environment | None = None
     """This and the rest are as `Format` describes them."""
     references_may_fail: bool = False

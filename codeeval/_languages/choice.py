@@ -38,7 +38,7 @@ def answered_in(problems: ProblemSet, typed: str | None) -> ProblemSet:
     if wanted and all(problem.why_untested for problem in chosen.values()):
         cause = f" is for problems that read standard input, and {problems.name} has none"
         raise InputError(Message(Setting("language", wanted), cause))
-    return replace(problems, problems=chosen)
+    return replace(problems, problems=chosen, language=wanted)
 
 
 def in_own_language(sample: Sample) -> Sample:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from codeeval._languages.choice import answered_in
 from codeeval._report.content import Content
 from codeeval._scoring.results import names_folder, open_results
 from evalbase.errors import InputError
@@ -67,7 +68,7 @@ def _page_path(results: Path, output: str | os.PathLike[str] | None) -> Path:
 
 
 def _named_set(name: str | os.PathLike[str], settings: Mapping[str, Any] | None) -> ProblemSet:
-    problems = load_problems(name, _variant(settings))
+    problems = _as_scored(name, settings)
     if not _was_scored_on(problems, settings):
         raise InputError(
             f"--problems {name} is not the set that these results were scored on; name that one, or leave it out"
@@ -86,15 +87,15 @@ def _recorded_set(settings: Mapping[str, Any] | None) -> ProblemSet | None:
             name, canonical = redirected, None
         path = Path(name).expanduser()
         is_here = NAMED_SETS[canonical].is_here if canonical else path.is_file() or path.is_dir()
-        problems = load_problems(name, _variant(settings)) if is_here else None
+        problems = _as_scored(name, settings) if is_here else None
     except (ValueError, OSError, RuntimeError):
         return None
     return problems if problems and _was_scored_on(problems, settings) else None
 
 
-def _variant(settings: Mapping[str, Any] | None) -> str | None:
-    variant = (settings or {}).get("variant")
-    return None if variant is None else str(variant)
+def _as_scored(name: str | os.PathLike[str], settings: Mapping[str, Any] | None) -> ProblemSet:
+    variant, language = ((settings or {}).get(key) for key in ("variant", "language"))
+    return answered_in(load_problems(name, variant and str(variant)), language and str(language))
 
 
 def _was_scored_on(problems: ProblemSet, settings: Mapping[str, Any] | None) -> bool:

@@ -102,6 +102,7 @@ def settings_of(grader: Grader, extract: str, skip_broken: bool, selection: Sele
         "problems": problems.name,
         "problems_sha256": problems.sha256(),
         **({"variant": problems.variant} if problems.variant else {}),
+        **({"language": problems.language} if problems.language else {}),
         **({"filter": dict(selection.settings)} if selection.settings else {}),
         "extract": extract,
         **({"skip_broken": True} if skip_broken else {}),

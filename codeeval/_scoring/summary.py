@@ -37,7 +37,8 @@ def _settings(score: Score) -> str:
     packages = (
         f", {len(named)} packages" if len(named) > _MOST_PACKAGES else "".join(f", {each}" for each in named)
     )
-    parts = [f"timeout {timeout}", settings["python"] + packages, f"isolation {settings['isolation']}"]
+    runtime = ", ".join(settings.get("toolchains", {}).values()) or settings["python"] + packages
+    parts = [f"timeout {timeout}", runtime, f"isolation {settings['isolation']}"]
     if settings["backend"] != "process":
         parts.append(f"backend {settings['backend']}")
     if "variant" in settings:

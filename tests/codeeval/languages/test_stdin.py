@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from codeeval import Evaluator, InputError, Sandbox, SettingError
+from codeeval import Evaluator, InputError, Sandbox, SettingError, report
 from codeeval._generation.prompts import make_prompts
 from codeeval._languages import all_languages, find_language
 from codeeval._languages.choice import answered_in
@@ -106,6 +106,7 @@ def test_a_rows_own_language_outranks_the_flag(problems, tmp_path, shards):
     assert json.loads(run.stdout)["settings"]["toolchains"].keys() == {"bash", "c"}
     passed = [row["passed"] for row in read_rows(tmp_path / "samples.jsonl_results.jsonl")]
     assert passed == [True, True, True, True, False]
+    assert "Double a number." in report(samples, problems=problems).read_text()
 
 
 @pytest.mark.parametrize("backend", ["docker", "container", "ray"])
