@@ -36,8 +36,8 @@ FIXED_RULE = "(These count a problem whose pass rate moved by 50 points or more,
 
 # A task whose share of passing samples moves this far is fixed or broken, even if some pass on both sides.
 _LARGE_MOVE = 0.5
-# Problems are held against each other one by one, so a set may be moved or may grow.
-_DESCRIBE_PROBLEMS = ("problems", "problems_sha256", "problems_total")
+# Problems are held against each other one by one, so a set may be moved or may grow. Models are meant to differ.
+_DESCRIBE_PROBLEMS = ("problems", "problems_sha256", "problems_total", "benchmark", "model")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date
 
 from codeeval._extraction import Mode, extracted, parse_mode
@@ -66,6 +67,9 @@ class Evaluator:
         until: str | date | None = None,
         limit: int | None = None,
         by: str | Iterable[str] = (),
+        fields: Mapping[str, str] | None = None,
+        model: str | None = None,
+        benchmark: str | None = None,
     ) -> Score:
         """Score a file or folder of samples, or rows that have `task_id` and `completion` or `solution`.
 
@@ -82,12 +86,15 @@ class Evaluator:
             until: Only those whose `contest_date` is this moment or earlier.
             limit: Only the first so many of the problems that remain.
             by: Fields for each of whose values `Score.groups` gets a score.
+            fields: Where the rows keep `task_id`, `completion` or `solution`, as in `{"completion": "answer"}`.
+            model: Its name in the results, for `codeeval table`. By default it is named after the samples.
+            benchmark: The same for the set.
         """
         selection = select(self._grader.problems, where=where, since=since, until=until, limit=limit, by=by)
-        submission = submission_from(samples, self._grader.problems, output, selection)
+        submission = submission_from(samples, self._grader.problems, output, selection, fields)
         return score_all(
             self._grader,
-            [submission],
+            [replace(submission, model=model, benchmark=benchmark)],
             k,
             extract=extract,
             skip_broken=skip_broken,
@@ -150,6 +157,9 @@ def evaluate(
     until: str | date | None = None,
     limit: int | None = None,
     by: str | Iterable[str] = (),
+    fields: Mapping[str, str] | None = None,
+    model: str | None = None,
+    benchmark: str | None = None,
 ) -> Score:
     """Score samples once. `Evaluator` and its `evaluate` describe the arguments."""
     with Evaluator(
@@ -169,4 +179,7 @@ def evaluate(
             until=until,
             limit=limit,
             by=by,
+            fields=fields,
+            model=model,
+            benchmark=benchmark,
         )

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from evalbase.errors import InputError, Message, Setting, suggestion
+from evalbase.files.columnar import HUB, columnar_files
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.spool import Spool
 from evalbase.files.text import read_text
@@ -36,6 +37,8 @@ def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = No
     if name is not None:
         return _load_named(name, variant)
     name, path = os.fspath(name_or_path), Path(name_or_path).expanduser()
+    if name.startswith(HUB):
+        return problems_from(name, read_code_file(name), variant)
     if not path.exists():
         if name.startswith("release_") and (release := canonical_name(f"livecodebench-{name}")):
             return _load_named(release, variant)
@@ -46,9 +49,9 @@ def load_problems(name_or_path: str | os.PathLike[str], variant: str | None = No
     if (
         path.is_dir()
         and not has_prompts(path)
-        and (files := _release_files(path) or multipl_e.task_files(path))
+        and (files := _release_files(path) or multipl_e.task_files(path) or columnar_files(path))
     ):
-        return problems_from(name, chain.from_iterable(map(read_records, files)), variant)
+        return problems_from(name, chain.from_iterable(map(read_code_file, files)), variant)
     if path.is_dir() and (has_prompts(path) or not any(path.glob("*/input_output.json"))):
         _parser(own_tests.FORMAT, variant)  # refuses any variant
         return read_task_folders(name, path)
@@ -91,10 +94,16 @@ def set_of(layout: Format, name: str, problems: dict[str, Problem], variant: str
         prefers_solution=layout.prefers_solution,
         answers=layout.answers,
         scores_test_classes=layout.scores_test_classes,
+        sampling=layout.sampling,
     )
 
 
 def _parser(layout: Format, variant: str | None) -> Callable[[Record], Problem]:
+    if variant is None and layout.needs_variant:
+        known = " or ".join(layout.variants)
+        raise InputError(
+            Message(f"{layout.name} has no default task; choose one with ", Setting("variant", known))
+        )
     if variant is None:
         return next(iter(layout.variants.values()), layout.parse)
     if not layout.variants:
@@ -119,6 +128,10 @@ def _needs_of(layout: Format) -> Needs:
 
 def _load_named(name: str, variant: str | None) -> ProblemSet:
     named = NAMED_SETS[name]
+    if named.hub is not None:
+        problems = problems_from(name, read_code_file(named.hub), variant)
+        unpinned = f"No revision is pinned for {name}, so it is whatever {named.hub} holds today."
+        return replace(problems, warnings=(*problems.warnings, unpinned))
     records: Iterable[Record] = chain.from_iterable(map(read_records, named.fetch_all()))
     if (numbers := named.task_numbers) is not None:
         records = (record for record in records if record.get("task_id") in numbers)

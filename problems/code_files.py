@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from evalbase.errors import InputError
+from evalbase.files.columnar import HUB, from_hub, is_columnar, read_columnar
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import is_table, read_table
 from evalbase.files.tables.cells import MAX_WORKBOOK_CELL_CHARS
@@ -25,7 +27,13 @@ def read_code_file(
     code_columns: Sequence[str] = (),
     lists_as: str | None = None,
 ) -> Iterator[Record]:
-    """JSON in any shape, or a table. `columns` are the names to look for, and `code_columns` hold one text each."""
+    """JSON in any shape, or a table. `columns` are the names to look for; `code_columns` hold one text each."""
+    if os.fspath(path).startswith(HUB):
+        return chain.from_iterable(
+            read_code_file(file, lists_as=lists_as) for file in from_hub(os.fspath(path))
+        )
+    if is_columnar(path):
+        return read_columnar(path)
     if is_table(path):
         return _table_rows(path, (*ID_FIELDS, *columns, *code_columns), code_columns)
     return unframed(read_records(path, lists_as=lists_as), ID_FIELDS)

@@ -43,6 +43,8 @@ def _rows_within(record: Record, id_fields: Sequence[str]) -> list[dict[str, Any
     """Rows by label, rows in a list under one key, or lists of cells beside the names of their columns."""
     wrapper = record.first_of(*_WRAPPERS)
     rows = list(record.fields.values()) if wrapper is None else record.get(wrapper)
+    if wrapper is None and len(rows) == 1 and isinstance(rows[0], list):
+        rows = rows[0]
     if not isinstance(rows, list):
         return []
     names = record.get("columns")

@@ -7,7 +7,7 @@ import marshal
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from evalbase.files.spool import CANONICAL_MARSHAL, SpooledList
 from problems.answers import OwnAnswers
@@ -72,6 +72,16 @@ class JoinedTests:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Prediction:
+    """The answer is a literal that equals `output`, or a call of `f` that returns it."""
+
+    asked: Literal["input", "output"]
+    code: str
+    """Defines `f`."""
+    output: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class InputSuites:
     """EvalPlus's two lists of arguments. What they should give is whatever the reference gives."""
 
@@ -121,6 +131,7 @@ _HASHED_FIELDS: dict[type, tuple[str, tuple[str, ...]]] = {
     UnitTests: ("UnitTests", ("files", "data", "classes", "joined_as", "sealable")),
     SnippetTests: ("SnippetTests", ("source", "checks")),
     JoinedTests: ("JoinedTests", ("source", "harness", "setup")),
+    Prediction: ("Prediction", ("asked", "code", "output")),
     InputSuites: ("InputSuites", ("base", "plus", "tolerance", "oracle")),
     CallExamples: ("CallExamples", ("arguments", "results", "may_be_wrapped", "tolerance")),
     StdioExamples: (
@@ -141,6 +152,10 @@ class Problem:
     """Whether that already tells a chat model how to answer."""
     prefix: str = ""
     """What a completion is appended to: the prompt, where that is the start of the program."""
+    suffix: str | None = None
+    """What follows a completion that fills a gap."""
+    is_module: bool = False
+    """Whether its asserts may use any of an answer's definitions, and not one function."""
     stop: tuple[str, ...] = ()
     """Where the set's own harness cuts a continuation in another language than Python."""
     calibration: str = ""
@@ -151,7 +166,16 @@ class Problem:
     """Its bare name, where `entry_point` is an expression."""
     preamble: tuple[str, ...] = ()
     """Imports that the set's own evaluator puts before every program."""
-    tests: CodeTests | UnitTests | SnippetTests | JoinedTests | InputSuites | CallExamples | StdioExamples
+    tests: (
+        CodeTests
+        | UnitTests
+        | SnippetTests
+        | JoinedTests
+        | Prediction
+        | InputSuites
+        | CallExamples
+        | StdioExamples
+    )
     reference: str | None = None
     """A whole program that is meant to pass."""
     groups: tuple[tuple[str, str], ...] = ()
@@ -166,7 +190,7 @@ class Problem:
         """What an answer is, where it is not one function."""
         if isinstance(self.tests, SnippetTests):
             return "snippet"
-        return "module" if isinstance(self.tests, UnitTests) else "script"
+        return "module" if self.is_module or isinstance(self.tests, UnitTests) else "script"
 
     @cached_property
     def fingerprint(self) -> bytes:
@@ -177,6 +201,8 @@ class Problem:
         hashed_parts: tuple[Any, ...] = (*parts, self.calibration) if self.calibration else parts
         if self.language != PYTHON:
             hashed_parts = (*hashed_parts, [self.language])
+        if self.suffix is not None:
+            hashed_parts = (*hashed_parts, [None, self.suffix])
         digest = hashlib.sha256()
         for piece in _marshalled(hashed_parts, levels=2):
             digest.update(piece)
@@ -213,6 +239,17 @@ def _folded(task_id: str) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
+class Sampling(NamedTuple):
+    """How a set's makers ask for samples."""
+
+    n: int = 1
+    temperature: float = 0.0
+    top_p: float | None = None
+
+
+GREEDY = Sampling()
+
+
 @dataclass(frozen=True, slots=True)
 class ProblemSet:
     name: str
@@ -232,6 +269,7 @@ class ProblemSet:
     prefers_solution: bool = False
     answers: OwnAnswers | None = None
     scores_test_classes: bool = False
+    sampling: Sampling = GREEDY
     _by_folded_id: dict[str, Problem] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -15,6 +15,7 @@ from evalbase.files.jsonl import Record, read_records
 from evalbase.files.text import read_text
 from problems.code_files import ID_FIELDS
 from problems.formats import apps, livecodebench, multipl_e
+from problems.harness_logs import from_log
 from problems.problem import CodeTests, Problem, ProblemSet
 
 UNNAMED_LIST = "generations"
@@ -43,7 +44,9 @@ def one_row_each(
     if problems.answers and problems.answers.by_line:
         records = _with_ids(records, problems, problems.answers.field)
     for position, record in enumerate(records):
-        if record.first_of(*ID_FIELDS):
+        if (logged := from_log(record, problems)) is not None:
+            yield from logged
+        elif record.first_of(*ID_FIELDS):
             yield from _spread(multipl_e.completions_of(finder.from_taco(record)))
         elif record.fields and all(
             isinstance(row, dict) and "prediction" in row for row in record.fields.values()
@@ -53,8 +56,8 @@ def one_row_each(
                 yield from _spread(
                     replace(record, fields={"task_id": task_id, "completion": row["prediction"]})
                 )
-        elif record.fields and all(map(problems.find, record.fields)):
-            for task_id, completions in record.fields.items():
+        elif (by_id := _by_id(record)) and all(map(problems.find, by_id)):
+            for task_id, completions in by_id.items():
                 yield from _spread(replace(record, fields={"task_id": task_id, "completion": completions}))
         elif (name := record.first_of(UNNAMED_LIST, "samples")) and isinstance(record.get(name), list):
             texts = (sample for sample in record.get(name) if isinstance(sample, str))
@@ -63,6 +66,12 @@ def one_row_each(
             yield from _spread(replace(record, fields={"task_id": task_id, **record.fields}))
         else:
             yield record
+
+
+def _by_id(record: Record) -> dict[str, Any]:
+    """CRUXEval's results hold its samples beside their scores."""
+    inner = record.fields.get("raw_generations")
+    return inner if isinstance(inner, dict) else record.fields
 
 
 def _with_ids(records: Iterable[Record], problems: ProblemSet, field: str) -> Iterator[Record]:

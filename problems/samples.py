@@ -10,7 +10,7 @@ from typing import Any
 
 from evalbase.errors import InputError, Message, Setting
 from evalbase.files.jsonl import Record
-from problems import sample_layouts
+from problems import harness_logs, sample_layouts
 from problems.answers import OwnAnswers
 from problems.code_files import ID_FIELDS, read_code_file
 from problems.formats import multipl_e
@@ -39,7 +39,10 @@ class Sample:
 
     @property
     def program(self) -> str:
-        return self.problem.calibration + ("" if self.is_whole else self.problem.prefix) + self.text
+        problem = self.problem
+        if self.is_whole:
+            return problem.calibration + self.text
+        return problem.calibration + problem.prefix + self.text + (problem.suffix or "")
 
 
 def source_name(source: SampleSource) -> str:
@@ -47,7 +50,10 @@ def source_name(source: SampleSource) -> str:
 
 
 def read_samples(
-    source: SampleSource, problems: ProblemSet, selection: Selection | None = None
+    source: SampleSource,
+    problems: ProblemSet,
+    selection: Selection | None = None,
+    fields: Mapping[str, str] | None = None,
 ) -> Iterator[Sample]:
     """Stream the samples of a file or a folder, or of rows that are already in memory.
 
@@ -55,7 +61,9 @@ def read_samples(
     """
     selection = selection or select(problems)
     fault: str | None = "holds no samples"
-    for record in sample_layouts.one_row_each(_records(source, problems), problems, selection.problems):
+    records = _records(source, problems, fields or {})
+    records = harness_logs.with_named_fields(records, fields) if fields else records
+    for record in sample_layouts.one_row_each(records, problems, selection.problems):
         sample = parse_sample(record, problems)
         if sample.problem.task_id in selection.problems:
             fault = None
@@ -67,7 +75,7 @@ def read_samples(
 
 
 def parse_sample(record: Record, problems: ProblemSet) -> Sample:
-    task_id = record.identifier(record.first_of(*ID_FIELDS) or "task_id")
+    task_id = record.identifier(record.first_of(*ID_FIELDS) or _unnamed(record, "task_id"))
     problem = problems.find(task_id) or problems.find(f"{multipl_e.language_of(record)}/{task_id}")
     if problem is None:
         raise record.error(_not_in_set(task_id, problems, has_tests=multipl_e.is_its_row(record)))
@@ -77,7 +85,7 @@ def parse_sample(record: Record, problems: ProblemSet) -> Sample:
     # Where a row has both, each set's own evaluator decides.
     order = ("solution", "completion") if problems.prefers_solution else ("completion", "solution")
     own = _own_answers(record, problem, problems)
-    name = own.field if own else record.first_of(*order, "generation") or "completion"
+    name = own.field if own else record.first_of(*order, "generation") or _unnamed(record, "completion")
     text = own.text_of(record) if own else record.text(name)
     if len(text) > MAX_SAMPLE_CHARS:
         raise record.error(f"{name!r} is longer than the limit of {MAX_SAMPLE_CHARS:,} characters")
@@ -88,6 +96,17 @@ def parse_sample(record: Record, problems: ProblemSet) -> Sample:
     # Some harnesses put the prompt in front of a generation, and it cannot stand twice outside Python.
     repeats_prompt = name == "generation" and problem.language != PYTHON and problem.prefix.strip() in text
     return Sample(problem, text, name == "solution" or repeats_prompt, record.fields)
+
+
+def _unnamed(record: Record, name: str) -> str:
+    """The name, if the row has that field, though empty. Otherwise it raises."""
+    try:
+        record.require(name)
+    except InputError as error:
+        raise record.error(
+            Message(error.cause, Setting("field", f"{name}=NAME", verb="; name yours with "))
+        ) from None
+    return name
 
 
 def _own_answers(record: Record, problem: Problem, problems: ProblemSet) -> OwnAnswers | None:
@@ -107,14 +126,21 @@ def _not_in_set(task_id: str, problems: ProblemSet, *, has_tests: bool) -> str:
     return Message(f"{cause}; choose the set with ", Setting("problems"), hint)
 
 
-def _records(source: SampleSource, problems: ProblemSet) -> Iterator[Record]:
+def _records(source: SampleSource, problems: ProblemSet, fields: Mapping[str, str]) -> Iterator[Record]:
     if not isinstance(source, (str, os.PathLike)):
         # One row, or one object that maps task ids to lists, as a file may hold.
         return _in_memory([source] if isinstance(source, Mapping) else source)
     if Path(source).expanduser().is_dir():
         return sample_layouts.read_folder(Path(source).expanduser(), problems.problems)
+    if Path(source).suffix.lower() == ".eval":
+        return harness_logs.read_inspect_archive(source)
     own = (problems.answers.field,) if problems.answers else ()
-    return read_code_file(source, code_columns=(*_CODE_FIELDS, *own), lists_as=sample_layouts.UNNAMED_LIST)
+    return read_code_file(
+        source,
+        columns=tuple(fields.values()),
+        code_columns=(*_CODE_FIELDS, *own),
+        lists_as=sample_layouts.UNNAMED_LIST,
+    )
 
 
 def _in_memory(rows: Iterable[Mapping[str, Any]]) -> Iterator[Record]:

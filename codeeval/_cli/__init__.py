@@ -9,8 +9,10 @@ from codeeval._cli import (
     init,
     problems,
     report,
+    run,
     serve,
     setup,
+    table,
     verify,
 )
 from evalbase.cli.application import application
@@ -24,6 +26,8 @@ app = application(
         "report": report.report,
         "compare": compare.compare,
         "generate": generate.generate,
+        "run": run.run,
+        "table": table.table,
         "init": init.init,
         "verify": verify.verify,
         "audit": audit.audit,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +20,9 @@ from codeeval._scoring.score import Score
 from codeeval._scoring.summary import summary
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.cli.terminal import printable
+from evalbase.errors import InputError
 from problems.catalog import load_problems
+from problems.harness_logs import parse_fields
 from problems.selection import parse_where, select
 from sandbox.sandbox import Sandbox
 
@@ -41,10 +44,24 @@ def evaluate(
     extract: Annotated[
         str,
         Option(
-            metavar="none|stop|chat",
-            help="'stop' cuts a base model's continuation; 'chat' finds the code in an answer.",
+            metavar="none|stop|chat|evalplus",
+            help="'stop' cuts a base model's continuation; 'chat' finds the code in an answer; "
+            "'evalplus' is that package's sanitizer.",
         ),
     ] = "none",
+    field: Annotated[
+        list[str] | None,
+        Option(
+            metavar="OURS=YOURS",
+            help="Where your rows keep task_id, completion or solution, as in completion=answer. Repeatable.",
+        ),
+    ] = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME", help="For `codeeval table`. [default: named after the samples]")
+    ] = None,
+    benchmark: Annotated[
+        str | None, Option(metavar="NAME", help="For `codeeval table`. [default: named after the set]")
+    ] = None,
     timeout: options.Timeout = None,
     memory: options.Memory = None,
     *,
@@ -83,7 +100,16 @@ def evaluate(
             limit=limit,
             by=by or (),
         )
-        submissions = submissions_from(samples, grader.problems, output, selection)
+        if model is not None and len(samples) > 1:
+            raise InputError(
+                "--model names the model of one file; score each file by itself, or leave it out"
+            )
+        submissions = [
+            replace(each, model=model, benchmark=benchmark)
+            for each in submissions_from(
+                samples, grader.problems, output, selection, parse_fields(field or ())
+            )
+        ]
         scores = score_all(
             grader, submissions, k, extract=extract, skip_broken=skip_broken, resume=resume, progress=True
         )

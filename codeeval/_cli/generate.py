@@ -72,12 +72,16 @@ def generate(
         float, Option(metavar="SECONDS", help="For one request to an endpoint.")
     ] = 600,
     retries: Annotated[int, Option(metavar="N", help="After a passing fault of an endpoint.")] = 4,
+    stream: Annotated[
+        bool, Option("--stream", help="Ask for replies in pieces, which keeps a proxy from timing out.")
+    ] = False,
     resume: Annotated[bool, Option("--resume", help="Ask only for the samples that the file lacks.")] = False,
     evaluate: Annotated[
         bool, Option("--evaluate", help="Then score the file, as the flags below say.")
     ] = False,
     extract: Annotated[
-        str | None, Option(metavar="none|stop|chat", help="[default: stop for completions, else chat]")
+        str | None,
+        Option(metavar="none|stop|chat|evalplus", help="[default: stop for completions, else chat]"),
     ] = None,
     skip_broken: options.SkipBroken = False,
     k: options.K = "1,10,100",
@@ -128,11 +132,16 @@ def generate(
         if evaluate:
             sandbox = Sandbox(**sandbox_flags)
             grader = Grader(problem_set, stack.enter_context(sandbox), timeout, memory)
-            grader.prove_toolchains()
+            grader.prove_toolchains(selection.problems.values())
         with (
             redirect_stdout(sys.stderr),  # a user's function may print
             open_model(
-                recipe, base_url, api_key_env=api_key_env, timeout=request_timeout, retries=retries
+                recipe,
+                base_url,
+                api_key_env=api_key_env,
+                timeout=request_timeout,
+                retries=retries,
+                stream=stream,
             ) as source,
         ):
             done = generate_samples(

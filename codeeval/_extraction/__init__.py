@@ -17,10 +17,11 @@ from typing import Literal, cast, get_args
 
 from codeeval._languages.choice import in_own_language
 from evalbase.errors import InputError, Message, Setting
-from problems.problem import PYTHON
+from problems.problem import PYTHON, Prediction
 from problems.samples import Sample
+from sandbox.errors import missing_extra
 
-Mode = Literal["none", "stop", "chat"]
+Mode = Literal["none", "stop", "chat", "evalplus"]
 
 
 def parse_mode(typed: str) -> Mode:
@@ -37,11 +38,19 @@ def extracted(samples: Iterable[Sample], mode: Mode) -> Iterable[Sample]:
     if mode == "none":
         return samples
     from codeeval._extraction import other_languages
-    from codeeval._extraction.program import extract
+    from codeeval._extraction.markup import before_end_mark, without_reasoning
+    from codeeval._extraction.program import extract, predicted
 
     def program(sample: Sample) -> str:
         problem = sample.problem
         text = sample.raw if mode == "chat" and sample.raw is not None else sample.text
+        if isinstance(problem.tests, Prediction):
+            return predicted(text, problem.tests.asked)
+        if problem.suffix is not None and not sample.is_whole:
+            # A gap may begin and end inside a word, so nothing else is safe to cut.
+            return problem.prefix + before_end_mark(without_reasoning(text)) + problem.suffix
+        if mode == "evalplus":
+            return _sanitized(sample)
         if problem.language != PYTHON:
             return other_languages.extract(mode, text, problem, is_whole=sample.is_whole)
         return extract(
@@ -54,6 +63,20 @@ def extracted(samples: Iterable[Sample], mode: Mode) -> Iterable[Sample]:
         )
 
     return (replace(sample, text=program(sample), is_whole=True) for sample in samples)
+
+
+def _sanitized(sample: Sample) -> str:
+    """By EvalPlus's own code, which parses the text in this process."""
+    try:
+        from evalplus.sanitize import sanitize
+    except ImportError:
+        raise missing_extra("evalplus", "--extract evalplus") from None
+    problem = sample.problem
+    if problem.language != PYTHON:
+        raise InputError(Message(Setting("extract", "evalplus"), " reads only Python"))
+    return str(
+        sanitize(sample.text if sample.is_whole else f"{problem.prefix}\n{sample.text}", problem.function)
+    )
 
 
 def looks_like_chat(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -15,6 +16,9 @@ from codeeval._extraction.statements import Kind, Statement, read_statements
 
 # These call a function that they are given.
 _CALLING = frozenset({"filter", "map", "max", "min", "reduce", "repeat", "sorted", "starmap", "timeit"})
+_OFFER = re.compile(
+    r"\bIf you(?:'d| would)? (?:also )?(?:want|need|prefer|like|wish)\b|^\W*Optional|如果[你您]?(?:想|需要|希望)"
+)
 
 
 def function_program(prefix: str, blocks: Sequence[Block], function: str) -> str:
@@ -62,10 +66,22 @@ def _best_definition(
                 is_whole = not item.is_stub and not item.is_unfinished
                 is_direct = not is_method or "Solution" in item.binds
                 is_definition = item.is_definition or "lambda" in item.mentions
-                rank = (is_whole, is_definition, block.may_be_python, is_direct, not block.outlines(item))
+                rank: tuple[bool, ...] = (
+                    is_whole,
+                    is_definition,
+                    block.may_be_python,
+                    is_direct,
+                    not block.outlines(item),
+                )
+                rank += (not (index and _is_offer(blocks[index - 1])),)
                 if rank >= best_rank:
                     best, best_rank = (index, item), rank
     return best
+
+
+def _is_offer(block: Block) -> bool:
+    """Whether its last line leads up to a variant for another need than the problem's."""
+    return not block.is_fenced and bool(_OFFER.search(block.text.strip().rpartition("\n")[2][-400:]))
 
 
 def _can_define(statement: Statement) -> bool:

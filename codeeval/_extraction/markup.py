@@ -8,11 +8,8 @@ from dataclasses import dataclass
 
 from codeeval._extraction.lines import read_line
 from codeeval._extraction.statements import Statement, read_statements
+from evalbase.reasoning import END_MARK, split_reasoning
 
-_END_MARK = re.compile(
-    r"<\|(?:endoftext|im_end|eot_id|end_of_text|end|EOT|file_separator)\|>|</s>|<eos>|<end_of_turn>"
-)
-_REASONING = re.compile(r"</?think(?:ing)?>", re.IGNORECASE)
 _FENCE_LINE = re.compile(r"^ {0,3}```", re.MULTILINE)
 _TICKS = re.compile(r"`{3,}|~{3,}")
 _LANGUAGE = re.compile(r"[ \t]*\{?\.?([\w+#-]*)")
@@ -46,7 +43,7 @@ class Block:
 
 def looks_like_chat(text: str) -> bool:
     """Whether it has a fence or reasoning, or starts with a sentence."""
-    if _FENCE_LINE.search(text) or without_reasoning(text) != text:
+    if _FENCE_LINE.search(text) or split_reasoning(text)[0]:
         return True
     opening = plain(text).lstrip("\n").partition("\n")[0][:_LONGEST_OPENING]
     return opening[:1].isalpha() and read_line(opening, 0).is_prose
@@ -60,8 +57,8 @@ def plain(text: str) -> str:
 def before_end_mark(text: str) -> str:
     """A mark inside a string is left alone."""
     position = quotes = 0
-    for line in text.split("\n") if _END_MARK.search(text) else ():
-        if mark := _END_MARK.search(line):
+    for line in text.split("\n") if END_MARK.search(text) else ():
+        if mark := END_MARK.search(line):
             before = line[: mark.start()]
             is_quoted = (before.count("'") % 2 or before.count('"') % 2) and mark.end() < len(line)
             if not is_quoted and (quotes + _triple_quotes(before)) % 2 == 0:
@@ -72,11 +69,7 @@ def before_end_mark(text: str) -> str:
 
 
 def without_reasoning(text: str) -> str:
-    if _REASONING.search(text):
-        from evalbase.chat import split_reasoning  # brings the HTTP client with it
-
-        text = split_reasoning(text)[1]
-    return text
+    return split_reasoning(text)[1]
 
 
 def read_blocks(text: str) -> list[Block]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import islice
 from typing import Literal
 
 from codeeval._extraction.function import function_program
@@ -9,6 +11,7 @@ from codeeval._extraction.markup import (
     before_end_mark,
     plain,
     read_blocks,
+    split_at_fences,
     without_reasoning,
 )
 from codeeval._extraction.module import module_program
@@ -19,6 +22,24 @@ from problems.problem import Shape
 
 # Some 65,000 tokens. What goes on beyond them is a model that repeats itself.
 MAX_ANSWER_CHARS = 2**18
+_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?""")
+# MBPP's own prompt shows each answer in quotes, and a model that is given it writes them too.
+_BEFORE_DONE = re.compile(r"\s{0,9}(?:\[BEGIN\]\s{0,9})?'(?!'')(.*?)'\s{0,9}\[DONE\]", re.DOTALL)
+
+
+def predicted(text: str, asked: Literal["input", "output"]) -> str:
+    """The call or the value in an answer to CRUXEval."""
+    answer = before_end_mark(without_reasoning(plain(text))[-MAX_ANSWER_CHARS:])
+    answer = answer.rpartition("[ANSWER]")[2].partition("[/ANSWER]")[0]
+    fenced = [text for label, text in split_at_fences(answer) if label is not None and text.strip()]
+    answer = (fenced[-1] if fenced else answer).strip().strip("`")
+    answer = answer[max((found.start() for found in re.finditer(r"(?m)^assert ", answer)), default=0) :]
+    # The sign that follows the call, and not one in a string.
+    literals = [found.span() for found in _STRING.finditer(answer)]
+    signs = (found.start() for found in re.finditer(r"(?<=\)) *==", answer))
+    at = next((at for at in islice(signs, 100) if not any(start < at < end for start, end in literals)), None)
+    side = answer if at is None else answer[:at] if asked == "input" else answer[at:].partition("==")[2]
+    return side.removeprefix("assert ").strip()
 
 
 def extract(
@@ -40,6 +61,8 @@ def extract(
     if is_whole and prefix.strip() and text.lstrip().startswith(prefix.strip()):
         prefix = prefix.strip()
         text, is_whole = text.lstrip()[len(prefix) :], False
+    if quoted := _BEFORE_DONE.match(text):
+        text = quoted[1]
     if shape == "snippet":
         text = before_snippet_end(without_reasoning(text))
     if mode == "stop":

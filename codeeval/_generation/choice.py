@@ -36,10 +36,18 @@ def choose_cap(api: Api, max_tokens: int | None) -> int | None:
 
 
 def open_model(
-    recipe: Recipe, base_url: str | None, *, api_key_env: str | None, timeout: float, retries: int
+    recipe: Recipe,
+    base_url: str | None,
+    *,
+    api_key_env: str | None,
+    timeout: float,
+    retries: int,
+    stream: bool,
 ) -> AbstractContextManager[Model]:
     if base_url is None:
         return open_function(recipe)
     return nullcontext(
-        EndpointModel(recipe, base_url, api_key_env=api_key_env, timeout=timeout, retries=retries)
+        EndpointModel(
+            recipe, base_url, api_key_env=api_key_env, timeout=timeout, retries=retries, stream=stream
+        )
     )

@@ -16,7 +16,7 @@ from evalbase.files.text import read_text
 from problems.problem import PYTHON, Problem, ProblemSet
 from problems.selection import Selection, described
 
-_FIELD = re.compile(r"\{(prompt|function)\}")
+_FIELD = re.compile(r"\{(prompt|function|suffix)\}")
 _COMPLETE_CODE = (
     "Complete this Python code. Give the whole function in one code block.\n\n```python\n{prompt}\n```"
 )
@@ -29,6 +29,11 @@ _WRITE_MODULE = "{prompt}\n\nWrite this as one Python module. Give the whole mod
 _WRITE_SNIPPET = (
     "{prompt}\n\nGive only the missing code, with the indentation that it needs there, in one code block."
 )
+_FILL_GAP = (
+    "Give exactly the text that belongs in place of <GAP>, with its white space, and nothing else. "
+    "Do not use a code block.\n\n{prompt}<GAP>{suffix}"
+)
+_GAP_EXAMPLE = "<|fim_prefix|>{prompt}<|fim_suffix|>{suffix}<|fim_middle|>"
 _BY_SHAPE = {"script": _WRITE_SCRIPT, "module": _WRITE_MODULE, "snippet": _WRITE_SNIPPET}
 
 
@@ -87,6 +92,10 @@ def _find(problems: ProblemSet, name: str) -> str:
 
 
 def _default(problem: Problem, api: Api) -> str:
+    if problem.suffix is not None and api == "completions":
+        raise InputError(f"each model has its own marks for a gap; give a template such as {_GAP_EXAMPLE!r}")
+    if problem.suffix is not None:
+        return _FILL_GAP
     if api != "chat" or problem.is_request:
         return "{prompt}"
     if problem.language != PYTHON:
@@ -100,5 +109,5 @@ def _default(problem: Problem, api: Api) -> str:
 
 def _filled(template: str, problem: Problem) -> str:
     """Any other brace is text, in the template as in the problem."""
-    values = {"prompt": problem.prompt, "function": problem.function or ""}
+    values = {"prompt": problem.prompt, "function": problem.function or "", "suffix": problem.suffix or ""}
     return _FIELD.sub(lambda field: values[field[1]], template)

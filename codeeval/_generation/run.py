@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from codeeval._generation.model import Model, Request
 from codeeval._generation.prompts import Prompts
@@ -21,6 +22,7 @@ from evalbase.errors import InputError
 from sandbox.errors import HarnessError
 
 FAILURES_IN_A_ROW = 10
+RESUME_ADVICE = "Run it again with --resume to ask for only those samples."
 _CAUSES_SHOWN = 3
 
 
@@ -64,7 +66,14 @@ class Generated:
 
 
 def generate_samples(
-    order: Order, model: Model, path: Path, *, concurrency: int | None, resume: bool, progress: bool
+    order: Order,
+    model: Model,
+    path: Path,
+    *,
+    concurrency: int | None,
+    resume: bool,
+    progress: bool,
+    on_row: Callable[[dict[str, Any]], None] | None = None,
 ) -> Generated:
     """Raises `HarnessError` if any sample is missing at the end; the others are in the file."""
     if concurrency is not None and concurrency < 1:
@@ -79,7 +88,13 @@ def generate_samples(
         missing = [item for item in order.requests() if (item.task_id, item.index) not in store.present]
         total, before = len(order.tasks) * order.n, len(store.present)
         with progress_bar(total, total - len(missing), "samples", shown=progress) as advance:
-            run = _Run(model, store, missing, advance)
+
+            def added(row: dict[str, Any]) -> None:
+                advance()
+                if on_row is not None:
+                    on_row(row)
+
+            run = _Run(model, store, missing, added)
             asyncio.run(run.ask_all(min(concurrency or model.default_concurrency, len(missing))))
     new = len(store.present) - before
     if new < len(missing):
@@ -91,12 +106,16 @@ def generate_samples(
 
 class _Run:
     def __init__(
-        self, model: Model, store: SampleStore, requests: Sequence[Request], advance: Callable[[], None]
+        self,
+        model: Model,
+        store: SampleStore,
+        requests: Sequence[Request],
+        added: Callable[[dict[str, Any]], None],
     ) -> None:
         self._model = model
         self._store = store
         self._requests = iter(requests)
-        self._advance = advance
+        self._added = added
         self._causes: Counter[str] = Counter()
         self._first_task: dict[str, str] = {}
         self._streak: set[Request | str] = set()
@@ -115,7 +134,7 @@ class _Run:
             for cause, count in self._causes.most_common(_CAUSES_SHOWN)
         ]
         heading = f"{missing} of {total} samples are missing.{stopped} Failed requests:"
-        return "\n".join([heading, *causes, "Run it again with --resume to ask for only those samples."])
+        return "\n".join([heading, *causes, RESUME_ADVICE])
 
     async def _worker(self) -> None:
         """Giving up lets the requests under way finish, since they are paid for."""
@@ -125,9 +144,8 @@ class _Run:
             except EndpointError as error:
                 self._note_failure(request, error)
             else:
-                self._store.add(request, completion)
+                self._added(self._store.add(request, completion))
                 self._streak.clear()
-                self._advance()
 
     def _note_failure(self, request: Request, error: EndpointError) -> None:
         self._causes[error.message] += 1

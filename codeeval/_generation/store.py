@@ -59,7 +59,7 @@ class SampleStore:
                 json.dumps(record, indent=2, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
             )
 
-    def add(self, request: Request, completion: Completion) -> None:
+    def add(self, request: Request, completion: Completion) -> dict[str, Any]:
         choice = completion.choice
         row = {
             "task_id": request.task_id,
@@ -73,6 +73,7 @@ class SampleStore:
         }
         self._journal.append(row)
         self._count(row)
+        return row
 
     def close(self) -> None:
         self._journal.close()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,6 +13,7 @@ from codeeval._grading.budget import AUTO, make_budget
 from codeeval._grading.code import PreparedCode
 from codeeval._grading.examples import PreparedCalls, PreparedScript
 from codeeval._grading.joined import PreparedJoined
+from codeeval._grading.predictions import PreparedPrediction
 from codeeval._grading.prepared import BrokenProblem, Findings, PreparedProblem, ProblemError
 from codeeval._grading.rewriting import for_import
 from codeeval._grading.runners import Runner
@@ -33,6 +34,7 @@ from problems.problem import (
     Harness,
     InputSuites,
     JoinedTests,
+    Prediction,
     Problem,
     ProblemSet,
     SnippetTests,
@@ -130,9 +132,9 @@ class Grader:
                 self._languages[problem.language], self._runners[problem.language, harness] = language, runner
             return self._runners[problem.language, harness]
 
-    def prove_toolchains(self) -> None:
+    def prove_toolchains(self, problems: Iterable[Problem]) -> None:
         """Now, rather than when the first program needs one."""
-        for problem in self.problems.problems.values():
+        for problem in problems:
             if not problem.why_untested and (runner := self.runner_for(problem)):
                 runner.prove(self._budget.fixed)
 
@@ -188,6 +190,8 @@ class Grader:
             return PreparedUnitTests(
                 sandbox, problem, tests, budget, caches=self.problems.references_may_fail
             )
+        if isinstance(tests, Prediction):
+            return PreparedPrediction(sandbox, tests, budget)
         if isinstance(tests, SnippetTests):
             return PreparedSnippets(sandbox, problem, tests, budget)
         if isinstance(tests, InputSuites):

@@ -96,22 +96,31 @@ function moveInGrid(event) {
   next.focus();
 }
 
-const samples = DATA.samples.map(([task, number, verdict, code, followsPrefix, answer, seconds]) => ({
-  task: DATA.tasks[task],
-  number,
-  verdict: DATA.verdicts[verdict],
-  code: DATA.texts[code],
-  followsPrefix,
-  answer: DATA.texts[answer],
-  seconds,
-}));
+// A table's page has a run for each model and benchmark.
+const samples = (DATA.runs ?? [DATA]).flatMap((run) =>
+  run.samples.map(([task, number, verdict, code, followsPrefix, answer, seconds]) => ({
+    run,
+    task: run.tasks[task],
+    number,
+    verdict: run.verdicts[verdict],
+    code: run.texts[code],
+    followsPrefix,
+    answer: run.texts[answer],
+    seconds,
+  })),
+);
 const urgency = ({ verdict }) => ["odd", "bad", "good"].indexOf(toneOf(verdict.status));
 samples.sort((one, other) => urgency(one) - urgency(other));
 
-document.querySelector(".grid").addEventListener("keydown", moveInGrid);
+document.querySelector(".grid")?.addEventListener("keydown", moveInGrid);
 explore(
   samples,
   [
+    ...(DATA.runs ? ["model", "benchmark"] : []).map((name) => ({
+      name,
+      label: name[0].toUpperCase() + name.slice(1),
+      of: ({ run }) => [run[name]],
+    })),
     { name: "status", label: say("Status", "状态"), of: ({ verdict }) => [verdict.status], word: statusWord },
     { name: "task", label: say("Task", "题目"), of: ({ task }) => [task.id] },
     {
@@ -122,7 +131,7 @@ explore(
     {
       name: "cause",
       label: say("Common failure", "常见失败"),
-      of: ({ verdict }) => (DATA.causes.includes(verdict.cause) ? [verdict.cause] : []),
+      of: ({ run, verdict }) => (run.causes.includes(verdict.cause) ? [verdict.cause] : []),
     },
     { name: "suites", label: "EvalPlus", of: ({ verdict }) => suiteOutcome(verdict), word: (key) => SUITES[key] },
     {
@@ -135,12 +144,12 @@ explore(
   {
     name: ({ task }) => task.id,
     texts: ({ task, code, verdict }) => [task.id, code, errorOf(verdict), verdict.call, verdict.returned, verdict.test],
-    summary: ({ task, number, verdict }) => [
+    summary: ({ run, task, number, verdict }) => [
       statusBadge(verdict.status),
       verdict.unsealed && element("span.badge.warn", UNSEALED),
       suiteOutcome(verdict)[0] === "plus" && element("span.badge.warn", SUITES.plus),
       element("b", task.id),
-      element("small", `#${number}`),
+      element("small", [`#${number}`, run.model, run.benchmark].filter(Boolean).join(" · ")),
       element("code.gist", gist(verdict)),
     ],
     body: (sample) => [element("div", program(sample)), element("div", outcome(sample))],

@@ -24,6 +24,17 @@ from sandbox.outcome import Status
 _FAILED_ELSEWHERE = "failed"
 _CURVE_POINTS = 40
 _MAX_SETTINGS = 10
+_MOST_COMMON, _MAX_KINDS = 10, 10_000
+# By how a wrong value is written.
+_VALUES = {
+    r"None": "None",
+    r"True|False": "the wrong truth value",
+    r"''|\[\]|\(\)|\{\}|set\(\)": "something empty",
+    r"-?[\d.e+-]+|-?inf|nan": "a wrong number",
+    r"['\"].*": "a wrong text",
+    r"\[.*": "a wrong list",
+    r".*": "a wrong value",
+}
 
 _STATUS_WORDS = {
     "passed": ("Passed", "通过"),
@@ -79,6 +90,7 @@ class Content:
         self.lacks_isolation = False
         self.caveats = problems.warnings if problems else ()
         self._problems = problems
+        self._failures: Counter[str] = Counter()
         self._fails_only_plus: Counter[str] = Counter()
         self._task_ids, self._texts, self._verdicts = _Pool(), _Pool(), _Pool()
         self._samples: list[tuple[int, int, int, int, bool, int | None, float | None]] = []
@@ -101,11 +113,14 @@ class Content:
             self.settings.append(row.settings)
         self.lacks_isolation |= (row.settings or {}).get("isolation") == "none"
         self._fails_only_plus[row.task_id] += verdict.base_status is Status.PASSED and verdict.passed is False
+        cause = verdict.passed is False and _cause(verdict)
+        if cause and row.standing is None and (cause in self._failures or len(self._failures) < _MAX_KINDS):
+            self._failures[cause] += 1
         shown = {
             "status": status,
             "message": "" if verdict.passed else clipped(_message(verdict)),
             "exception": verdict.exception,
-            "cause": verdict.passed is False and failure_cause(verdict),
+            "cause": cause,
             "call": verdict.failing_call,
             "returned": verdict.returned,
             "test": verdict.failing_test,
@@ -183,6 +198,10 @@ class Content:
         return self.tally.runnable_estimates(self.headline_ks) if self.unrunnable else {}
 
     @property
+    def failures(self) -> dict[str, int]:
+        return dict(self._failures.most_common(_MOST_COMMON))
+
+    @property
     def scored_samples(self) -> int:
         return sum(self.tally.attempts[task] for task in self.tally.scored_tasks())
 
@@ -207,7 +226,7 @@ class Content:
         problems = ((task_id, self._problem(task_id)) for task_id in self.tally.attempts)
         return {
             "words": self.words,
-            "causes": list(self.tally.common_failures()),
+            "causes": list(self.failures),
             "tasks": [
                 {"id": task_id, "prompt": clipped(found.prompt), "prefix": clipped(found.prefix)}
                 if found
@@ -223,6 +242,17 @@ class Content:
 def _natural(task_id: str) -> str:
     """Sorts HumanEval/2 before HumanEval/10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), task_id)
+
+
+def _cause(verdict: Verdict) -> str:
+    """Most failures are assertions, so those are told apart by what the sample gave."""
+    cause = failure_cause(verdict)
+    if cause != "AssertionError" or verdict.returned is None:
+        return cause
+    if (verdict.failing_call or "").startswith("stdin "):
+        return f"{cause}: it printed {'nothing' if verdict.returned == repr('') else 'the wrong output'}"
+    kinds = (kind for pattern, kind in _VALUES.items() if re.fullmatch(pattern, verdict.returned, re.DOTALL))
+    return f"{cause}: it returned {next(kinds)}"
 
 
 def _message(verdict: Verdict) -> str:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from codeeval._languages.choice import answered_in
 from codeeval._report.content import Content
-from codeeval._scoring.results import names_folder, open_results
+from codeeval._scoring.results import Results, names_folder, open_results
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
 from problems.catalog import load_problems
@@ -47,12 +47,34 @@ def report(
         )
     name = source.path.name.removesuffix("_results.jsonl")
     page = render_page(_TEMPLATE, tongue, content.data(), command="codeeval", name=name, content=content)
+    write_page(path, page)
+    return path
+
+
+def comparison_page(runs: Sequence[tuple[str, str, Results]], grid: object) -> bytes:
+    """A table of scores above the samples of each run, which is a model on a benchmark."""
+    from evalbase.web.page import render_page
+
+    sets: dict[object, ProblemSet | None] = {}
+    data = []
+    for model, benchmark, results in runs:
+        if (identity := str((results.settings or {}).get("problems_sha256"))) not in sets:
+            sets[identity] = _recorded_set(results.settings)
+        content = Content(sets[identity])
+        for row in results:
+            content.add(row)
+        data.append({**content.data(), "model": model, "benchmark": benchmark})
+    values = {"command": "codeeval", "grid": grid, "benchmarks": {benchmark for _, benchmark, _ in runs}}
+    template, script = _TEMPLATE.with_name("table.html"), _TEMPLATE.with_suffix(".js")
+    return render_page(template, "en", {"words": Content.words, "runs": data}, script, **values)
+
+
+def write_page(path: Path, page: bytes) -> None:
     try:
         with replacing(path) as stream:
             stream.write(page)
     except (NotADirectoryError, FileExistsError, FileNotFoundError, PermissionError) as error:
         raise InputError(f"cannot be written ({error.strerror}); choose another --output", path) from None
-    return path
 
 
 def _page_path(results: Path, output: str | os.PathLike[str] | None) -> Path:

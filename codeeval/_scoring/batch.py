@@ -40,8 +40,9 @@ class Batch:
     Use it in a `with` block. If that ends in an exception, the journal stays for a later run to resume from.
     """
 
-    def __init__(self, grader: Grader) -> None:
+    def __init__(self, grader: Grader, *, keeps_journal: bool = False) -> None:
         self._grader = grader
+        self._keeps_journal = keeps_journal
         # A key covers only the toolchain of its own language.
         conditions = {name: value for name, value in grader.conditions().items() if name != "toolchains"}
         self._conditions = json.dumps(conditions).encode()
@@ -128,7 +129,7 @@ class Batch:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._spool.close()
         if self._journal is not None:
-            self._journal.close(keep=failure is not None)
+            self._journal.close(keep=self._keeps_journal or failure is not None)
 
     def _key(self, problem: Problem, program: str) -> bytes:
         salted = problem.task_id, problem.language

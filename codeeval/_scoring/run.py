@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import OPTIONAL_FIELDS, verdict_to_fields
 from codeeval._scoring import bigcodebench_files, livecodebench_files
 from codeeval._scoring.batch import Batch, Part
+from codeeval._scoring.names import benchmark_of, model_of
+from codeeval._scoring.remedies import Remedies
 from codeeval._scoring.results import (
     EXTRACTED,
     FINGERPRINT,
@@ -50,6 +52,9 @@ class Submission:
     output: Path | None = None
     selection: Selection | None = None
     """By default the whole set."""
+    model: str | None = None
+    """This and the next are by default named after their files."""
+    benchmark: str | None = None
 
 
 def submission_from(
@@ -57,23 +62,34 @@ def submission_from(
     problems: ProblemSet,
     output: str | os.PathLike[str] | None,
     selection: Selection | None = None,
+    fields: Mapping[str, str] | None = None,
 ) -> Submission:
     return Submission(
         source_name(source),
-        read_samples(source, problems, selection),
+        read_samples(source, problems, selection, fields),
         None if output is None else Path(output).expanduser(),
         selection,
     )
 
 
 def submissions_from(
-    files: Sequence[Path], problems: ProblemSet, output: str | None, selection: Selection | None = None
+    files: Sequence[Path],
+    problems: ProblemSet,
+    output: str | None,
+    selection: Selection | None = None,
+    fields: Mapping[str, str] | None = None,
 ) -> list[Submission]:
     """Each file's results go beside it, as human-eval's do, unless `output` names another file or a folder."""
     if output is not None and len(files) == 1 and not names_folder(output):
-        return [submission_from(files[0], problems, output, selection)]
+        return [submission_from(files[0], problems, output, selection, fields)]
     folder = None if output is None else Path(output).expanduser()
-    return [submission_from(file, problems, results_path(file, folder), selection) for file in files]
+    # Files of one name, as from */samples.jsonl, keep their folders.
+    are_alike = len({file.name for file in files}) < len(files)
+    folders = (folder / file.absolute().parent.name if folder and are_alike else folder for file in files)
+    return [
+        submission_from(file, problems, results_path(file, its_folder), selection, fields)
+        for file, its_folder in zip(files, folders, strict=True)
+    ]
 
 
 def references_of(problems: ProblemSet, selection: Selection | None = None) -> Submission:
@@ -145,10 +161,14 @@ def _score(
     skip_broken: bool,
     on_row: RowCallback | None,
 ) -> Score:
-    tally, own = Tally(), grader.problems.answers
+    tally, remedies, own = Tally(), Remedies(mode), grader.problems.answers
     selection = submission.selection or select(grader.problems)
     settings = settings_of(grader, mode, skip_broken, selection)
-    shared = {SCORED_WITH: {**settings, "problems_total": len(selection.problems)}}
+    names = {
+        "model": submission.model or model_of(submission.name),
+        "benchmark": submission.benchmark or benchmark_of(settings),
+    }
+    shared = {SCORED_WITH: {**settings, "problems_total": len(selection.problems), **names}}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
     output, entries = submission.output, []
@@ -160,9 +180,11 @@ def _score(
         for task_id, program, given, verdict in batch.results(part):
             standing = standing_of(grader, task_id, skip_broken=skip_broken)
             tally.add(task_id, verdict, program if mode == "none" else None, standing)
+            problem = grader.problems.problems[task_id]
+            remedies.add(problem, given, verdict)
             row = {name: value for name, value in given.items() if name not in _STALE_FIELDS}
             row.update(verdict_to_fields(verdict), **standing_to_fields(standing))
-            row[FINGERPRINT] = grader.problems.problems[task_id].fingerprint[:_FINGERPRINT_BYTES].hex()
+            row[FINGERPRINT] = problem.fingerprint[:_FINGERPRINT_BYTES].hex()
             if mode != "none" or (own and given.get(own.field) is not None):
                 row[EXTRACTED] = program
             if given.get("task_id") != task_id:
@@ -186,6 +208,7 @@ def _score(
         output=output,
         selection=selection,
     )
+    score = replace(score, cut_off=remedies.cut_off, warnings=(*score.warnings, *map(str, remedies.notes())))
     if output is not None and in_their_layout:
         bigcodebench_files.write_files(output, entries, score)
     if output is not None and eval_all:

@@ -57,6 +57,9 @@ class Score:
     groups: Mapping[str, Mapping[str, Mapping[str, float]]] = field(default_factory=dict)
     """By the set's own groups and by `by`, as in `groups["library"]["Pandas"]`: pass@k, `problems` and `runnable`."""
 
+    cut_off: int = 0
+    """How many failing samples ended before their answer did."""
+
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         estimates = named_estimates(self)
@@ -78,6 +81,7 @@ class Score:
             "unrunnable_problems": dict(self.unrunnable_problems),
             "statuses": {str(status): self.statuses.get(status, 0) for status in Status},
             "unsealed": self.unsealed,
+            "cut_off": self.cut_off,
             "common_failures": dict(self.common_failures),
             "missing_modules": dict(self.missing_modules),
             "warnings": list(self.warnings),

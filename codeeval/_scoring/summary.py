@@ -73,6 +73,8 @@ def _rows(scores: Sequence[Score]) -> Iterator[list[str]]:
     for status in Status:
         if status is Status.PASSED or any(status in score.statuses for score in scores):
             yield [f"  {status}", *(str(score.statuses.get(status, 0)) for score in scores)]
+    if any(score.cut_off for score in scores):
+        yield ["cut off", *(str(score.cut_off) for score in scores)]
 
 
 def _notes(score: Score) -> Iterator[str]:

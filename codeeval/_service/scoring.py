@@ -72,7 +72,9 @@ class Scoring:
             sample = parse_sample(Record(IN_MEMORY, index, row), self._grader.problems)
             return replace(in_own_language(sample), fields={})
         except InputError as error:
-            cause = spelt(error.cause, lambda setting: f"the field {setting.name!r}")
+            cause = spelt(
+                error.cause, lambda setting: "" if setting.name == "field" else f"the field {setting.name!r}"
+            )
             raise Refusal(422, f"samples.{index}: {cause}") from None
 
     def _programs(self) -> list[_Program]:

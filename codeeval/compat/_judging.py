@@ -103,4 +103,6 @@ def _warn(grader: Grader, tally: Tally) -> None:
 def _without_flags(setting: Setting) -> str:
     if setting.name == "extract":
         return f"take the code out of them first, or use `codeeval evaluate --extract {setting.value}`"
+    if setting.name == "field":
+        return ""
     return f"CODEEVAL_{setting.name.upper()}={setting.value}"

@@ -19,11 +19,11 @@ from evalbase.chat.classify import body_error
 from evalbase.chat.client import ChatClient
 from evalbase.chat.connection import Connection, Response
 from evalbase.chat.errors import EndpointError, ErrorKind
-from evalbase.chat.reasoning import split_reasoning
 from evalbase.chat.reply import Choice, Reply, Usage, prompt_stopped_growing
 from evalbase.chat.request import Endpoint, Message, Options
 from evalbase.chat.retry import RetryPolicy, within
 from evalbase.chat.secrets import Secrets, public_url
+from evalbase.reasoning import split_reasoning
 
 __all__ = [
     "ChatClient",

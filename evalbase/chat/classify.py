@@ -27,6 +27,8 @@ _KIND_OF_CODE = {
     **dict.fromkeys(("context_length_exceeded", "content_filter"), ErrorKind.REJECTED),
 }
 _OUT_OF_CREDIT = re.compile(r"insufficient (?:balance|credit)|余额不足|欠费", re.IGNORECASE)
+# DashScope gives its throttle the code of a spent quota, and only the help page that it names tells them apart.
+_PER_MINUTE = re.compile(r"#token-limit|per[ -]min|\b[TR]PM\b|每分钟", re.IGNORECASE)
 
 
 def status_error(status: int, headers: Mapping[str, str], body: object) -> EndpointError:
@@ -96,6 +98,8 @@ def _reported(document: object, kind: ErrorKind, heading: str) -> EndpointError:
     code, parameter = details.get("code"), details.get("param")
     if kind is ErrorKind.BUSY and _OUT_OF_CREDIT.search(text):
         kind = ErrorKind.QUOTA
+    if kind is ErrorKind.BUSY and _PER_MINUTE.search(text):
+        return EndpointError(kind, f"{heading}: {text}", code=None if code is None else str(code))
     return EndpointError(
         _KIND_OF_CODE.get(str(code)) or _KIND_OF_CODE.get(str(details.get("type"))) or kind,
         f"{heading}: {text}" if said else heading,

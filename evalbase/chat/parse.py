@@ -9,10 +9,10 @@ from typing import Any
 
 from evalbase.chat.classify import body_error
 from evalbase.chat.errors import EndpointError, ErrorKind
-from evalbase.chat.reasoning import split_reasoning
 from evalbase.chat.reply import Choice, Reply, Token, ToolCall, Usage
 from evalbase.chat.secrets import Secrets
 from evalbase.files.json_values import MAX_NESTING, is_too_deep
+from evalbase.reasoning import split_reasoning
 from evalbase.text import encodable
 
 # Bounds memory: the two bytes of `[]` take about sixty once parsed.

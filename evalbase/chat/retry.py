@@ -25,11 +25,13 @@ class RetryPolicy:
     longest_wait: float = 8.0
     longest_retry_after: float = 120.0  # give up on a server that asks for more
     retry_timeouts: bool = False
+    throttled_retries: int = 0  # in place of `retries` after HTTP 429, if it is more
 
     def wait(self, error: EndpointError, retries_made: int) -> float | None:
         """Seconds until the next attempt, or None to give up."""
         retryable = self.retry_timeouts if error.kind is ErrorKind.TIMEOUT else error.retryable
-        if not retryable or retries_made >= self.retries:
+        most = max(self.retries, self.throttled_retries if error.status == 429 else 0)
+        if not retryable or retries_made >= most:
             return None
         if error.retry_after:
             return error.retry_after if error.retry_after <= self.longest_retry_after else None

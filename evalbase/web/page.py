@@ -33,8 +33,10 @@ def parse_language(typed: str) -> Language:
     raise InputError(f"--language must be en or zh, not {typed!r}")
 
 
-def render_page(template: Path, language: Language, data: object, **values: Any) -> bytes:
-    """`template` extends base.html. The script of the same name runs last, and finds `data` in `DATA`."""
+def render_page(
+    template: Path, language: Language, data: object, own_script: Path | None = None, /, **values: Any
+) -> bytes:
+    """`template` extends base.html. Its script, by default of the same name, runs last, and finds `data` in `DATA`."""
     environment = Environment(
         loader=FileSystemLoader([template.parent, _THEME]),
         autoescape=True,
@@ -48,7 +50,8 @@ def render_page(template: Path, language: Language, data: object, **values: Any)
     )
     style = (_THEME / "theme.css").read_text("utf-8")
     script = "\n".join(
-        path.read_text("utf-8") for path in (_THEME / "explorer.js", template.with_suffix(".js"))
+        path.read_text("utf-8")
+        for path in (_THEME / "explorer.js", own_script or template.with_suffix(".js"))
     )
     page = environment.get_template(template.name).render(
         language=language,

@@ -5,6 +5,7 @@ from problems.formats import (
     bigcodebench,
     classeval,
     codecontests,
+    cruxeval,
     ds1000,
     evalplus,
     humaneval,
@@ -15,6 +16,7 @@ from problems.formats import (
     mbpp,
     multipl_e,
     own_tests,
+    pro,
 )
 
 # The first whose marks a record has is taken, so the more particular come first.
@@ -36,5 +38,7 @@ FORMATS = (
     ds1000.FORMAT,
     kodcode.FORMAT,
     kodcode.DEMO_FORMAT,
+    pro.FORMAT,
     own_tests.FORMAT,
+    cruxeval.FORMAT,
 )

@@ -15,7 +15,7 @@ from evalbase.files.spool import Spool, SpooledList
 from problems.answers import OwnAnswers
 from problems.environment import Environment
 from problems.output_rules import OutputRule, compared_as
-from problems.problem import CallExamples, Problem, StdioExamples
+from problems.problem import GREEDY, CallExamples, Problem, Sampling, StdioExamples
 from sandbox.needs import NO_NEEDS, Needs
 
 _CHECK_CALL = re.compile(r"^[ \t]*check\((\w+)\)", re.MULTILINE)
@@ -57,6 +57,9 @@ class Format:
     needs: Needs = NO_NEEDS
     variants: Mapping[str, Callable[[Record], Problem]] = field(default_factory=dict)
     """What `--variant` may put in the place of `parse`. The first is the default."""
+    needs_variant: bool = False
+    """Whether there is no default, since the samples of one variant would all fail the other."""
+    sampling: Sampling = GREEDY
     environment: Environment | None = None
     """What `codeeval setup` builds for it. Its packages are added to `needs`."""
     references_may_fail: bool = False

@@ -1,4 +1,4 @@
-"""HumanEval (Chen et al., 2021), and any file in its format."""
+"""HumanEval (Chen et al., 2021), and any file in its format, such as HumanEval-Infilling and HumanEval-ET."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from problems.problem import CodeTests, Problem
 
 # HumanEval-ET keeps its further asserts in the first.
 _LISTS = ("test_case_list", "test_list")
+_ID_FIELDS = ("task_id", "name", "id")
 
 
 def bundled_file() -> Path:
@@ -29,7 +30,8 @@ def bundled_file() -> Path:
 
 def parse(record: Record) -> Problem:
     prompt = record.text("prompt")
-    solution = record.optional_text("canonical_solution")
+    solution, suffix = record.optional_text("canonical_solution"), record.optional_text("suffix")
+    is_solved = solution or (suffix and solution is not None)  # a gap may be empty
     entry_point = record.text("entry_point").strip()
     if not entry_point:
         raise record.error("'entry_point' is empty")
@@ -37,13 +39,14 @@ def parse(record: Record) -> Problem:
     held = set(map(str.strip, source.split("\n")))
     further = [line for line in listed_tests(record, *_LISTS) if line.strip() not in held]
     return Problem(
-        task_id=record.identifier("task_id"),
+        task_id=record.identifier(record.first_of(*_ID_FIELDS) or "task_id"),
         prompt=prompt,
         prefix=prompt,
+        suffix=suffix,
         entry_point=entry_point,
         tests=CodeTests(source="\n".join([source, *further]), needs_check_call=True),
         function=entry_point.rpartition(".")[2],
-        reference=prompt + solution if solution else None,
+        reference=f"{prompt}{solution}{suffix or ''}" if is_solved else None,
     )
 
 
@@ -51,6 +54,7 @@ FORMAT = Format(
     name="HumanEval",
     marks=("entry_point", "test"),
     parse=parse,
+    id_fields=_ID_FIELDS,
     test_fields=("test", *_LISTS),
     cpu_seconds=3.0,
 )

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from evalbase.files.jsonl import Record
 from problems.formats.format import Format, NoTestsError, checked_function
-from problems.problem import PYTHON, CodeTests, Harness, JoinedTests, Problem, is_python
+from problems.problem import PYTHON, CodeTests, Harness, JoinedTests, Problem, Sampling, is_python
 
 _PREAMBLE = (
     "import math, re, sys, copy, datetime, itertools, collections, heapq, statistics, functools, hashlib, string",
@@ -116,4 +116,5 @@ PACK_FORMAT = Format(
     spare_fields=("example_test",),
     # Its longer limits for Go, C++ and Rust make room for the build, which has a limit of its own here.
     cpu_seconds=10.0,
+    sampling=Sampling(20, 0.2, 0.95),
 )

@@ -20,7 +20,7 @@ from problems.formats.format import (
     stdio_examples,
 )
 from problems.formats.packed_cases import UnsafePickleError, unpacked
-from problems.problem import CallExamples, Problem
+from problems.problem import CallExamples, Problem, Sampling
 
 _TEST_FIELDS = ("public_test_cases", "private_test_cases")
 _PLAIN = re.compile(r"\s*\[")
@@ -101,4 +101,5 @@ FORMAT = Format(
     id_fields=("question_id",),
     test_fields=_TEST_FIELDS,
     cpu_seconds=6.0,
+    sampling=Sampling(10, 0.2, 0.95),
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from evalbase.files.jsonl import Record
 from problems.formats.format import Format, checked_function, texts
-from problems.problem import PYTHON, CodeTests, JoinedTests, Problem, is_python
+from problems.problem import PYTHON, CodeTests, JoinedTests, Problem, Sampling, is_python
 
 _SPELT_OUT = {
     "javascript": "js",
@@ -112,4 +112,5 @@ FORMAT = Format(
     cpu_seconds=15.0,
     seconds_by_language={**dict.fromkeys(("cs", "jl", "js", "r", "rb", "rs", "swift"), 5.0), "go": 30.0},
     caveat=_caveat,
+    sampling=Sampling(20, 0.2, 0.95),
 )

@@ -1,0 +1,1 @@
+"""Models by benchmarks, from results files: `grid.py` has the figures, and `forms.py` writes them."""
