@@ -39,7 +39,7 @@ class ReplicaEvaluator:
             self.score(**{name: column[copy * size : (copy + 1) * size] for name, column in columns.items()})
             for copy in range(n)
         ]
-        details = [detail for result in results for detail in result.pop("details", {}).values()]
+        details = [detail for result in results for detail in _listed(result.pop("details", []))]
         figures = _averaged(results)
         if not details:
             return figures
@@ -71,6 +71,10 @@ def mean_or_nan(values: Iterable[float]) -> float:
     """A figure cannot be left out, since the summary demands the same names of every model."""
     known = [value for value in values if not math.isnan(value)]
     return fmean(known) if known else math.nan
+
+
+def _listed(details: Mapping[str, Result] | list[Result]) -> list[Result]:
+    return details if isinstance(details, list) else list(details.values())
 
 
 def _averaged(results: list[Result]) -> Result:
@@ -105,7 +109,8 @@ def _add_g_pass(problems: list[Result], ks: list[int]) -> Result:
     groups: dict[str, list[dict[str, float]]] = {}
     everything = []
     for problem in problems:
-        chances = _g_pass([bool(mark) for mark in problem["is_correct"] if mark is not None], ks)
+        marks = problem.get("correct") or problem["is_correct"]
+        chances = _g_pass([bool(mark) for mark in marks if mark is not None], ks)
         problem.update(chances)
         groups.setdefault(f"{problem['example_abbr'].partition('_')[0]}/", []).append(chances)
         everything.append(chances)

@@ -66,11 +66,17 @@ def problems_from(name: str, records: Iterable[Record], variant: str | None = No
     if first is None:
         raise InputError("holds no problems", name)
     layout = _recognise(first)
-    parse = _parser(layout, variant)
-    reader = RowReader(layout, layout.spooling(Spool()) if layout.spooling else parse)
     rows = chain(iter([first]), rows)
     del first  # a row may be large
-    problems = set_of(layout, name, reader.read(rows), variant)
+    return problems_in(layout, name, rows, variant)
+
+
+def problems_in(
+    layout: Format, name: str, records: Iterable[Record], variant: str | None = None
+) -> ProblemSet:
+    parse = _parser(layout, variant)
+    reader = RowReader(layout, layout.spooling(Spool()) if layout.spooling else parse)
+    problems = set_of(layout, name, reader.read(records), variant)
     return replace(problems, warnings=(*problems.warnings, *reader.warnings()))
 
 

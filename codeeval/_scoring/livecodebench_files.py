@@ -68,7 +68,7 @@ class EvalAll:
         graded = entry["graded_list"]
         graded.append(verdict.passed)
         entry["pass@1"] = None if None in graded else sum(graded) / len(graded)
-        entry["metadata"].append(json.dumps(_metadata(verdict)))
+        entry["metadata"].append(json.dumps(metadata_of(verdict)))
         own = {name: value for name, value in row.items() if name not in _ENTRY_FIELDS}
         entry[_OUR_ROWS].append({"task_id": problem.task_id, **own})
 
@@ -106,7 +106,7 @@ def _raw_answer(row: Mapping[str, Any], place: int, program: str) -> Any:
     return row.get("completion") or row.get("solution") or program
 
 
-def _metadata(verdict: Verdict) -> dict[str, Any]:
+def metadata_of(verdict: Verdict) -> dict[str, Any]:
     if verdict.passed:
         return {"execution time": verdict.cpu_seconds}
     code, message = _ERRORS.get(verdict.status, _OTHER_ERROR)

@@ -55,11 +55,14 @@ class RequestQuota:
         self.held_bytes += count
         self._admission.held_bytes += count
 
-    async def read(self, request: Request, model: type[Model]) -> Model:
+    async def read_bytes(self, request: Request) -> bytearray:
         try:
-            body = await asyncio.wait_for(self._read_body(request), _READ_SECONDS)
+            return await asyncio.wait_for(self._read_body(request), _READ_SECONDS)
         except (asyncio.TimeoutError, ClientDisconnect):
             raise Refusal(408, f"the body did not arrive within {_READ_SECONDS:g} s") from None
+
+    async def read(self, request: Request, model: type[Model]) -> Model:
+        body = await self.read_bytes(request)
         try:
             return model.model_validate(_decoded(body))
         except ValidationError as error:

@@ -12,13 +12,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from codeeval._grading.grader import Grader
 from codeeval._service.admission import Admission, Model
-from codeeval._service.auth import PING, AuthMiddleware
+from codeeval._service.auth import PING, UPLOAD, AuthMiddleware
 from codeeval._service.dispatch import Dispatcher
 from codeeval._service.health import Health
 from codeeval._service.replies import HeartbeatReply, Refusal
 from codeeval._service.run_code import CodeRun, RunCodeRequest
 from codeeval._service.scoring import ScoreRequest, Scoring
 from codeeval._service.settings import Settings
+from codeeval._service.upload import UploadRoute
 from evalbase.version import __version__
 from sandbox.sandbox import Sandbox
 
@@ -37,6 +38,8 @@ def make_app(sandbox: Sandbox, graders: Mapping[str, Grader], settings: Settings
     )
     app.add_route("/run_code", run_code, ["POST"])  # type: ignore[arg-type]
     app.add_route("/v1/score", score, ["POST"])  # type: ignore[arg-type]
+    upload = UploadRoute(admission, dispatcher, sandbox, graders, settings.skip_broken)
+    app.add_route(UPLOAD, upload, ["POST"])  # type: ignore[arg-type]
 
     @app.get(PING)
     async def ping() -> str:
@@ -52,7 +55,7 @@ def make_app(sandbox: Sandbox, graders: Mapping[str, Grader], settings: Settings
     @app.exception_handler(404)
     async def name_the_routes(request: Request, error: Exception) -> JSONResponse:
         return Refusal(
-            404, "the routes are POST /run_code and /v1/score, GET /v1/ping and /v1/health"
+            404, "the routes are POST /run_code, /v1/score and /evaluate, GET /v1/ping and /v1/health"
         ).response()
 
     return AuthMiddleware(app, settings.token)

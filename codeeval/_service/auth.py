@@ -17,6 +17,7 @@ from codeeval._service.settings import TOKEN_VARIABLE, is_loopback
 
 PING = "/v1/ping"
 
+UPLOAD = "/evaluate"
 _HOST = re.compile(r"(?:\[(.*)\]|([^:]*))(?::\d*)?")
 
 
@@ -48,11 +49,10 @@ class AuthMiddleware:
                 "send the token as 'Authorization: Bearer TOKEN', or in the URL: http://token:TOKEN@HOST:PORT",
                 {"www-authenticate": "Bearer"},
             )
-        # A page cannot send this type without asking first, and it is never told yes.
-        if method == "POST" and headers.get("content-type", "").partition(";")[0].strip().lower() != (
-            "application/json"
-        ):
-            return Refusal(415, "send the header 'Content-Type: application/json'")
+        # A page cannot send JSON without asking first, and it is never told yes. A form comes with its origin.
+        wanted = "multipart/form-data" if path == UPLOAD else "application/json"
+        if method == "POST" and headers.get("content-type", "").partition(";")[0].strip().lower() != wanted:
+            return Refusal(415, f"send the header 'Content-Type: {wanted}'")
         return None
 
 

@@ -80,7 +80,7 @@ def read_grid(sources: Iterable[str | os.PathLike[str]], k: int) -> Grid:
     if AVERAGE in benchmarks:
         raise InputError(f"a benchmark cannot be called {AVERAGE}, which is the last column")
     spans = {name: [name] for name in benchmarks} | ({AVERAGE: benchmarks} if len(benchmarks) > 1 else {})
-    cells = {}
+    cells: dict[tuple[str, str], Cell] = {}
     for column, span in spans.items():
         rows = {model: [runs[model, name] for name in span if (model, name) in runs] for model in models}
         whole = {
@@ -116,7 +116,7 @@ def _read(file: Path, k: int) -> Run:
 
 
 def _column(rows: Mapping[str, Sequence[Run]]) -> dict[str, Cell]:
-    """Each benchmark weighs the same. A task's id is one cluster, since translations of a task rise and fall together."""
+    """Each benchmark weighs the same. A task's id is one cluster, since its translations rise and fall together."""
     estimates = {
         model: row[0].estimate
         if len(row) == 1 and row[0].estimate

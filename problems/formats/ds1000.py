@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
+from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from problems.answers import OwnAnswers
 from problems.environment import Environment
 from problems.formats.format import Format, groups_of
-from problems.problem import Problem, SnippetTests
+from problems.problem import Problem, ProblemSet, SnippetTests
 from sandbox.needs import Needs
 
 ENVIRONMENT = Environment(
@@ -23,6 +25,7 @@ ENVIRONMENT = Environment(
     heavy=("gensim", "tensorflow-cpu", "torch", "xgboost"),
     seaborn_data=("exercise", "penguins", "planets", "tips"),
 )
+_MARKS = (("<code>", "</code>"), ("```python", "```"), ("```", "```"), ("BEGIN SOLUTION", "END SOLUTION"))
 
 
 def parse(record: Record) -> Problem:
@@ -46,6 +49,27 @@ def clean(answer: str) -> str:
     """As the set's harness does it. Indentation stays, since some answers are the body of a function."""
     code = answer.partition("</code>")[0].replace("```python", "")
     return code.partition("```")[0].partition("\nEND SOLUTION")[0].replace("<code>", "")
+
+
+def within_marks(answer: str) -> str:
+    """As OpenCompass's service narrows an answer."""
+    for opening, closing in _MARKS:
+        inner, is_closed, _ = answer.partition(opening)[2].partition(closing)
+        answer = inner if is_closed else answer
+    return answer.partition("</code>")[0]
+
+
+def problem_at(problems: ProblemSet, path: str) -> Problem:
+    """By its folder in the set's first layout, such as `Pandas/Completion/q12`."""
+    place = re.search(r"(\w+)/\w+/q(\d+)/?$", path[-200:].replace("\\", "/"))
+    for problem in problems.problems.values():
+        if (
+            place
+            and (problem.labels.get("library"), str(problem.labels.get("library_problem_id")))
+            == place.groups()
+        ):
+            return problem
+    raise InputError(f"{path[-100:]!r} is not the folder of a problem of {problems.name}")
 
 
 FORMAT = Format(

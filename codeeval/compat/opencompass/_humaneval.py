@@ -10,7 +10,7 @@ from typing import NamedTuple
 from codeeval._grading.verdict import Verdict
 from codeeval.compat._judging import judge_all, pass_rates, sample_of
 from codeeval.compat.evalplus._rows import suite_words
-from codeeval.compat.opencompass._sets import find_problem, grader_for, plus_problems
+from codeeval.compat.opencompass._sets import find_problem, grader_for, plus_problems, rows_of
 from evalbase.errors import InputError
 from evalbase.opencompass import (
     UNEQUAL_LENGTHS,
@@ -138,9 +138,7 @@ class HumanEvaluator(ReplicaEvaluator):
 def _answers(
     problems: ProblemSet, predictions: Sequence[Prediction], references: Sequence[str], test_set: Rows | None
 ) -> list[_Answer]:
-    rows = [{}] * len(references) if test_set is None else list(test_set)
-    if len(rows) != len(references):
-        raise InputError(f"test_set has {len(rows)} rows for {len(references)} references")
+    rows = rows_of([{}] * len(references) if test_set is None else test_set, len(references))
     answers = []
     for prediction, reference, row in zip(predictions, references, rows, strict=True):
         problem = find_problem(problems, reference)

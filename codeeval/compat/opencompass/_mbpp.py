@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from codeeval._grading.verdict import Verdict
 from codeeval.compat._judging import Judged, judge_all, pass_rates, problem_of_tests, sample_of
 from codeeval.compat.opencompass._mbpp_answers import code_in
+from codeeval.compat.opencompass._postprocessors import first_fence, within_markers
 from codeeval.compat.opencompass._sets import find_problem, grader_for, plus_problems
 from codeeval.compat.opencompass._strict_asserts import with_strict_types
 from evalbase.errors import InputError
@@ -22,10 +25,10 @@ from evalbase.opencompass import (
     texts_of,
 )
 from evalbase.stats.pass_at_k import DEFAULT_KS, Ks, parse_ks
+from evalbase.text import before_stop
 from problems.problem import Problem, ProblemSet
 from sandbox.outcome import Status
 
-_SECONDS = 9.0
 _OUTCOMES = ("pass", "timeout", "failed", "wrong_answer")
 
 
@@ -37,6 +40,8 @@ class MBPPEvaluator(ReplicaEvaluator):
         strict_types: Whether `assert a == b` also demands the same types, as it does from OpenCompass 0.5.4.
         version: Of MBPP+. The default is the one that OpenCompass uses.
     """
+
+    _seconds = 9.0
 
     def __init__(self, metric: str = "MBPP", *, strict_types: bool = True, version: str = "v0.1.0") -> None:
         if metric not in ("MBPP", "MBPPPlus"):
@@ -59,28 +64,42 @@ class MBPPEvaluator(ReplicaEvaluator):
         """Named as in OpenCompass, where subclasses replace it."""
         return code_in(text)
 
+    def _attempts(self, text: str, tests: str) -> list[tuple[str, str]]:
+        """The programs in an answer, each with its asserts. The answer is right if any passes."""
+        return [(self._process_answer(text), tests)]
+
     def _judge(self, answers: list[tuple[str, Any]]) -> tuple[list[Judged], list[Result]]:
         """From each answer's text and asserts to its verdict and its details."""
-        by_tests: dict[str, Problem] = {}
         for _, tests in answers:
             if not isinstance(tests, str) or "assert" not in tests:
                 raise InputError(f"a reference must be a task's asserts (test_list_2), not {tests!r:.60}")
+        attempts = [self._attempts(*answer) for answer in answers]
+        by_tests: dict[str, Problem] = {}
+        for _, tests in chain.from_iterable(attempts):
             if tests not in by_tests:
                 source = with_strict_types(tests) if self.strict_types else tests
                 by_tests[tests] = problem_of_tests(f"task {len(by_tests) + 1} ({tests!r:.60})", source)
-        problems = ProblemSet("MBPP", {problem.task_id: problem for problem in by_tests.values()}, _SECONDS)
-        samples = [
-            sample_of(by_tests[tests], self._process_answer(text), is_whole=True) for text, tests in answers
+        problems = ProblemSet(
+            "MBPP", {problem.task_id: problem for problem in by_tests.values()}, self._seconds
+        )
+        samples = (
+            sample_of(by_tests[tests], code, is_whole=True) for code, tests in chain.from_iterable(attempts)
+        )
+        verdicts = iter(judge_all(grader_for(problems), samples))
+        best = [
+            max(
+                [(attempt, next(verdicts)) for attempt in each], key=lambda pair: bool(pair[1].verdict.passed)
+            )
+            for each in attempts
         ]
-        judged = judge_all(grader_for(problems), samples)
-        return judged, [
+        return [row for _, row in best], [
             {
                 "origin": text,
-                "programs": (sample.text, tests),
+                "programs": attempt,
                 "result": _outcome(row.verdict),
                 "is_correct": row.verdict.passed,
             }
-            for (text, tests), sample, row in zip(answers, samples, judged, strict=True)
+            for (text, _), (attempt, row) in zip(answers, best, strict=True)
         ]
 
     def _score_plus(self, answers: list[tuple[str, Any]]) -> Result:
@@ -94,6 +113,15 @@ class MBPPEvaluator(ReplicaEvaluator):
     @cached_property
     def _plus(self) -> ProblemSet:
         return plus_problems("mbpp", self.version)
+
+
+class MBPPEvaluator2(MBPPEvaluator):
+    """As `MBPPEvaluator`, with OpenCompass's other way of finding the code."""
+
+    def _process_answer(self, text: str) -> str:
+        code = first_fence(text) if "```" in text else re.sub(r"Here.*\n?", "", text, count=1)
+        code = before_stop(code, ("# Test", "#Test", "#test", "# test"))
+        return within_markers(code).removeprefix("'")
 
 
 class MBPPPassKEvaluator(MBPPEvaluator):

@@ -1,4 +1,4 @@
-"""OpenCompass's HumanEval post-processors. Their oddities stay, since published scores depend on them."""
+"""OpenCompass's ways of finding code. Their oddities stay, since published scores depend on them."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _INDENT = " " * 4
 
 def humaneval_postprocess_v2(text: str) -> str:
     """The first fenced block, or else all. Leading whitespace goes, so an indented body alone will not compile."""
-    return next(iter(_CLOSED_BLOCK.findall(text)), text).lstrip()
+    return closed_block(text).lstrip()
 
 
 def humaneval_postprocess_v3(text: str) -> str:
@@ -32,7 +32,7 @@ def humaneval_internal_v2_postprocess(text: str) -> str:
 
 def humaneval_internal_v1_postprocess(text: str) -> str:
     """The first function's body, up to its first dedent. It was `humaneval_postprocess_v2` up to 0.2.5."""
-    code = _without_imports(_first_block(_unquoted(text).lstrip("\n")))
+    code = _without_imports(first_fence(unquoted(text).lstrip("\n")))
     lines = _as_body("\n".join(filter(None, code.split("\n")))).split("\n")
     depths = (
         (number, len(line) - len(line.lstrip()))
@@ -45,12 +45,22 @@ def humaneval_internal_v1_postprocess(text: str) -> str:
 
 def humaneval_postprocess(text: str) -> str:
     """The first function's body, up to its first empty line. OpenCompass had it up to 0.2.5."""
-    code = _without_imports(_first_block(text)).partition("\n\n")[0].lstrip("\n")
+    code = _without_imports(first_fence(text)).partition("\n\n")[0].lstrip("\n")
     body = _without_signature(code)
     return body if body.startswith(_INDENT) else _indented(body)
 
 
-def _unquoted(text: str) -> str:
+def closed_block(text: str) -> str:
+    return next(iter(_CLOSED_BLOCK.findall(text)), text)
+
+
+def within_markers(text: str) -> str:
+    """Up to the first DONE, and from the first BEGIN. Each may have brackets, and a quote on its inner side."""
+    text = re.split(r"'?\s{0,9}(?:\[DONE\]|\bDONE\b)", text, maxsplit=1)[0]
+    return re.split(r"(?:\[BEGIN\]|\bBEGIN\b)(?:\s{0,9}')?", text, maxsplit=1)[-1].strip()
+
+
+def unquoted(text: str) -> str:
     """Some models answer with a string literal. It is parsed, never evaluated."""
     if not re.match(r"""\s*[(rRuU]{0,2}['"]""", text):
         return text
@@ -63,7 +73,7 @@ def _unquoted(text: str) -> str:
     return value if isinstance(value, str) else text
 
 
-def _first_block(text: str) -> str:
+def first_fence(text: str) -> str:
     parts = text.split(_FENCE, 2)
     if len(parts) < 3:
         return parts[-1]
