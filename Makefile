@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PEERS ?= $(HOME)/.cache/codeeval-tests/peers
 # The tests start hundreds of interpreters, and each would compile the packages anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: example install test lint benchmark opencompass verl trl
+.PHONY: example install test lint benchmark opencompass verl trl peers
 
 example: install
 	$(BIN)/codeeval evaluate examples/samples.jsonl --k 1,2
@@ -26,6 +27,13 @@ benchmark: install
 
 opencompass:
 	examples/opencompass/run
+
+# The peers whose logs and sanitizer are read. They take too long to install for every CI run.
+peers:
+	.ci/install-ollama
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --editable '.[dev,evalplus]' 'lm-eval[api]' inspect-ai openai
+	$(PEERS)/bin/python -m pytest --verbose tests/peers/check_*.py
 
 # Each trainer has an environment of its own, which takes too long to install for every CI run.
 verl trl:

@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import shutil
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -59,7 +60,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("problems", type=Path, help="a HumanEval+ or MBPP+ file")
     parser.add_argument("samples", nargs="+", type=Path)
-    parser.add_argument("--peer-python", type=Path, required=True, help="an interpreter that has evalplus")
+    parser.add_argument(
+        "--peer-python",
+        type=Path,
+        default=Path(sys.executable),
+        help="by default this one, with the evalplus extra",
+    )
     arguments = parser.parse_args()
     print(f"{machine()}\n{'':50}{'EvalPlus':>9}{'codeeval':>9}{'speed':>7}")
     with tempfile.TemporaryDirectory() as name:

@@ -76,8 +76,7 @@ def problems_in(
 ) -> ProblemSet:
     parse = _parser(layout, variant)
     reader = RowReader(layout, layout.spooling(Spool()) if layout.spooling else parse)
-    problems = set_of(layout, name, reader.read(records), variant)
-    return replace(problems, warnings=(*problems.warnings, *reader.warnings()))
+    return set_of(layout, name, reader.read(records), variant)
 
 
 def set_of(layout: Format, name: str, problems: dict[str, Problem], variant: str | None = None) -> ProblemSet:

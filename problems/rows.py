@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from evalbase.errors import InputError
@@ -12,7 +12,9 @@ from problems.formats.format import Format, NoTestsError, is_blank
 from problems.labels import labels_in
 from problems.problem import CodeTests, Problem
 
-_NAMES_TESTS = re.compile(r"(?:\w+_)?(?:tests?|test_?cases?)(?:_list|_code)?|input_output", re.IGNORECASE)
+_NAMES_CODE = re.compile(
+    r"(?:\w+_)?(?:tests?|test_?cases?)(?:_list|_code)?|input_output|suffix|test_imports|test_setup|(?:test_)?setup_code"
+)
 
 
 class RowReader:
@@ -23,7 +25,6 @@ class RowReader:
         self._problems: dict[tuple[str, str], Problem] = {}
         self._places: dict[tuple[str, str], tuple[object, int]] = {}
         self._first_fault: InputError | None = None
-        self._unused_fields: dict[str, None] = {}
 
     def read(self, records: Iterable[Record]) -> dict[str, Problem]:
         """Refuses a file in which no row has tests that can be read."""
@@ -38,14 +39,6 @@ class RowReader:
         named = (replace(problem, task_id="/".join(key)) for key, problem in self._problems.items())
         return {problem.task_id: problem for problem in named}
 
-    def warnings(self) -> Iterator[str]:
-        layout = self._layout
-        for name in self._unused_fields:
-            yield (
-                f"The field {name!r} seems to hold tests, and they were not run: the {layout.name} format takes "
-                f"its tests from {', '.join(layout.test_fields)}. Move them there if they should count."
-            )
-
     def _numbered(self, record: Record, position: int) -> Record:
         layout = self._layout
         if not layout.numbers_rows or record.first_of(*layout.id_fields):
@@ -54,7 +47,7 @@ class RowReader:
 
     def _add(self, record: Record) -> None:
         layout = self._layout
-        known = (*layout.test_fields, *layout.spare_fields)
+        known = (*layout.test_fields, *layout.code_fields, *layout.spare_fields)
         kept = {name: record.optional_text(name) for name in layout.kept_fields}
         problem = replace(self._problem(record), labels=labels_in(record, known) | kept)
         if layout.spooling:
@@ -68,8 +61,11 @@ class RowReader:
         for key, value in record.fields.items():
             name = str(key).strip().casefold()
             may_hold_tests = isinstance(value, (str, list, dict)) and not is_blank(value)
-            if name not in known and may_hold_tests and _NAMES_TESTS.fullmatch(name):
-                self._unused_fields[name] = None
+            if name not in known and may_hold_tests and _NAMES_CODE.fullmatch(name):
+                raise record.error(
+                    f"{name!r} seems to hold tests or part of the program, and the {layout.name} format would not "
+                    f"run it. Move it into {' or '.join(layout.test_fields)}, or else rename or remove it"
+                )
 
     def _problem(self, record: Record) -> Problem:
         layout = self._layout

@@ -22,6 +22,7 @@ import dialeval._cli
 from codeeval import InputError
 from codeeval._grading.budget import parse_size
 from codeeval._languages.own import LanguagesFile
+from codeeval._suite.config import Suite
 from dialeval._cli.endings import parse_gate
 from dialeval._generators.context.scenario import Scenario
 from dialeval._generators.robustness.wordings import WordingFile
@@ -37,6 +38,7 @@ APPS = {"codeeval": codeeval._cli.app, "dialeval": dialeval._cli.app}
 COMMANDS = {name: typer.main.get_command(app) for name, app in APPS.items()}
 # A YAML block is a dialeval config unless it has one of these keys. None marks another tool's file.
 FORMS = {
+    "suite_format": Suite,
     "languages_format": LanguagesFile,
     "sub_scores": Rubric,
     "flow": Scenario,

@@ -34,8 +34,11 @@ def module_program(prefix: str, blocks: Sequence[Block]) -> str:
     if not roots:
         return ""
     helpers = Helpers(usable, max((index for index, found in enumerate(definitions) if found), default=0))
-    kept = with_settings(helpers, usable, read_statements(prefix), roots, settled=[])
-    return assembled(prefix, helpers.in_order(kept))
+    given = read_statements(prefix)
+    kept = with_settings(helpers, usable, given, roots, settled=[])
+    # A prompt may end with a bare signature, which does not compile.
+    context = prefix[: given[-1].start] if given and given[-1].is_unfinished else prefix
+    return assembled(context, helpers.in_order(kept))
 
 
 def _is_definition(statement: Statement) -> bool:

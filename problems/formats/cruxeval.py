@@ -35,7 +35,7 @@ FORMAT = Format(
     variants={"input": partial(_parse, "input"), "output": partial(_parse, "output")},
     needs_variant=True,
     id_fields=("id",),
-    test_fields=("output",),
+    test_fields=("code",),
     cpu_seconds=3.0,
     sampling=Sampling(10, 0.2, 0.95),
 )

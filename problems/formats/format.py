@@ -45,8 +45,10 @@ class Format:
     """Whether a row without an id is known by its position, from 0."""
     test_fields: tuple[str, ...] = ("test",)
     """Those whose tests are run. A row is set aside if they are all empty."""
+    code_fields: tuple[str, ...] = ()
+    """Those that it puts around a sample or before the tests."""
     spare_fields: tuple[str, ...] = ()
-    """Those that repeat its tests, or that the set's own harness leaves out. Any other is named in a warning."""
+    """Those that repeat its tests, or that the set's own harness leaves out. Any other such field is refused."""
     kept_fields: tuple[str, ...] = ()
     """Long texts that the set's own results files repeat."""
     cpu_seconds: float

@@ -56,5 +56,6 @@ FORMAT = Format(
     parse=parse,
     id_fields=_ID_FIELDS,
     test_fields=("test", *_LISTS),
+    code_fields=("suffix",),
     cpu_seconds=3.0,
 )

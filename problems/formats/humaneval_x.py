@@ -105,6 +105,7 @@ FORMAT = Format(
     name="HumanEval-X",
     marks=("declaration", "test"),
     parse=functools.partial(_parse, "humaneval-x"),
+    code_fields=("test_setup",),
     spare_fields=("example_test",),
     cpu_seconds=5.0,
 )
@@ -113,6 +114,7 @@ PACK_FORMAT = Format(
     marks=("declaration", "test", "buggy_solution"),
     parse=_parse_fix,
     variants={"synthesize": functools.partial(_parse, "humanevalpack"), "fix": _parse_fix},
+    code_fields=("test_setup",),
     spare_fields=("example_test",),
     # Its longer limits for Go, C++ and Rust make room for the build, which has a limit of its own here.
     cpu_seconds=10.0,

@@ -52,6 +52,7 @@ FORMAT = Format(
     marks=("test_list",),
     parse=parse,
     test_fields=("test_list", "test_case_list", "test"),
+    code_fields=("test_imports", "test_setup_code"),
     spare_fields=("challenge_test_list",),
     cpu_seconds=10.0,
 )

@@ -141,7 +141,9 @@ def _add_module(name: str, links: dict[str, str]) -> bool:
     if spec is None or not spec.has_location or spec.origin is None:
         return False
     path = os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin
-    links.setdefault(os.path.basename(path), os.path.abspath(path))
+    # A single module may keep its data in a folder of the same name.
+    for place in filter(os.path.exists, (path, os.path.splitext(path)[0])):
+        links.setdefault(os.path.basename(place), os.path.abspath(place))
     return True
 
 

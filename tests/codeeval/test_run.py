@@ -51,7 +51,7 @@ def test_a_killed_suite_resumes_to_the_same_table(ollama, tmp_path):
     endpoint = {
         "base_url": ollama.base_url,
         "model": ollama.model,
-        "max_tokens": 24,
+        "max_tokens": 8,
         "temperature": 0,
         "concurrency": 1,
     }
@@ -62,7 +62,7 @@ def test_a_killed_suite_resumes_to_the_same_table(ollama, tmp_path):
             {"name": "terse", **endpoint, "system": "Be brief."},
         ],
         benchmarks=[
-            {"problems": "humaneval", "where": {"task_id": ["HumanEval/23", "HumanEval/53"]}},
+            {"problems": "inc.jsonl", "n": 2, "template": "{prompt}"},
             {"problems": "crux.jsonl", "variant": "output", "n": 1},
             {"problems": "shell.jsonl", "n": 1},
         ],
@@ -71,7 +71,7 @@ def test_a_killed_suite_resumes_to_the_same_table(ollama, tmp_path):
     with subprocess.Popen(
         [*CODEEVAL, "run", suite], stderr=subprocess.DEVNULL, start_new_session=True
     ) as first:
-        half_way = output / "terse" / "humaneval.jsonl"
+        half_way = output / "terse" / "inc.jsonl"
         eventually(lambda: first.poll() is not None or (half_way.exists() and half_way.stat().st_size), 300)
         os.killpg(first.pid, signal.SIGKILL)
     finished, begun = changes(output / "chat"), half_way.read_bytes()

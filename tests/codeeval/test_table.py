@@ -40,10 +40,14 @@ def test_scores_averages_and_gaps(folder):
     cells = json.loads(codeeval("table", folder / "runs", "--json").stdout)["cells"]
     found = {(cell["model"], cell["benchmark"]): (round(cell["value"], 3), cell["rank"]) for cell in cells}
     assert found == {
-        ("strong", "one"): (0.95, "best"), ("strong", "two"): (0.9, "within_noise"),
-        (ODD, "one"): (0.85, "within_noise"), (ODD, "two"): (0.95, "best"),
-        ("weak", "one"): (0.1, "worse"), ("weak", "two"): (0.15, "worse"),
-        ("strong", "Average"): (0.925, "best"), (ODD, "Average"): (0.9, "within_noise"),
+        ("strong", "one"): (0.95, "best"),
+        ("strong", "two"): (0.9, "within_noise"),
+        (ODD, "one"): (0.85, "within_noise"),
+        (ODD, "two"): (0.95, "best"),
+        ("weak", "one"): (0.1, "worse"),
+        ("weak", "two"): (0.15, "worse"),
+        ("strong", "Average"): (0.925, "best"),
+        (ODD, "Average"): (0.9, "within_noise"),
         ("weak", "Average"): (0.125, "worse"),
     }
     assert all(cell["low"] < cell["value"] < cell["high"] for cell in cells)

@@ -95,10 +95,12 @@ def test_tests_in_a_second_field_are_run_too(sandbox, tmp_path, problem):
     assert ([row["passed"] for row in rows], score.warnings) == ([True, False, False], ())
 
 
-def test_a_field_of_tests_that_is_not_run_is_named(tmp_path):
-    row = {**SOUND, "hidden_tests": [{"input": "1"}], "extra_tests": [], "n_tests": 3, "contest": "x"}
-    [warning] = load_problems(write_rows(tmp_path / "p.jsonl", [row])).warnings
-    assert "'hidden_tests' seems to hold tests" in warning
+def test_a_field_of_tests_that_is_not_run_is_refused(tmp_path):
+    row = {**SOUND, "extra_tests": [], "n_tests": 3, "contest": "x"}
+    assert load_problems(write_rows(tmp_path / "p.jsonl", [row])).warnings == ()
+    for name in ("hidden_tests", "suffix", "setup_code"):
+        with pytest.raises(InputError, match=f"line 1: '{name}' seems to hold tests"):
+            load_problems(write_rows(tmp_path / "p.jsonl", [{**row, name: "assert False"}]))
 
 
 @pytest.mark.parametrize(
