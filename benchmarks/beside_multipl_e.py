@@ -31,7 +31,8 @@ def _run_codeeval(
     return seconds, [record.fields for record in read_records(folder / "samples.jsonl_results.jsonl")]
 
 
-def _run_peer(language: str, programs: list[str], folder: Path) -> tuple[float, list[bool]]:
+def run_commands(language: str, programs: list[str], folder: Path) -> tuple[float, list[bool]]:
+    """The time that the harness's own commands take in bubblewrap, and whether each program passes."""
     (folder / "programs.json").write_text(json.dumps(programs))
     script = Path(shutil.copy(harness_commands.__file__, folder))
     path = os.environ["PATH"].split(os.pathsep)
@@ -64,7 +65,7 @@ def _compare(file: Path, tasks: int | None, copies: int, folder: Path) -> None:
         seconds, rows = _run_codeeval(file, samples, folder)
     language = next(iter(problems.values())).language
     programs = [f"{row['solution']}\n{records[row['task_id']].text('tests')}" for row in samples]
-    their_seconds, theirs = _run_peer(language, programs, folder)
+    their_seconds, theirs = run_commands(language, programs, folder)
     print(
         f"{language:8}{len(rows):9}{sum(theirs):7}{their_seconds:9.1f}{seconds:9.1f}{their_seconds / seconds:7.2f}x"
     )

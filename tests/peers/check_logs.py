@@ -31,7 +31,8 @@ PROBLEMS = [
     ]
 ]
 SERVE = f"""
-OLLAMA_MODELS={CACHE}/ollama-models OLLAMA_NO_CLOUD=1 OLLAMA_NOPRUNE=1 {CACHE}/ollama/bin/ollama serve 2>ollama.log >&2 &
+OLLAMA_MODELS={CACHE}/ollama-models OLLAMA_NO_CLOUD=1 OLLAMA_NOPRUNE=1 \\
+    {CACHE}/ollama/bin/ollama serve 2>ollama.log >&2 &
 until grep -qs 'Listening on' ollama.log; do sleep 0.2; done
 export OPENAI_API_KEY=none OPENAI_BASE_URL=http://127.0.0.1:11434/v1 HF_HUB_OFFLINE=1
 """

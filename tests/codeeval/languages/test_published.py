@@ -5,17 +5,19 @@ import json
 
 import pytest
 
+from benchmarks.beside_multipl_e import run_commands
 from codeeval import evaluate
 from evalbase.files.jsonl import read_records
-from tests.outside import data_file
+from problems.catalog import load_problems
+from problems.samples import read_samples
+from sandbox import bubblewrap
+from tests.outside import data_file, unavailable
 from tests.toolchains import in_language, installed
 
 whole_or_slice = pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.exhaustive), 55])
 
-# Their bugs pass their tests, or their references fail them. docs/languages.md says why.
-UNSOUND_IN_THE_PACK = set()
-# Where the recording harness is not MultiPL-E's own. docs/languages.md says how.
-BY_ANOTHER_HARNESS = {}
+# docs/languages.md says why. The bug of the first passes, and the others' declarations do not fit their references.
+UNSOUND = {"synthesize": {"CPP/23"}, "fix": {"CPP/23", "CPP/38", "Go/10", "Go/32", "Go/38", "Go/50"}}
 
 
 def rows_of(name):
@@ -33,27 +35,41 @@ def verdicts(samples, problems, sandbox, **options):
 
 
 def differing(rows, recorded):
-    pairs = list(zip(rows, recorded, strict=True))
-    found = {
-        row["task_id"]: row["result"][:200] for row, passed in pairs if row["passed"] not in (None, passed)
-    }
-    print(
-        f"{len(found)} of {sum(passed is not None for _, passed in pairs)} differ: {json.dumps(found, indent=1)}"
-    )
-    return found.keys()
+    pairs = zip(rows, recorded, strict=True)
+    return {row["task_id"] for row, passed in pairs if row["passed"] not in (None, passed)}
+
+
+def assert_agreement(name, samples, recorded, sandbox, folder, whole_programs=None, **options):
+    """Where a recorded verdict is not ours, MultiPL-E's own commands must side with ours."""
+    rows, _ = verdicts(samples, name, sandbox, timeout=3, **options)
+    problems = load_problems(data_file(f"code/problems/{name}.jsonl.gz"))
+    programs = whole_programs or [
+        f"{sample.program}\n{sample.problem.tests.source}" for sample in read_samples(samples, problems)
+    ]
+    disputed = [place for place, row in enumerate(rows) if row["passed"] != recorded[place]]
+    print(f"{name}: {len(disputed)} of {len(rows)} differ from the record")
+    if disputed:
+        if not bubblewrap.works():
+            unavailable("needs bubblewrap")
+        language = problems.problems[rows[0]["task_id"]].language
+        _, theirs = run_commands(language, [programs[place] for place in disputed], folder)
+        assert differing([rows[place] for place in disputed], theirs) == set()
 
 
 @whole_or_slice
 @pytest.mark.parametrize("language", [*map(in_language, ("cpp", "go", "java", "js", "rust")), "python"])
 def test_the_packs_references_pass_and_its_bugs_fail(language, step, sandbox):
     tasks = rows_of(f"problems/humanevalpack-{language}.jsonl.gz")[::-step]
-    samples = [
-        {"task_id": task["task_id"], "completion": task[field]}
-        for field in ("canonical_solution", "buggy_solution")
-        for task in tasks
-    ]
-    rows, _ = verdicts(samples, f"humanevalpack-{language}", sandbox, variant="fix", timeout=3)
-    assert differing(rows, [True] * len(tasks) + [False] * len(tasks)) <= UNSOUND_IN_THE_PACK
+    # The variants differ in what stands before a solution, which is where those faults are.
+    doubtful = [task for task in tasks if task["task_id"] in UNSOUND["fix"]] + tasks[:1]
+    for variant, chosen in (("fix", tasks), ("synthesize", doubtful)):
+        samples = [
+            {"task_id": task["task_id"], "completion": task[field]}
+            for field in ("canonical_solution", "buggy_solution")
+            for task in chosen
+        ]
+        rows, _ = verdicts(samples, f"humanevalpack-{language}", sandbox, variant=variant, timeout=3)
+        assert differing(rows, [True] * len(chosen) + [False] * len(chosen)) <= UNSOUND[variant]
 
 
 @whole_or_slice
@@ -68,18 +84,17 @@ def test_humaneval_xs_references_pass_as_chat_answers(language, step, sandbox):
         for task in tasks
     ]
     rows, _ = verdicts(answers, f"humanevalx-{language}", sandbox, extract="chat")
-    assert differing(rows, [True] * len(tasks)) <= UNSOUND_IN_THE_PACK
+    assert differing(rows, [True] * len(tasks)) == set()
 
 
 @whole_or_slice
 @pytest.mark.parametrize("language", list(map(in_language, ("cpp", "cs", "java", "js", "php", "sh", "ts"))))
-def test_qwens_recorded_verdicts_agree(language, step, sandbox):
+def test_qwens_recorded_verdicts_agree(language, step, sandbox, tmp_path):
     stem = f"multiple-{language}-qwen25coder-1.5b"
     samples = rows_of(f"samples/{stem}.jsonl.gz")[::step]
     details = json.loads(gzip.decompress(data_file(f"code/samples/{stem}.details.json.gz").read_bytes()))
-    rows, _ = verdicts(samples, f"multiple-{language}-qwen", sandbox, timeout=3)
-    found = differing(rows, [details[row["task_id"]][0][1]["passed"] for row in samples])
-    assert len(found - BY_ANOTHER_HARNESS.get(language, set())) <= 0.01 * len(samples)
+    recorded = [details[row["task_id"]][0][1]["passed"] for row in samples]
+    assert_agreement(f"multiple-{language}-qwen", samples, recorded, sandbox, tmp_path)
 
 
 @whole_or_slice
@@ -90,20 +105,18 @@ def test_qwens_recorded_verdicts_agree(language, step, sandbox):
         for name, gz in (("cpp", ".gz"), ("go", ".gz"), ("rb", ""))
     ],
 )
-def test_the_verdicts_of_bigcodes_harness_agree(language, file, step, sandbox):
+def test_the_verdicts_inferred_from_bigcodes_harness_agree(language, file, step, sandbox, tmp_path):
     samples = [row for row in rows_of(f"samples/{file}") if row["passed"] is not None][:: 2 * step - 1]
-    rows, _ = verdicts(samples, f"multiple-{language}", sandbox, timeout=3)
-    assert len(differing(rows, [row["passed"] for row in samples])) <= 0.01 * len(samples)
+    assert_agreement(f"multiple-{language}", samples, [row["passed"] for row in samples], sandbox, tmp_path)
 
 
 @whole_or_slice
 @pytest.mark.parametrize("name", ["multiple-rs", "multiple-mbpp-rs"])
-def test_gpt_4s_whole_rust_functions_get_their_recorded_verdicts(name, step, sandbox):
-    recorded = rows_of(f"samples/{name}-gpt4.results.jsonl.gz")[::step]
-    samples = [{"task_id": row["name"], "solution": row["solution"]} for row in recorded]
-    rows, _ = verdicts(samples, name, sandbox, extract="chat", timeout=3)
-    found = differing(rows, [row["is_solved"] for row in recorded])
-    assert len(found - BY_ANOTHER_HARNESS.get(name, set())) <= 0.01 * len(samples)
+def test_gpt_4s_whole_rust_functions_get_their_recorded_verdicts(name, step, sandbox, tmp_path):
+    rows = rows_of(f"samples/{name}-gpt4.results.jsonl.gz")[::step]
+    samples = [{"task_id": row["name"], "solution": row["solution"]} for row in rows]
+    programs, recorded = [row["solution"] + row["test"] for row in rows], [row["is_solved"] for row in rows]
+    assert_agreement(name, samples, recorded, sandbox, tmp_path, programs, extract="chat")
 
 
 @pytest.mark.exhaustive
