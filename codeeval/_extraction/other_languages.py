@@ -129,7 +129,7 @@ def _closed(source: str, language: Language) -> Node | None:
 
 
 def _layout(items: list[Item], name: str, depth: int = 3) -> _Layout | None:
-    if function := next((item for item in reversed(items) if item.name == name and _is_function(item)), None):
+    if function := next((item for item in reversed(items) if item.name == name and item.is_function), None):
         return _Layout(function, items, [])
     for item in items if depth else ():
         if item.body and (inner := _layout(outline.items_in(item.body), name, depth - 1)):
@@ -139,10 +139,6 @@ def _layout(items: list[Item], name: str, depth: int = 3) -> _Layout | None:
             head = item.text.removesuffix(outline.text_of(item.body))
             return _Layout(inner.function, outer, inner.outer, f"{head}{{")
     return None
-
-
-def _is_function(item: Item) -> bool:
-    return item.role is Role.DEFINITION and item.body is None
 
 
 def _fitted(prompt: _Layout, answer: _Layout) -> str:

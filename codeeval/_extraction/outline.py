@@ -64,6 +64,12 @@ class Item:
         return words_in(self.text)
 
     @property
+    def is_function(self) -> bool:
+        """A body, read by itself, may declare a variable with its function's name."""
+        is_declared = re.search("function|method|subroutine|template", self.node.type)
+        return self.role is Role.DEFINITION and bool(is_declared or _VARIABLE.fullmatch(self.node.type))
+
+    @property
     def body(self) -> Node | None:
         """If it is a class, an object or a namespace."""
         is_container = re.fullmatch(r"(class|object|namespace)_(declaration|definition)", self.node.type)

@@ -73,6 +73,14 @@ def test_a_bare_body_fits_too(add, language):
     assert add(language, f"```\n{body}\n```", extract="chat")["result"] == "passed"
 
 
+@pytest.mark.parametrize(
+    ("language", "body"),
+    [in_language("rust", "let add = x + y;\nadd"), in_language("java", "long add = x + y;\nreturn add;")],
+)
+def test_a_variable_with_the_functions_name_is_not_the_function(add, language, body):
+    assert add(language, body, extract="chat")["result"] == "passed"
+
+
 @each_language
 def test_a_continuation_is_cut_at_the_sets_stop_tokens(add, language):
     row = smoke_row(language)

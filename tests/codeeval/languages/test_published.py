@@ -115,7 +115,10 @@ def test_the_verdicts_inferred_from_bigcodes_harness_agree(language, file, step,
 def test_gpt_4s_whole_rust_functions_get_their_recorded_verdicts(name, step, sandbox, tmp_path):
     rows = rows_of(f"samples/{name}-gpt4.results.jsonl.gz")[::step]
     samples = [{"task_id": row["name"], "solution": row["solution"]} for row in rows]
-    programs, recorded = [row["solution"] + row["test"] for row in rows], [row["is_solved"] for row in rows]
+    # MultiPL-E's own tests would supply the closing brace that some lack.
+    closed = (text + "}" * (text.count("{") > text.count("}")) for text in (row["solution"] for row in rows))
+    programs = [text + row["test"] for text, row in zip(closed, rows, strict=True)]
+    recorded = [row["is_solved"] for row in rows]
     assert_agreement(name, samples, recorded, sandbox, tmp_path, programs, extract="chat")
 
 
