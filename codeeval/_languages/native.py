@@ -59,7 +59,11 @@ _MULTIPL_E_CPP = TestRecipe(
     build=[["g++", "-std=c++17", "-o", "main", "main.cpp"]],
     products=["main"],
     shortcut=_precompiled(
-        "multipl-e", _EVERYTHING, ["-std=c++17"], [], r"#include *<assert\.h>\n#include *<bits/stdc\+\+\.h>\n"
+        "multipl-e",
+        _EVERYTHING,
+        ["-std=c++17"],
+        [],
+        r"\s*#include *<assert\.h>\s+#include *<bits/stdc\+\+\.h>",
     ),
     run=["./main"],
     good=f"{_EVERYTHING}long twice(long n) {{\n    return 2 * n;",

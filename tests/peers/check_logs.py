@@ -50,7 +50,7 @@ test_split: test
 output_type: generate_until
 doc_to_text: "{{prompt}}"
 doc_to_target: "{{test}}"
-generation_kwargs: {until: ["\\ndef", "\\n#", "\\nprint"], max_gen_toks: 40, do_sample: false}
+generation_kwargs: {until: ["\\n#", "\\nprint"], max_gen_toks: 80, do_sample: false}
 process_results: !function scoring.process
 filter_list: [{name: whole, filter: [{function: custom, filter_fn: !function scoring.programs}]}]
 metric_list: [{metric: passed, aggregation: mean, higher_is_better: true}]

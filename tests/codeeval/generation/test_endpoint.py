@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from tests.running import codeeval, read_rows
-from tests.scripted_server import Answer, ScriptedServer, completion, failure
+from tests.scripted_server import Answer, ScriptedServer, completion, delta, events, failure
 
 GOOD = completion("Sure:\n```python\ndef inc(x): return x + 1\n```")
 
@@ -105,6 +105,24 @@ def test_it_gives_up_on_a_broken_server_but_not_on_a_refused_prompt(generate, st
     with ScriptedServer(failure(status)) as server:
         assert generate(server, "--n", 6, "--concurrency", 1).exit_code == 3
     assert len(server.requests) == requests
+
+
+def test_a_server_that_only_streams(generate, samples):
+    pieces = delta(reasoning_content="hm"), delta(content="def inc(x): "), delta("stop", content="return 1")
+    streamed, refusal = events(*pieces, "[DONE]"), failure(400, "only for streaming calls")
+    with ScriptedServer(lambda request: streamed if request.json.get("stream") else refusal) as server:
+        done = generate(server, "--stream")
+    assert done.exit_code == 0, done.output
+    found = [(row["reasoning"], row["completion"]) for row in read_rows(samples)]
+    assert found == [("hm", "def inc(x): return 1")] * 3
+
+
+@pytest.mark.parametrize(("page", "arrived"), [("error-code#token-limit", 3), ("billing", 1)])
+def test_a_throttle_is_waited_out_but_a_spent_quota_is_not(generate, samples, page, arrived):
+    quota = failure(429, f"You exceeded your current quota. See {page}", code="insufficient_quota")
+    with ScriptedServer(GOOD, quota, GOOD) as server:
+        generate(server, "--concurrency", 1, "--retries", 1)
+    assert len(read_rows(samples)) == arrived
 
 
 def test_cut_off_samples_and_refused_settings_are_marked_and_counted(generate, samples):

@@ -2,11 +2,14 @@
 
 import gzip
 import json
+import re
 
 import pytest
 
 from benchmarks.beside_multipl_e import run_commands
 from codeeval import evaluate
+from codeeval._extraction.other_languages import extract
+from codeeval._languages import find_language
 from evalbase.files.jsonl import read_records
 from problems.catalog import load_problems
 from problems.samples import read_samples
@@ -122,9 +125,19 @@ def test_gpt_4s_whole_rust_functions_get_their_recorded_verdicts(name, step, san
     assert_agreement(name, samples, recorded, sandbox, tmp_path, programs, extract="chat")
 
 
+def test_chat_answers_in_cpp_qualify_for_the_precompiled_header():
+    problems = load_problems(data_file("code/problems/multiple-cpp.jsonl.gz")).problems
+    when = find_language("cpp").tests["multipl-e"].shortcut.when
+    for row in rows_of("problems/multiple-cpp.jsonl.gz"):
+        assert re.match(when, extract("chat", row["gpt_solution"], problems[row["name"]], is_whole=False))
+
+
 @pytest.mark.exhaustive
-def test_a_list_of_lists_in_java_gets_its_published_score(sandbox):
+def test_a_list_of_lists_in_java_gets_its_published_score_but_for_javatuples(sandbox):
+    """bigcode's harness runs programs without that library, so the tasks that use it never pass there."""
     samples = data_file("code/samples/multiple-java-codegeex2-n20.generations.json.gz")
-    _, score = verdicts(samples, "multiple-java-qwen", sandbox, timeout=3)
-    print(score.pass_at_k[1])
-    assert score.pass_at_k[1].value == pytest.approx(0.31646, abs=0.005)
+    rows, score = verdicts(samples, "multiple-java-qwen", sandbox, timeout=3)
+    tasks = rows_of("problems/multiple-java-qwen.jsonl.gz")
+    with_pairs = {task["task_id"] for task in tasks if "Pair.with" in task["tests"]}
+    gained = sum(row["passed"] for row in rows if row["task_id"] in with_pairs) / len(rows)
+    assert score.pass_at_k[1].value - gained == pytest.approx(0.31646, abs=0.005)

@@ -36,6 +36,22 @@ def test_a_numeric_reference_is_checked_by_rule(bench, reference, reply, score):
     assert outcome(row) == ("scored", score, "rule")
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<|channel|>analysis<|message|>{}<|end|><|start|>assistant<|channel|>final<|message|>{}<|return|>",
+        "analysis{}assistantfinal{}",
+        "[THINK]{}[/THINK]{}",
+        "<details open><summary>Thinking...</summary>{}</details>\n\n{}",
+    ],
+)
+def test_the_answer_is_scored_and_not_the_reasoning(bench, form):
+    right, wrong = "The answer is 18.", "The answer is 5."
+    cases = [case("right", reference="18"), case("wrong", reference="18")]
+    replies = [("right", form.format(wrong, right)), ("wrong", form.format(right, wrong))]
+    assert [row["score"] for row in bench.score(cases, replies)] == [1, 0]
+
+
 def test_a_check_can_set_a_tolerance(bench):
     cases = [case("loose", checks={"kind": "number", "value": 100, "tolerance": 5}), case(reference="100")]
     assert [row["score"] for row in bench.score(cases, [("loose", "104"), ("c", "104")])] == [1, 0]
