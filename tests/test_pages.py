@@ -75,8 +75,10 @@ def test_the_code_page_gives_the_score_and_leads_to_each_failing_call(results, v
     assert tab.text("#count") == "8 of 8"
     tab.page.click("#statuses >> text=Runtime error")
     assert "ZeroDivisionError: division by zero" in tab.open()
-    tab.page.click("#statuses >> text=AssertionError")
-    assert tab.text("#count") == "5 of 8"
+    tab.page.click("#statuses >> text=AssertionError: it returned a wrong number")
+    assert tab.text("#count") == "4 of 8"
+    tab.page.click("#statuses >> text=AssertionError: it returned a wrong text")
+    assert tab.text("#count") == "1 of 8"
 
 
 def test_the_code_page_works_by_keyboard(results, visit):

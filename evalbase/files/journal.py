@@ -77,9 +77,9 @@ class Journal:
                 while written < len(data):
                     written += self._file.write(data[written:])
             except OSError:
-                if written:
+                if torn := written - data.rfind(b"\n", 1, written) - 1:  # the lines that fitted stay
                     with suppress(OSError):
-                        self._file.truncate(self._file.tell() - written)
+                        self._file.truncate(self._file.tell() - torn)
                 raise
             self._ends_whole = True
             return self._file.tell() - len(lines)

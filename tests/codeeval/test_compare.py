@@ -62,7 +62,8 @@ def test_scoring_a_results_file_again_replaces_its_settings(sandbox, problem_fil
     score = evaluator.evaluate(first, output=second, on_row=rows.append)
     assert read_rows(second) == rows
     assert second.read_text().count("scored_with") == 1
-    assert open_results(second).settings == {**score.settings, "problems_total": 1}
+    names = {"model": "1", "benchmark": "problems"}
+    assert open_results(second).settings == {**score.settings, "problems_total": 1, **names}
     assert [row.code for row in open_results(second)] == ["    return x + 1"]
 
 

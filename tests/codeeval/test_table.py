@@ -71,6 +71,10 @@ def test_the_page_leads_from_a_score_to_its_samples(folder, visit):  # noqa: F81
         True,
         True,
     )
+    whisker = tab.page.locator("#scores .bar line").first
+    cells = json.loads(codeeval("table", folder / "runs", "--json").stdout)["cells"]
+    drawn = [float(whisker.get_attribute(end).rstrip("%")) / 100 for end in ("x1", "x2")]
+    assert drawn == pytest.approx([cells[0]["low"], cells[0]["high"]], abs=1e-3)
     tab.page.click("#scores a:has-text('85.0%')")
     assert tab.text("#count") == "20 of 120"
     assert "return None" in tab.open()

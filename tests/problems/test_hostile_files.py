@@ -34,6 +34,7 @@ RECORDS = [
         "test": "import unittest",
     },
     {"task_id": "Mbpp/124", **FUNCTION, "base_input": [[1, "2j"]], "plus_input": [[1, 2]], "atol": 0},
+    {"task_id": "Go/0", **FUNCTION, "declaration": "", "test": "x", "buggy_solution": "}", "test_setup": ""},
     {"task_id": "Python/0", **FUNCTION, "declaration": "", "test": "check(f)"},
     {"task_id": "a", **FUNCTION, "query": "q", "completion": "x", "test": "def check(f): pass", "meta": {}},
     {"task_id": "T/0", **FUNCTION, "test": "def check(f): pass"},
@@ -62,7 +63,9 @@ RECORDS = [
     },
     {"question_id": "a", "question": "", "test": "x", "test_info": [{"function_declaration": "def f():"}]},
     {"question_id": "a", "question": "", "test_code": "x", "solution": "x"},
+    {"id": 0, "raw_problem": "def f():", "new_problem": "def g():", "test_code": "assert g()"},
     {"task_id": "a", "prompt": "", "test": "def test_f(): pass", "reference": "x"},
+    {"id": "sample_0", "code": "def f(x):\n return x", "input": "1", "output": "1"},
 ]
 SAMPLES = [
     {"task_id": "T/0", "completion": ["a", "b"]},
@@ -87,7 +90,8 @@ def mutated(rng, value, chance=0.0):
 
 
 def problem_set(fields):
-    return problems_from("set", [Record("set", 1, fields)])
+    is_cruxeval = isinstance(fields, dict) and {"code", "input", "output", "id"} <= fields.keys()
+    return problems_from("set", [Record("set", 1, fields)], "output" if is_cruxeval else None)
 
 
 def record_of(name):
