@@ -45,9 +45,8 @@ def split_reasoning(text: str) -> tuple[str, str]:
     reasoning, answer = _by_channels(text) or _by_details(text) or _by_tags(text)
     end = len(answer.rstrip())
     marks = END_MARK.finditer(answer, max(end - _LONGEST_MARK, 0))
-    return reasoning, answer[
-        : next((mark.start() for mark in marks if mark.end() == end and mark[0] != "</s>"), None)
-    ]
+    cut = next((mark.start() for mark in marks if mark.end() == end and mark[0] != "</s>"), None)
+    return reasoning, answer[:cut]
 
 
 def is_unfinished(text: str) -> bool:

@@ -164,10 +164,8 @@ class Sandbox:
         with self._equipping:
             self._is_closed = True
         with ExitStack() as stack:
-            for sandbox in (
-                self,
-                *self._equipped.values(),
-            ):  # it closes last, since they may share its backend
+            # This one closes last, since the others may share its backend.
+            for sandbox in (self, *self._equipped.values()):
                 stack.callback(sandbox._close)
 
     def __enter__(self) -> Sandbox:

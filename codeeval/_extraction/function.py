@@ -66,14 +66,14 @@ def _best_definition(
                 is_whole = not item.is_stub and not item.is_unfinished
                 is_direct = not is_method or "Solution" in item.binds
                 is_definition = item.is_definition or "lambda" in item.mentions
-                rank: tuple[bool, ...] = (
+                rank = (
                     is_whole,
                     is_definition,
                     block.may_be_python,
                     is_direct,
                     not block.outlines(item),
+                    not (index and _is_offer(blocks[index - 1])),
                 )
-                rank += (not (index and _is_offer(blocks[index - 1])),)
                 if rank >= best_rank:
                     best, best_rank = (index, item), rank
     return best

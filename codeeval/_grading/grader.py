@@ -103,7 +103,7 @@ class Grader:
         with self._locks.setdefault(task_id, ForkSafeLock()):
             known = self._prepared.setdefault(task_id, {})
             if language not in known:
-                problem = problem if language == problem.language else in_language(problem, language)
+                problem = in_language(problem, language)
                 try:
                     made = self._as_published(self._prepare(problem))
                 except ProblemError as error:

@@ -93,9 +93,8 @@ class Runner:
         build = Build(
             files=files, steps=self._commands(recipe.build, source, allowed), products=recipe.products
         )
-        if (
-            given
-        ):  # one may be a plug-in of the compiler's, so they stay away from the builders and their caches
+        # A given file may be a plug-in of the compiler's, so it stays away from the builders and their caches.
+        if given:
             outcome = run_job(self.sandbox, build)
             return replace(outcome, files={**given, **outcome.files})
         if (shortcut := self._shortcut) and re.match(shortcut.when, texts[name]):

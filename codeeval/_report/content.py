@@ -13,7 +13,7 @@ from typing import Any
 from codeeval._grading.verdict import Verdict
 from codeeval._scoring.results import EXTRACTED, ResultRow
 from codeeval._scoring.standing import Fault
-from codeeval._scoring.tally import Tally, could_be_forged, failure_cause
+from codeeval._scoring.tally import MOST_COMMON, Tally, could_be_forged, count_kind, failure_cause
 from evalbase.stats.estimates import Estimate
 from evalbase.text import clipped
 from evalbase.web.charts import ticks
@@ -24,7 +24,6 @@ from sandbox.outcome import Status
 _FAILED_ELSEWHERE = "failed"
 _CURVE_POINTS = 40
 _MAX_SETTINGS = 10
-_MOST_COMMON, _MAX_KINDS = 10, 10_000
 # By how a wrong value is written.
 _VALUES = {
     r"None": "None",
@@ -114,8 +113,8 @@ class Content:
         self.lacks_isolation |= (row.settings or {}).get("isolation") == "none"
         self._fails_only_plus[row.task_id] += verdict.base_status is Status.PASSED and verdict.passed is False
         cause = verdict.passed is False and _cause(verdict)
-        if cause and row.standing is None and (cause in self._failures or len(self._failures) < _MAX_KINDS):
-            self._failures[cause] += 1
+        if cause and row.standing is None:
+            count_kind(self._failures, cause)
         shown = {
             "status": status,
             "message": "" if verdict.passed else clipped(_message(verdict)),
@@ -199,7 +198,7 @@ class Content:
 
     @property
     def failures(self) -> dict[str, int]:
-        return dict(self._failures.most_common(_MOST_COMMON))
+        return dict(self._failures.most_common(MOST_COMMON))
 
     @property
     def scored_samples(self) -> int:

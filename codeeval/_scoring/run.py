@@ -151,6 +151,13 @@ def _require_writable(folder: Path) -> None:
         raise InputError("results cannot be written here; choose another place with --output", folder)
 
 
+def scored_with(
+    settings: Mapping[str, Any], selection: Selection, model: str, benchmark: str
+) -> dict[str, Any]:
+    """What a results file records of how it was made."""
+    return {**settings, "problems_total": len(selection.problems), "model": model, "benchmark": benchmark}
+
+
 def _score(
     grader: Grader,
     batch: Batch,
@@ -164,11 +171,11 @@ def _score(
     tally, remedies, own = Tally(), Remedies(mode), grader.problems.answers
     selection = submission.selection or select(grader.problems)
     settings = settings_of(grader, mode, skip_broken, selection)
-    names = {
-        "model": submission.model or model_of(submission.name),
-        "benchmark": submission.benchmark or benchmark_of(settings),
-    }
-    shared = {SCORED_WITH: {**settings, "problems_total": len(selection.problems), **names}}
+    model, benchmark = (
+        submission.model or model_of(submission.name),
+        submission.benchmark or benchmark_of(settings),
+    )
+    shared = {SCORED_WITH: scored_with(settings, selection, model, benchmark)}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
     output, entries = submission.output, []

@@ -13,7 +13,7 @@ from evalbase.stats.estimates import Estimate, mean_with_interval
 from evalbase.stats.pass_at_k import pass_at_k
 from sandbox.outcome import Status
 
-_MOST_COMMON = 10
+MOST_COMMON = 10
 # Messages are the samples' own text, so there is no end to their kinds.
 _MAX_KINDS = 10_000
 _MAX_CAUSE_CHARS = 100
@@ -68,12 +68,12 @@ class Tally:
             self.harness_errors.setdefault(task_id, verdict.result)
             self.unjudged += 1
         if verdict.missing_module:
-            _count(self._modules, verdict.missing_module[:_MAX_CAUSE_CHARS])
+            count_kind(self._modules, verdict.missing_module[:_MAX_CAUSE_CHARS])
         if verdict.passed is False and standing is None:
-            _count(self._failures, failure_cause(verdict))
+            count_kind(self._failures, failure_cause(verdict))
 
     def common_failures(self) -> dict[str, int]:
-        return dict(self._failures.most_common(_MOST_COMMON))
+        return dict(self._failures.most_common(MOST_COMMON))
 
     def missing_modules(self) -> dict[str, int]:
         return dict(self._modules.most_common())
@@ -127,7 +127,7 @@ def could_be_forged(verdict: Verdict) -> bool:
     return not verdict.sealed and verdict.passed is not None
 
 
-def _count(counter: Counter[str], kind: str) -> None:
+def count_kind(counter: Counter[str], kind: str) -> None:
     if kind in counter or len(counter) < _MAX_KINDS:
         counter[kind] += 1
 

@@ -20,7 +20,7 @@ from codeeval._grading.grader import Grader
 from codeeval._languages.choice import answered_in
 from codeeval._scoring.batch import Batch
 from codeeval._scoring.results import open_results
-from codeeval._scoring.run import score_all, submission_from
+from codeeval._scoring.run import score_all, scored_with, submission_from
 from codeeval._scoring.score import settings_of
 from codeeval._scoring.standing import Fault
 from codeeval._suite.config import Benchmark, Suite, SuiteModel, file_name
@@ -83,10 +83,8 @@ def _plan(suite: Suite, benchmark: Benchmark, home: Path, output: Path, sandbox:
     )
     problems = answered_in(problems, benchmark.language)
     filters = benchmark.model_dump(include={"where", "since", "until", "limit"})
-    selection, grader = (
-        select(problems, **filters),
-        Grader(problems, sandbox, benchmark.timeout, benchmark.memory),
-    )
+    selection = select(problems, **filters)
+    grader = Grader(problems, sandbox, benchmark.timeout, benchmark.memory)
     grader.prove_toolchains(selection.problems.values())
     for model in suite.models:
         stem = file_name(benchmark.title)
@@ -185,8 +183,7 @@ def _is_scored(cell: _Cell) -> bool:
     ):
         return False
     settings = settings_of(cell.grader, cell.mode, cell.benchmark.skip_broken, cell.selection)
-    wanted = {**settings, "problems_total": len(cell.selection.problems), "model": cell.model.name}
-    wanted["benchmark"] = cell.benchmark.title
+    wanted = scored_with(settings, cell.selection, cell.model.name, cell.benchmark.title)
     results = open_results(cell.results)
     return results.settings == json.loads(json.dumps(wanted)) and all(
         row.verdict.passed is not None or (row.standing and row.standing.fault is not Fault.BROKEN)
