@@ -50,7 +50,11 @@ class Audit:
         yield " " * 18 + "".join(f"{f'L{level}':>6}" for level in LEVELS)
         for dimension in DIMENSIONS:
             yield f"{dimension:18}" + "".join(f"{counts[dimension, level]:6}" for level in LEVELS)
-        if thin := thin_cells(self.cases):
+        if own := Counter(case.category or "no category" for case in self.cases if not case.dimension):
+            yield "without a dimension: " + ", ".join(f"{name} {count}" for name, count in own.items())
+        if critical := sum(case.critical for case in self.cases):
+            yield f"critical: {critical}"
+        if (thin := thin_cells(self.cases)) and own.total() < len(self.cases):
             cells = len(DIMENSIONS) * len(LEVELS)
             yield f"thin: {len(thin)} of these {cells} counts are under the {FULL_CELL} of a complete set"
         yield from (f"duplicate: {duplicate}" for duplicate in self.duplicates)
@@ -73,6 +77,7 @@ class Audit:
             "cases": len(self.cases),
             "complete": self.is_complete and not self.faults,
             "counts": {name: {str(level): counts[name, level] for level in LEVELS} for name in DIMENSIONS},
+            "categories": dict(Counter(case.category for case in self.cases if case.category)),
             "thin": [{"dimension": name, "level": level} for name, level in thin_cells(self.cases)],
             **{name: [finding_json(each) for each in found] for name, found in findings.items()},
             "drafts": self.drafts,

@@ -7,13 +7,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, ValidationInfo, model_validator
 
-from dialeval._cases.dimensions import Dimension, Level
+from dialeval._cases.dimensions import GENERAL, Dimension, Level
+from dialeval._cases.expectations import ExpectedCalls, Patterns, Phrases, YesOrNo
+from dialeval._cases.tools import Tool
 from dialeval._cases.transcript import is_transcript, parse_transcript, role_of
 from dialeval._stored import digest
 from evalbase.config.validation import Text, UserModel, fault_at, fold, one_of
 
 MAX_TURN_CHARS = 200_000
 MAX_CONTEXT_TURNS = 500
+# The fields of a case that are each short for a check of that kind.
+EXPECTATIONS = ("must_contain", "must_not_contain", "must_match", "expected_tool")
 
 
 class CheckSpec(UserModel):
@@ -58,6 +62,7 @@ def _joined(typed: Any) -> Any:
 
 Spoken = Annotated[Text, AfterValidator(_spoken)]
 Label = Annotated[Text, AfterValidator(str.strip)]
+Texts = Annotated[tuple[Spoken, ...], BeforeValidator(_as_list), Field(max_length=100)]
 Checks = Annotated[
     tuple[Annotated[SerializeAsAny[CheckSpec], BeforeValidator(_known_check)], ...], BeforeValidator(_as_list)
 ]
@@ -71,6 +76,7 @@ class Turn(UserModel):
     reference_answer: Label = ""
     checks: Checks = ()
     required: bool = False
+    if_asked: Texts = ()
 
     @classmethod
     def from_shorthand(cls, typed: Any) -> Any:
@@ -83,13 +89,22 @@ class Turn(UserModel):
 
 class Case(UserModel):
     case_id: Label = ""
-    dimension: Dimension
+    dimension: Dimension = ""
+    category: Label = ""
     level: Level = 1
     prompt: Spoken
     reference_answer: Label = ""
     context: Annotated[tuple[Turn, ...], BeforeValidator(_as_turns), Field(max_length=MAX_CONTEXT_TURNS)] = ()
     eval_criteria: Annotated[Label, BeforeValidator(_joined)] = ""
     checks: Checks = ()
+    must_contain: Phrases = ()
+    must_not_contain: Phrases = ()
+    must_match: Patterns = ()
+    expected_tool: ExpectedCalls = ()
+    critical: YesOrNo = False
+    tools: Annotated[tuple[Tool, ...], BeforeValidator(_as_list), Field(max_length=128)] = ()
+    passages: Texts = ()
+    if_asked: Texts = ()  # What the user says, one at a time, as long as the system asks back.
     plan_request: Label = ""
     domain: Label = ""
     group: Label = ""
@@ -104,9 +119,11 @@ class Case(UserModel):
                 )
             if turn.is_scored and not self.is_live(index):
                 raise fault_at(f"context[{index}]", "can be scored only if it is a user turn answered live")
+        if len({tool.name for tool in self.tools}) < len(self.tools):
+            raise fault_at("tools", "gives one name to two tools")
         defaults = {
             # From the content, so that it stays the same when lines move.
-            "case_id": self.case_id or f"{self.dimension}-{digest(self.texts, 8)}",
+            "case_id": self.case_id or f"{self.dimension or 'case'}-{digest(self.texts, 8)}",
             "domain": self.domain or self.metadata.get("domain"),
             "group": self.group or self.metadata.get("scenario") or self.metadata.get("template"),
         }
@@ -124,9 +141,12 @@ class Case(UserModel):
         """The dialog up to one of its earlier turns, as a case of its own."""
         turn = self.context[index]
         changes = {"prompt": turn.content, "reference_answer": turn.reference_answer, "checks": turn.checks}
-        return self.model_copy(
-            update={**changes, "context": self.context[:index], "eval_criteria": "", "plan_request": ""}
-        )
+        cleared = {"eval_criteria": "", "plan_request": "", **dict.fromkeys(("passages", *EXPECTATIONS), ())}
+        return self.model_copy(update={**changes, **cleared, "context": self.context[:index]})
+
+    @property
+    def expectations(self) -> dict[str, tuple[Any, ...]]:
+        return {name: getattr(self, name) for name in EXPECTATIONS if getattr(self, name)}
 
     @property
     def turns(self) -> list[tuple[str, str]]:
@@ -136,6 +156,10 @@ class Case(UserModel):
     @property
     def texts(self) -> list[str]:
         return [text for _, text in self.turns]
+
+    @property
+    def rubric(self) -> str:
+        return self.dimension or GENERAL
 
     @property
     def noise_base(self) -> str:
@@ -152,7 +176,8 @@ class Case(UserModel):
     @property
     def is_draft(self) -> bool:
         """Whether `dialeval import` wrote it, and nobody has yet said what a right reply is."""
-        return "draft" in self.metadata and not (self.reference_answer or self.eval_criteria or self.checks)
+        is_stated = self.reference_answer or self.eval_criteria or self.checks or self.expectations
+        return "draft" in self.metadata and not is_stated
 
     @property
     def cluster(self) -> str:

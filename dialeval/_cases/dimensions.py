@@ -18,6 +18,9 @@ DIMENSIONS = {
     "instruction": ("Instructions", "指令执行"),
     "robustness": ("Robustness", "鲁棒性"),
 }
+# A judge has a rubric for each dimension, and this one for the cases that have none.
+GENERAL = "general"
+RUBRIC_NAMES = {**DIMENSIONS, GENERAL: ("Own cases", "自有用例")}
 LEVELS = (1, 2, 3)
 Language = Literal["zh", "en"]
 LANGUAGES: tuple[Language, ...] = ("zh", "en")
@@ -64,5 +67,6 @@ def has_chinese(text: str) -> bool:
     return re.search("[\u4e00-\u9fff]", text) is not None
 
 
-Dimension = Annotated[str, BeforeValidator(parse_dimension)]
+# Empty for a team's own case, which stays out of the five-dimension score.
+Dimension = Annotated[str, BeforeValidator(lambda typed: "" if typed == "" else parse_dimension(typed))]
 Level = Annotated[int, BeforeValidator(parse_level)]

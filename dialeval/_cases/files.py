@@ -39,6 +39,13 @@ class Scan(NamedTuple):
     faults: list[InputError]
     sheets: list[CaseSheet]
 
+    def cases(self) -> list[Case]:
+        """Raises the first fault, if there is one."""
+        if faults := self.faults:
+            more = f" (and {len(faults) - 1} more; `dialeval check` lists them)" if faults[1:] else ""
+            raise InputError(faults[0].cause + more, faults[0].path, faults[0].line)
+        return [line.case for line in self.lines]
+
 
 def scan_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> Scan:
     """Every valid case of a file, and every fault up to the first that makes the rest unreadable."""
@@ -82,11 +89,7 @@ def _case(record: Record, sheet: CaseSheet | None, check_kinds: CheckKinds) -> C
 
 
 def read_cases(path: str | os.PathLike[str], check_kinds: CheckKinds) -> list[Case]:
-    lines, faults, _ = scan_cases(path, check_kinds)
-    if faults:
-        more = f" (and {len(faults) - 1} more; `dialeval check` lists them)" if faults[1:] else ""
-        raise InputError(faults[0].cause + more, faults[0].path, faults[0].line)
-    return [line.case for line in lines]
+    return scan_cases(path, check_kinds).cases()
 
 
 def case_fields(case: Case) -> dict[str, Any]:
@@ -138,6 +141,9 @@ def write_cases(path: Path, cases: Iterable[Case]) -> None:
         write_records(path, map(case_fields, cases))
         return
     rows = [as_row(case_fields(case)) for case in cases]
+    if any("dimension" in row for row in rows):
+        # Beside cases that have a dimension, an empty cell is refused unless the row has a category.
+        rows = [row if "dimension" in row else {"category": "-"} | row for row in rows]
     for row in rows:
         if not all(fits_a_cell(str(cell)) for cell in row.values()):
             raise InputError(f"case {row['case_id']!r} does not fit a spreadsheet's cells; use .jsonl", path)

@@ -11,7 +11,7 @@ from dialeval._cases.files import case_fields
 from dialeval._stored import digest
 from evalbase.text import folded
 
-_LABELS = ("metadata", "domain", "group")
+_LABELS = ("metadata", "domain", "group", "category", "critical")
 # Punctuation counts only before a digit, where it is a sign, an operator or a decimal point.
 _TYPOGRAPHY = re.compile(r"\s|[,.!?;:、。…~\"'“”‘’](?!\d)")
 

@@ -6,6 +6,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 
 from dialeval._cases.case import Case
@@ -22,27 +23,30 @@ class Selection:
     levels: Sequence[int | str] = ()
     domains: Sequence[str] = ()
     limit: int | None = None
+    categories: Sequence[str] = ()
 
 
 def select(cases: Sequence[Case], selection: Selection | None) -> list[Case]:
     selection = selection or Selection()
-    known_domains = sorted({case.domain.casefold() for case in cases} - {""})
 
-    def parse_domain(typed: str) -> str:
-        if typed.strip().casefold() not in known_domains:
-            choices = hint(typed, known_domains) if known_domains else ": no case has a domain"
+    def parse_label(field: str, typed: str) -> str:
+        known = sorted({getattr(case, field).casefold() for case in cases} - {""})
+        if typed.strip().casefold() not in known:
+            choices = hint(typed, known) if known else f": no case has a {field}"
             raise ValueError(f"cannot be {typed!r}{choices}")
         return typed.strip().casefold()
 
     dimensions = parse_flag("--dimension", parse_dimension, selection.dimensions)
     levels = parse_flag("--level", parse_level, selection.levels)
-    domains = parse_flag("--domain", parse_domain, selection.domains)
+    domains = parse_flag("--domain", partial(parse_label, "domain"), selection.domains)
+    categories = parse_flag("--category", partial(parse_label, "category"), selection.categories)
     kept = [
         case
         for case in cases
         if (not dimensions or case.dimension in dimensions)
         and (not levels or case.level in levels)
         and (not domains or case.domain.casefold() in domains)
+        and (not categories or case.category.casefold() in categories)
     ]
     if not kept:
         raise InputError(f"the filters leave none of the {len(cases)} cases")
@@ -61,9 +65,9 @@ def parse_flag(flag: str, parse: Callable[[str], object], typed: Sequence[int | 
 
 def _spread(cases: Sequence[Case], limit: int) -> list[Case]:
     """Take from every dimension and level in turn, since the head of a file is usually all of one kind."""
-    cells: dict[tuple[int, str], list[Case]] = defaultdict(list)
+    cells: dict[tuple[int, str, str], list[Case]] = defaultdict(list)
     for case in sorted(cases, key=lambda case: hashlib.sha256(case.case_id.encode()).digest()):
-        cells[case.level, case.dimension].append(case)
+        cells[case.level, case.dimension, case.category].append(case)
     rounds = zip_longest(*(cells[cell] for cell in sorted(cells)))
     chosen = set([case.case_id for dealt in rounds for case in dealt if case][:limit])
     return [case for case in cases if case.case_id in chosen]

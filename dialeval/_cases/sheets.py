@@ -19,10 +19,8 @@ from evalbase.files.tables import Table, column_key, read_tables
 # For each field: the headers that mean it, and those that mean it only where no column has one of the first.
 _HEADERS = {
     "case_id": ("id 编号 用例编号 用例id 案例编号 题目编号 测试编号 題號 編號", "题号 序号 no no. #"),
-    "dimension": (
-        "维度 測試維度 維度 测试维度 评测维度 评估维度 能力维度",
-        "category type 类别 分类 类型 能力",
-    ),
+    "dimension": ("维度 測試維度 維度 测试维度 评测维度 评估维度 能力维度", ""),
+    "category": ("", "分类 分類 业务分类 用例分类 问题分类 类别 type 类型 能力"),
     "level": ("difficulty 难度 難度 难度等级 难度级别", "等级 级别 层级"),
     "prompt": (
         "question userinput 问题 問題 用户问题 用户输入 用户提问 测试问题 提问 题目",
@@ -41,6 +39,14 @@ _HEADERS = {
     "domain": ("领域 業務領域 业务领域", ""),
     "group": ("分组", ""),
     "checks": ("", ""),
+    "must_contain": ("mustinclude 必须包含 必須包含 应包含 必含", ""),
+    "must_not_contain": ("mustnotinclude 不能包含 不得包含 不可包含 不应包含 禁止包含", ""),
+    "must_match": ("必须匹配 必須匹配 正则 正则表达式", ""),
+    "expected_tool": ("expectedtools 期望工具 预期工具 期望调用 预期调用", ""),
+    "critical": ("mustpass 必须通过 必須通過 是否必须通过", ""),
+    "tools": ("可用工具", ""),
+    "passages": ("referencecontexts 依据 参考资料 参考文档 参考段落", ""),
+    "if_asked": ("", ""),
     "plan_request": ("", ""),
     "metadata": ("元数据", ""),
 }
@@ -48,17 +54,24 @@ _SURE = {column_key(name): field for field, (sure, _) in _HEADERS.items() for na
 _FALLBACK = {column_key(name): field for field, (_, names) in _HEADERS.items() for name in names.split()}
 # The fields that decide a score, with words that suggest each one in an unknown header.
 _HEADER_CUES = {
+    "dimension": "维度|dimension",
     "level": "难度|difficulty",
     "reference_answer": "答案|标答|期望|预期|expected|gold|groundtruth",
     "eval_criteria": "(评|判|打分).*(标准|规则|要点)|criteri|rubric",
     "context": "上文|上下文|历史|history",
     "checks": "^checks$",
+    "critical": "^critical$",
 }
 _KEPT_PREFIX = "metadata."
 _NOTHING = frozenset(
     {"无", "無", "暂无", "空", "-", "--", "—", "——", "/", "n/a", "na", "none", "null", "nan"}
 )
 _JSON_START = re.compile(r'\{|\[\s*[\[\]{"\'“]')
+_JSON_FIELDS = ("checks", "metadata", "tools")
+# These hold plain text, or else a JSON list of texts.
+_LISTS = ("eval_criteria", "must_contain", "must_not_contain", "must_match", "passages", "if_asked")
+_DECIMAL_COMMA = re.compile(r"\D{0,3}\d+(?:\.\d{3})*,(?:\d{1,2}|\d{4,})\D{0,12}")
+_POINT_OR_THOUSANDS = re.compile(r"\D{0,3}[1-9]\d{0,2}[.,]\d{3}\D{0,12}")
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,11 @@ class CaseSheet:
     def extra_columns(self) -> list[str]:
         return [name for name in self.table.columns if name not in self.columns.values()]
 
+    @property
+    def unmarked_columns(self) -> list[str]:
+        """The extra columns whose headers do not say that they are notes."""
+        return [name for name in self.extra_columns if not name.startswith(_KEPT_PREFIX)]
+
     def rows(self) -> Iterator[Record]:
         """Skips rows that hold only an id, as the unused rows of a template do."""
         for record in self.table.records:
@@ -81,10 +99,14 @@ class CaseSheet:
     def fields(self, record: Record) -> dict[str, Any]:
         """A row as a line of JSON Lines would state it."""
         fields = {field: record.fields[column] for field, column in self.columns.items()}
-        if fields.setdefault("dimension", self.table.sheet) is None:
+        if "dimension" not in fields and _is_dimension(self.table.sheet):
+            fields["dimension"] = self.table.sheet
+        if fields.get("dimension", "") is None and not fields.get("category"):
             advice = "fill it in on every row (merged cells count in xlsx, and are lost in CSV)"
-            raise record.error(f"{self.columns['dimension']!r} is empty; {advice}")
-        for field in ("context", "eval_criteria", "checks", "metadata"):
+            raise record.error(
+                f"{self.columns['dimension']!r} is empty; {advice}, or give the row a category"
+            )
+        for field in ("context", "category", "expected_tool", *_JSON_FIELDS, *_LISTS):
             if text := fields.get(field):
                 fields[field] = self._structured(record, field, text)
         extra = {
@@ -99,11 +121,13 @@ class CaseSheet:
         column = repr(self.columns[field])
         if fold(text) in _NOTHING:
             return None
-        if field == "eval_criteria":
+        if field == "category":
+            return text
+        if field in _LISTS:
             return record.parse(text, column) if text.startswith('["') and text.endswith('"]') else text
-        if field != "context" or _JSON_START.match(text):
+        if field in _JSON_FIELDS or _JSON_START.match(text):
             return record.parse(text, column)
-        if "\n" in text and not is_transcript(text):
+        if field == "context" and "\n" in text and not is_transcript(text):
             advice = "start each turn with 用户：/客服： or user:/assistant:"
             raise record.error(f"{column} has several lines and does not say who speaks first; {advice}")
         return text
@@ -116,6 +140,7 @@ def read_sheets(path: str | os.PathLike[str]) -> list[CaseSheet]:
     asking = [sheet for sheet in sheets if "prompt" in sheet.columns or "reference_answer" in sheet.columns]
     for sheet in asking or sheets:
         _check_columns(sheet)
+        _check_decimal_marks(sheet)
     return asking
 
 
@@ -137,30 +162,58 @@ def _field(column: str, names: Mapping[str, str]) -> str | None:
 
 
 def _columns(table: Table, *, alone: bool) -> dict[str, str]:
-    found: dict[str, str] = {}
+    found = _grouping_columns(table)
     # Row numbers start again on each sheet, so they are ids only where there is one.
     for names in (_SURE, {name: field for name, field in _FALLBACK.items() if alone or field != "case_id"}):
         earlier = set(found)
         for column in table.columns:
             field = _field(column, names)
-            if field and field not in earlier and (first := found.setdefault(field, column)) != column:
+            if field in (None, "category", *earlier):
+                continue
+            if (first := found.setdefault(str(field), column)) != column:
                 raise table.header.error(
                     f"both {first!r} and {column!r} could be the {field!r} column; rename or delete one"
                 )
     return found
 
 
+def _grouping_columns(table: Table) -> dict[str, str]:
+    """A column such as 分类 holds the team's own categories, unless it mostly names our dimensions."""
+    has_dimension = any(_field(name, _SURE) == "dimension" for name in table.columns)
+    order = [column_key(name) for name in headers_of("category")]
+    found: dict[str, str] = {}
+    for column in sorted(
+        (name for name in table.columns if column_key(name) in order),
+        key=lambda name: order.index(column_key(name)),
+    ):
+        cells = [record.fields[column] for record in table.records if record.fields[column]]
+        is_dimension = not has_dimension and 2 * sum(map(_is_dimension, cells)) > len(cells)
+        found.setdefault("dimension" if is_dimension else "category", column)
+    return found
+
+
+def _check_decimal_marks(sheet: CaseSheet) -> None:
+    if (column := sheet.columns.get("reference_answer")) is None:
+        return
+    cells = [(record, record.fields[column] or "") for record in sheet.table.records]
+    comma = next((text for _, text in cells if _DECIMAL_COMMA.fullmatch(text)), None)
+    for record, text in cells if comma else ():
+        if _POINT_OR_THOUSANDS.fullmatch(text):
+            raise record.error(
+                f"{column!r} is {text!r}, which may be a decimal or have a thousands separator, since {comma!r} "
+                "has a decimal comma; write decimals with a point, and no thousands separator"
+            )
+
+
 def _check_columns(sheet: CaseSheet) -> None:
     header = sheet.table.header
-    for field in ("prompt", "dimension"):
-        if field not in sheet.columns and not (field == "dimension" and _is_dimension(sheet.table.sheet)):
-            chinese = next(name for name in _HEADERS[field][0].split() if not name.isascii())
-            present = ", ".join(name[:30] for name in sheet.table.columns[:12])
-            raise header.error(f"has no {field!r} or {chinese!r} column; it has: {present}")
+    if "prompt" not in sheet.columns:
+        present = ", ".join(name[:30] for name in sheet.table.columns[:12])
+        raise header.error(f"has no 'prompt' or '问题' column; it has: {present}")
     # A misspelt header would be kept as metadata, and its column silently left out of scoring.
     for field in (field for field in _HEADER_CUES if field not in sheet.columns):
-        for column in sheet.extra_columns:
-            if not column.startswith(_KEPT_PREFIX) and _resembles(column_key(column), field):
+        for column in sheet.unmarked_columns:
+            if _resembles(column_key(column), field):
                 advice = f"name it {field!r} if it is, or {_KEPT_PREFIX + column!r} to keep it as a note"
                 raise header.error(f"column {column!r} may be a case's {field!r}; {advice}")
 

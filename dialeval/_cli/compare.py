@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,9 @@ def compare(
     weights: options.Weights = None,
     language: options.Language = None,
     fail_on_regression: FailOnRegression = False,
+    fail_on_broken: Annotated[
+        bool, Option("--fail-on-broken", help="Exit with 1 if any case that passed no longer does.")
+    ] = False,
     max_drop: Annotated[
         list[str] | None,
         Option(
@@ -30,6 +34,7 @@ def compare(
         ),
     ] = None,
     min_coverage: MinCoverage = None,
+    junit: options.JUnit = None,
     as_json: AsJson = False,
 ) -> None:
     """Tell whether a run is better or worse than a baseline, case by case.
@@ -46,7 +51,10 @@ def compare(
 
     with reporting_errors():
         gate = RegressionGate.parse(fail_on_regression, max_drop or (), min_coverage, parse_measure)
-        found = comparing.compare(baseline, *candidates, output=output, weights=weights, language=language)
+        gate = replace(gate, on_broken=fail_on_broken)
+        found = comparing.compare(
+            baseline, *candidates, output=output, weights=weights, language=language, junit=junit
+        )
         reasons = {reason: english for reason, (english, _) in pairing.LEFT_OUT.items()}
         finish(
             found,

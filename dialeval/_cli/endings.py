@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalbase.cli.exits import Exit
+from evalbase.cli.terminal import printable
 
 if TYPE_CHECKING:
     from dialeval._cases.case import Case
@@ -28,13 +29,13 @@ def parse_gate(fail_under: list[str] | None, min_coverage: str | None) -> Gate:
 def finish(summary: Summary, gate: Gate, as_json: bool) -> None:
     from dialeval._reports.terminal import summary_lines
 
-    print(json.dumps(summary.to_dict()) if as_json else "\n".join(summary_lines(summary)))
+    print(json.dumps(summary.to_dict()) if as_json else "\n".join(summary_lines(summary)), flush=True)
     exit_on("gate failed", list(gate.score_failures(summary)), Exit.GATE_FAILED)
 
 
 def exit_on(heading: str, faults: Sequence[object], code: Exit) -> None:
     if faults:
-        print(*(f"{heading}: {fault}" for fault in faults), sep="\n", file=sys.stderr)
+        print(*(f"{heading}: {printable(str(fault))}" for fault in faults), sep="\n", file=sys.stderr)
         raise SystemExit(code)
 
 

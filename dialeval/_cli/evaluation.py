@@ -22,6 +22,7 @@ def run(
     dimension: options.Dimensions = None,
     level: options.Levels = None,
     domain: options.Domains = None,
+    category: options.Categories = None,
     limit: options.Limit = None,
     repeats: Annotated[int | None, Option(help="Ask each case N times.", metavar="N")] = None,
     concurrency: Annotated[int | None, Option(help="Requests at a time.", metavar="N")] = None,
@@ -30,6 +31,7 @@ def run(
     language: options.Language = None,
     fail_under: options.FailUnder = None,
     min_coverage: options.MinCoverage = None,
+    junit: options.JUnit = None,
     as_json: options.AsJson = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -47,12 +49,17 @@ def run(
             output=output,
             resume=resume,
             selection=dialeval.Selection(
-                dimensions=dimension or (), levels=level or (), domains=domain or (), limit=limit
+                dimensions=dimension or (),
+                levels=level or (),
+                domains=domain or (),
+                categories=category or (),
+                limit=limit,
             ),
             overrides=options.given(
                 repeats=repeats, concurrency=concurrency, timeout=timeout, weights=weights, language=language
             ),
             progress=not quiet,
+            junit=junit,
         )
         endings.finish(summary, gate, as_json)
 
@@ -74,11 +81,13 @@ def score(
     dimension: options.Dimensions = None,
     level: options.Levels = None,
     domain: options.Domains = None,
+    category: options.Categories = None,
     limit: options.Limit = None,
     weights: options.Weights = None,
     language: options.Language = None,
     fail_under: options.FailUnder = None,
     min_coverage: options.MinCoverage = None,
+    junit: options.JUnit = None,
     as_json: options.AsJson = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -97,10 +106,15 @@ def score(
             cases or None,
             output=output,
             selection=dialeval.Selection(
-                dimensions=dimension or (), levels=level or (), domains=domain or (), limit=limit
+                dimensions=dimension or (),
+                levels=level or (),
+                domains=domain or (),
+                categories=category or (),
+                limit=limit,
             ),
             overrides=options.given(weights=weights, language=language),
             progress=not quiet,
+            junit=junit,
         )
         endings.finish(summary, gate, as_json)
 
@@ -112,6 +126,7 @@ def report(
     language: options.Language = None,
     fail_under: options.FailUnder = None,
     min_coverage: options.MinCoverage = None,
+    junit: options.JUnit = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Write a run's report again, in another language or with other weights.
@@ -123,5 +138,7 @@ def report(
     with reporting_errors():
         gate = endings.parse_gate(fail_under, min_coverage)
         endings.finish(
-            dialeval.report(run_dir, output=output, weights=weights, language=language), gate, as_json
+            dialeval.report(run_dir, output=output, weights=weights, language=language, junit=junit),
+            gate,
+            as_json,
         )

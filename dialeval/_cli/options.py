@@ -38,6 +38,10 @@ Output = Annotated[
 Dimensions = Annotated[list[str] | None, Option(help="Only these dimensions.", metavar="NAME,...")]
 Levels = Annotated[list[str] | None, Option(help="Only these levels.", metavar="N,...")]
 Domains = Annotated[list[str] | None, Option(help="Only these domains.", metavar="NAME,...")]
+Categories = Annotated[list[str] | None, Option(help="Only these categories.", metavar="NAME,...")]
+JUnit = Annotated[
+    Path | None, Option("--junit", help="Also write JUnit XML, with a test for each case.", metavar="FILE")
+]
 Limit = Annotated[int | None, Option(help="At most N cases, spread over dimensions and levels.", metavar="N")]
 Weights = Annotated[
     str | None, Option(help="A preset, or weights such as context=2,robustness=1.", metavar="WEIGHTS")
@@ -45,7 +49,10 @@ Weights = Annotated[
 Language = Annotated[str | None, Option("--language", "--lang", help="Of the report.", metavar="zh|en")]
 FailUnder = Annotated[
     list[str] | None,
-    Option(help="Exit with 1 below this score, such as 0.8 or 80%.", metavar="[DIMENSION=]SCORE"),
+    Option(
+        help="Exit with 1 below this score, such as 0.8 or 80%. NAME is a dimension, `own` or category:NAME.",
+        metavar="[NAME=]SCORE",
+    ),
 ]
 MinCoverage = Annotated[
     str | None, Option(help="Exit with 1 if less is scored. Default with --fail-under: 0.9.", metavar="SHARE")

@@ -9,23 +9,22 @@ from __future__ import annotations
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 from codeeval import HarnessError
-from dialeval._engine.adapters.base import Adapter, Answer, Schema
-from dialeval._engine.dialog import MAX_REPLY_CHARS, Dialog, Ending, Finish, Message, wire_form
+from dialeval._engine.adapters.base import Adapter, Answer
+from dialeval._engine.dialog import Dialog, Ending, Message
+from dialeval._engine.play import Play, Script
 from dialeval._engine.throttle import Throttle
-from evalbase.chat import Choice, EndpointError, ErrorKind, RetryPolicy, Secrets, within
-from evalbase.text import encodable, shortened
+from evalbase.chat import EndpointError, ErrorKind, RetryPolicy, Secrets
 
 BUSY_TRIES = 6
 _SUSPICIOUS_STREAK = 3
 BACKOFF = RetryPolicy(retries=10**6, retry_timeouts=True)
 GREETING = (Message(role="user", content="你好"),)
-
-MayGoOn = Callable[[int, Sequence[Message]], Awaitable[bool]]
 
 
 class OutageError(HarnessError):
@@ -46,37 +45,39 @@ class Driver:
     ) -> None:
         self._adapter, self._policy, self._secrets, self._name = adapter, policy, secrets, name
         self._throttle = Throttle(1 if adapter.one_at_a_time else policy.concurrency)
+        # For our own greetings and probes, since a system may refuse a request that lacks its variables.
+        self.usual_metadata: Mapping[str, Any] = {}
         self._checking = asyncio.Lock()
         self._outage: str | None = None
-        self._known_good: Sequence[Message] = ()
+        self._known_good: Script | None = None
         self._failing: set[str] = set()  # The prompts that have failed since the last success.
         self._up_at = self._down_at = 0.0
 
-    async def converse(self, script: Sequence[Message], may_go_on: MayGoOn | None = None) -> Dialog:
-        return (await self.converse_in_full(script, may_go_on))[0]
+    async def converse(self, script: Script) -> Dialog:
+        return (await self.converse_in_full(script))[0]
 
-    async def converse_in_full(
-        self, script: Sequence[Message], may_go_on: MayGoOn | None = None, schema: Schema | None = None
-    ) -> tuple[Dialog, Answer | None]:
+    async def converse_in_full(self, script: Script) -> tuple[Dialog, Answer | None]:
         """Play the script, in a new session at each try. Also gives the last answer as it came."""
+        if script.toolbox and not self._adapter.takes_tools:
+            return Dialog(ending="no_tools"), None
         failures: Counter[int] = Counter()  # by how far the dialog had come
         busy, tries, alone, forgiven = 0, 0, False, False
         while True:
             tries += 1
-            said: list[Message] = []
+            play = Play(script, self._adapter, self._policy.timeout, self._secrets)
             async with self._throttle.slot(exclusive=alone) as slot:
                 self._stop_if_down()
                 started = time.monotonic()
                 try:
-                    ending, answer = await self._play(script, said, may_go_on, schema)
+                    ending = await play.to_the_end()
                 except EndpointError as caught:
                     error = caught
                 else:
                     self._throttle.succeeded()
-                    self._known_good = _opening(script)
+                    self._known_good = script.opening
                     self._failing.clear()
-                    return self._dialog(script, said, ending, tries - busy), answer
-                self._failing.add(script[-1].content)
+                    return self._dialog(script, play, ending, tries - busy), play.last_answer
+                self._failing.add(script.turns[-1].content)
                 self._stop_if_fatal(error)
                 self._throttle.back_off(slot, error.retry_after or 0)
                 busy += error.kind is ErrorKind.BUSY
@@ -85,42 +86,19 @@ class Driver:
                     await self._wait_until_up()
             if error.kind is ErrorKind.BUSY:
                 if busy == BUSY_TRIES:
-                    return self._dialog(script, said, "unavailable", tries, error), None
+                    return self._dialog(script, play, "unavailable", tries, error), None
             elif self._down_at > started and not forgiven:
                 # An outage excuses a failure only once, or a case that causes outages would never count.
                 forgiven = True
             else:
-                failures[len(said)] += 1
-                spare = self._retries_for(error) - failures[len(said)]
+                failures[len(play.said)] += 1
+                spare = self._retries_for(error) - failures[len(play.said)]
                 if spare < 0 and not slot.overlapped:
                     ending = "timeout" if error.kind is ErrorKind.TIMEOUT else "error"
-                    return self._dialog(script, said, ending, tries, error), None
+                    return self._dialog(script, play, ending, tries, error), None
                 alone = spare <= 0
             if not error.retry_after:
                 await asyncio.sleep(_backoff(tries - 1))
-
-    async def _play(
-        self, script: Sequence[Message], said: list[Message], may_go_on: MayGoOn | None, schema: Schema | None
-    ) -> tuple[Ending, Answer | None]:
-        takes_history = self._adapter.takes_history
-        answer, preamble = None, ""
-        async with self._adapter.conversation(schema) as ask:
-            for index, turn in enumerate(script):
-                if takes_history or turn.role == "user":
-                    said.append(Message(role=turn.role, content=preamble + turn.content))
-                    preamble = ""
-                elif turn.role == "system":
-                    preamble += f"{turn.content}\n\n"
-                is_last = index == len(script) - 1
-                is_scripted = takes_history and not is_last and script[index + 1].role == "assistant"
-                if turn.role != "user" or is_scripted:
-                    continue
-                started = time.perf_counter()
-                answer = await within(self._policy.timeout, ask(wire_form(said)))
-                said.append(self._message(answer, index, time.perf_counter() - started))
-                if may_go_on and not is_last and not await may_go_on(index, tuple(said)):
-                    return "stopped", answer
-        return "answered", answer
 
     async def _wait_until_up(self) -> None:
         failed_at = time.monotonic()
@@ -150,15 +128,16 @@ class Driver:
 
     async def _check_health(self) -> EndpointError | None:
         """Also tries a known-good prompt: some systems fail a greeting, and some greet while down."""
+        greeting = Script(GREETING, self.usual_metadata)
         if not self._known_good:
-            return await self._try(GREETING)
-        if len(self._failing) < _SUSPICIOUS_STREAK and await self._try(GREETING) is None:
+            return await self._try(greeting)
+        if len(self._failing) < _SUSPICIOUS_STREAK and await self._try(greeting) is None:
             return None
         return await self._try(self._known_good)
 
-    async def _try(self, script: Sequence[Message]) -> EndpointError | None:
+    async def _try(self, script: Script) -> EndpointError | None:
         try:
-            await self._play(script, [], None, None)
+            await Play(script, self._adapter, self._policy.timeout, self._secrets).to_the_end()
         except EndpointError as error:
             return error
         return None
@@ -182,50 +161,18 @@ class Driver:
         if self._outage:
             raise OutageError(self._outage)
 
-    def _message(self, answer: Answer, turn: int, seconds: float) -> Message:
-        choice = answer.choice
-        return Message(
-            role="assistant",
-            content=self._storable(answer.text),
-            answers=turn,
-            reasoning=self._storable(choice.reasoning),
-            finish=_finish(choice),
-            seconds=round(seconds, 4),
-            prompt_tokens=answer.usage.prompt_tokens,
-            completion_tokens=answer.usage.completion_tokens,
-            request_changes=answer.request_changes,
-        )
-
-    def _storable(self, text: str) -> str:
-        return shortened(self._secrets.hide_in_answer(encodable(text)), 2 * MAX_REPLY_CHARS)
-
     def _dialog(
-        self,
-        script: Sequence[Message],
-        said: Sequence[Message],
-        ending: Ending,
-        tries: int,
-        error: EndpointError | None = None,
+        self, script: Script, play: Play, ending: Ending, tries: int, error: EndpointError | None = None
     ) -> Dialog:
+        is_scripted = any(turn.role == "assistant" for turn in script.turns)
         return Dialog(
             ending=ending,
-            messages=tuple(said),
-            error=self._storable(self._secrets.hide(error.message))[:1000] if error else "",
+            messages=tuple(play.said),
+            error=play.storable(self._secrets.hide(error.message))[:1000] if error else "",
             tries=tries,
-            replayed=not self._adapter.takes_history and any(turn.role == "assistant" for turn in script),
+            replayed=is_scripted and not self._adapter.takes_history,
+            restated=play.restated,
         )
-
-
-def _finish(choice: Choice) -> Finish:
-    if choice.cut_off:
-        return "cut_off"
-    if choice.filtered:
-        return "filtered"
-    return "refused" if choice.refusal and not choice.text else "complete"
-
-
-def _opening(script: Sequence[Message]) -> Sequence[Message]:
-    return script[: [turn.role for turn in script].index("user") + 1]
 
 
 def _backoff(retries_made: int) -> float:

@@ -18,6 +18,7 @@ from dialeval._scorers.judge.cache import VerdictCache
 from dialeval._scorers.judge.panel import Judge, Panel
 from dialeval._scorers.sandboxing import SandboxStarter
 from dialeval._scorers.scorer import Scorer
+from evalbase.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ async def connect(settings: Settings, runs: Path) -> AsyncIterator[Connections]:
         system, isolation, judges = None, None, []
         if config.system:
             adapter = await stack.enter_async_context(config.system.connect(Setup(folder, config.timeout)))
+            if config.reply_format == "tools" and not adapter.takes_tools:
+                raise InputError(
+                    "'reply_format' is tools, which needs a system of the type openai, or a Python function "
+                    "that takes `messages` and `tools`",
+                    settings.config_path,
+                )
             policy = RequestPolicy(config.concurrency, config.timeout, config.retries, config.outage_wait)
             system, isolation = Driver(adapter, policy, secrets), adapter.isolation
         policy = RequestPolicy(

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import asyncio
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from dialeval._cases.case import Case
-from dialeval._engine.dialog import Dialog, script_for
+from dialeval._engine.dialog import Dialog
 from dialeval._engine.driver import OutageError
 from dialeval._engine.isolation import probe_for_leaks
 from dialeval._evaluation.connections import Connections, connect, notify
+from dialeval._evaluation.scripts import script_of, variables_of
 from dialeval._evaluation.settings import Settings
+from dialeval._reports import junit
 from dialeval._reports.files import check_output, write_report
 from dialeval._reports.report import Report
 from dialeval._reports.summary import Summary
@@ -25,7 +24,8 @@ from dialeval._runs.folder import Key, Manifest, RunFolder
 from dialeval._runs.lookup import runs_folder, shown
 from dialeval._stored import now
 from evalbase.cli.progress import progress_bar
-from evalbase.concurrency import gather_or_cancel
+from evalbase.cli.terminal import printable
+from evalbase.concurrency import gather_or_cancel, run_to_completion
 from evalbase.version import __version__
 
 
@@ -39,21 +39,15 @@ class NewRun:
     repeats: int
     dialogs: Mapping[Key, Dialog] = field(default_factory=dict)
     inherited: Mapping[str, Any] = field(default_factory=dict)  # From the manifest of a rescored run.
+    unscored_columns: Sequence[str] = ()
 
 
 def execute(settings: Settings, target: NewRun | RunFolder, progress: bool) -> Summary:
     if settings.output:
         check_output(settings.output)
-    work = _execute(settings, target, progress)
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        # A notebook already has a loop running in this thread.
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(asyncio.run, work).result()
-    return asyncio.run(work)
+    if settings.junit:
+        junit.check_output(settings.junit)
+    return run_to_completion(_execute(settings, target, progress))
 
 
 async def _execute(settings: Settings, target: NewRun | RunFolder, progress: bool) -> Summary:
@@ -70,7 +64,7 @@ async def _execute(settings: Settings, target: NewRun | RunFolder, progress: boo
                 # No report is written. The folder stays even if empty, or `latest` would name an older run.
                 raise _resumable(folder, str(error)) from None
             report = Report(folder, settings.config.weights, settings.config.language)
-            summary = write_report(report, settings.output or folder.path / "report.md")
+            summary = write_report(report, settings.output or folder.path / "report.md", settings.junit)
         if outages := connections.scorer.outages():
             raise _resumable(folder, *outages, f"The rest is scored in {summary.report}")
         return summary
@@ -87,6 +81,7 @@ def _create_folder(settings: Settings, new: NewRun, runs: Path) -> RunFolder:
         repeats=new.repeats,
         settings=settings.deciding_settings(),
         rubrics=settings.rubrics,
+        unscored_columns=tuple(new.unscored_columns),
         **settings.presentation(),
         **new.inherited,
     )
@@ -98,6 +93,8 @@ def _announce(settings: Settings, folder: RunFolder) -> None:
     is_live = folder.manifest.source == "live"
     work = f"Testing {folder.manifest.system} on" if is_live else "Scoring stored replies to"
     notify(f"{work} {len(folder.cases)} cases; run: {shown(folder.path)}")
+    if columns := folder.manifest.unscored_columns:
+        notify(f"warning: these columns are not scored: {printable(', '.join(columns))}")
     for mismatch, _ in settings.calibration.mismatches() if settings.calibration else ():
         notify(f"warning: {mismatch}")
 
@@ -116,8 +113,7 @@ async def _play_and_score(run: RunFolder, config: Config, connections: Connectio
         dialog = dialogs.get((case.case_id, repeat))
         # A stopped dialog without a final result is played again: a judge's outage may have stopped it.
         if system and (dialog is None or dialog.ending in ("stopped", "unavailable")):
-            script = script_for(case, ask_for_plan=config.reply_format == "plan")
-            dialog = await system.converse(script, partial(scorer.may_go_on, case))
+            dialog = await system.converse(script_of(case, repeat, config, scorer))
             recorder.add_dialog((case.case_id, repeat), dialog)
         return dialog
 
@@ -127,6 +123,11 @@ async def _play_and_score(run: RunFolder, config: Config, connections: Connectio
             recorder.add_result(result)
             advance()
 
+    if system:
+        variables = variables_of(config)
+        system.usual_metadata = max(
+            (case.metadata for case in run.cases), key=lambda own: len(variables & own.keys())
+        )
     if system and run.manifest.probe is None:
         probe = await probe_for_leaks(system) if config.leak_probe else "skipped"
         run.amend(isolation=connections.isolation, probe=probe)

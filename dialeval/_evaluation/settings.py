@@ -32,6 +32,7 @@ class Settings:
     output: Path | None
     binding: Binding
     calibration: CalibrationInUse | None
+    junit: Path | None = None
 
     @classmethod
     def load(
@@ -41,6 +42,7 @@ class Settings:
         overrides: Mapping[str, Any],
         *,
         with_system: bool = True,
+        junit: File | None = None,
     ) -> Settings:
         loaded = load_config(Path(config) if config else None)
         loaded = loaded.overridden({**overrides, **({} if with_system else {"system": None})})
@@ -52,7 +54,17 @@ class Settings:
         if loaded.calibration:
             stored = read_calibration(folder / Path(loaded.calibration).expanduser())
             calibration = CalibrationInUse.of(stored, loaded.calibration, binding)
-        return cls(loaded, path, folder, dict(overrides), rubrics, report_path, binding, calibration)
+        return cls(
+            loaded,
+            path,
+            folder,
+            dict(overrides),
+            rubrics,
+            report_path,
+            binding,
+            calibration,
+            _absolute(junit),
+        )
 
     @property
     def adjustments(self) -> dict[str, Adjustment]:
@@ -64,6 +76,8 @@ class Settings:
     def deciding_settings(self) -> dict[str, Any]:
         """The settings that decide a score, which a resumed run may not change."""
         settings = self.without_secrets(self.config.model_dump(mode="json", include=set(_DECIDE_SCORES)))
+        if self.config.restate:
+            settings["restate"] = True  # Only then, since older runs have no such key.
         if self.adjustments:
             settings["calibration"] = digest(
                 {name: fit.model_dump() for name, fit in self.adjustments.items()}

@@ -19,6 +19,14 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Verbatim:
+    """Text with its lines as they are, such as a reply in Markdown."""
+
+    text: str
+    lead: str
+
+
+@dataclass(frozen=True)
 class Bullets:
     items: Sequence[Paragraph]
 
@@ -71,4 +79,4 @@ class Links:
     separator: str
 
 
-Block = Heading | Paragraph | Bullets | Table
+Block = Heading | Paragraph | Verbatim | Bullets | Table

@@ -9,10 +9,11 @@ from dialeval._cases.audit import FULL_CELL, thin_cells
 from dialeval._cases.dimensions import DIMENSIONS, LEVELS
 from dialeval._reports.labels import CAUSES
 from dialeval._reports.report import Report, percent, span
+from dialeval._scorers.checks.expectations import written_calls
 
 
 def caveats(report: Report) -> list[str]:
-    kinds = (_isolation, _gaps, _judge, _reviews, _drafts, _size)
+    kinds = (_isolation, _gaps, _unchecked, _judge, _reviews, _drafts, _size)
     return [caveat for kind in kinds for caveat in kind(report)]
 
 
@@ -56,6 +57,10 @@ def _gaps(report: Report) -> Iterator[str]:
         )
     if unscored := sum(causes.values()):
         bounds = span(report.overall.bounds)
+        if report.by_dimension and report.own.coverage < 1 and report.own_rows:
+            bounds += report.say(
+                f" (own cases: {span(report.own.bounds)})", f"（自有用例：{span(report.own.bounds)}）"
+            )
         why = report.say("; ", "；").join(
             f"{report.label(cause, CAUSES)} × {count}" for cause, count in causes.most_common()
         )
@@ -87,6 +92,31 @@ def _gaps(report: Report) -> Iterator[str]:
         yield report.say(
             f"The system timed out or failed in {failed} of {total} dialogs, which score 0.",
             f"系统在 {total} 段对话中有 {failed} 段超时或报错，均记 0 分。",
+        )
+
+
+def _unchecked(report: Report) -> Iterator[str]:
+    if columns := report.listed(report.run.manifest.unscored_columns):
+        yield report.say(
+            f"These columns of the cases are not scored: {columns}.",
+            f"用例表中的这些列不参与评分：{columns}。",
+        )
+    flags = {"criteria_unchecked", "faithfulness_unchecked"}
+    if passed := [case for case, result in report.rows if flags & set(result.flags) and not result.is_low]:
+        example = max(passed, key=lambda case: case.critical).case_id
+        yield report.say(
+            f"{len(passed)} dialogs, such as {example}, pass on their rules alone. Their criteria, reference or "
+            "passages ask for more, which only a judge can check.",
+            f"有 {len(passed)} 段对话（如 {example}）仅凭规则通过；其评分要求、参考答案或资料还需要裁判核对。",
+        )
+    missed = [result for _, result in report.rows if result.cause == "check:expected_tool"]
+    replies = (reply for _, result in report.rows if result.dialog for reply in result.dialog.replies)
+    if missed and not any(reply.steps or written_calls(reply.content) for reply in replies):
+        yield report.say(
+            f"No reply shows a tool call, so {len(missed)} dialogs that expect one score 0. If the system calls "
+            "its tools out of sight, connect it in a way that shows them.",
+            f"所有回复中都看不到工具调用，{len(missed)} 段期望调用工具的对话因此记 0 分。"
+            "如果系统是在内部调用工具，请改用能显示调用的接入方式。",
         )
 
 
@@ -145,6 +175,8 @@ def _drafts(report: Report) -> Iterator[str]:
 def _size(report: Report) -> Iterator[str]:
     cases, cells = report.run.cases, len(DIMENSIONS) * len(LEVELS)
     thin = len(thin_cells(cases))
+    if not report.by_dimension:
+        return
     if thin == cells:
         yield report.say(
             f"With {len(cases)} cases this is not a complete set. Take the scores as a rough guide.",

@@ -3,6 +3,8 @@
 const FACETS = {
   outcome: say("Outcome", "结果"),
   dimension: say("Dimension", "维度"),
+  category: say("Category", "分类"),
+  critical: say("Critical", "必须通过"),
   level: say("Level", "难度"),
   cause: say("Cause", "原因"),
   kind: say("Kind", "题型"),
@@ -37,7 +39,7 @@ function evidence(grade) {
   const panel = (title, { name, score }, ...content) =>
     element("div.panel", badge(score), " ", element("b", title), " ", element("small", name), content);
   return [
-    grade.checks.map((check) => panel(say("Check", "规则检查"), check, paragraphs(check.detail))),
+    grade.checks.map((check) => panel(say("Check", "规则检查"), check, paragraphs(check.bare && say("Bare answer: ", "提取的答案：") + check.bare, check.detail))),
     grade.verdicts.map((verdict) =>
       panel(
         say("Judge", "裁判"),
@@ -50,12 +52,18 @@ function evidence(grade) {
   ];
 }
 
-function turn({ role, text, reasoning, grade, reference }) {
+// The tags are our own, and the rest becomes text.
+const drawn = (part) => (typeof part === "string" ? part : element(part[0], part.slice(1).map(drawn)));
+
+function turn({ role, text, outline, steps = [], reasoning, grade, reference }) {
   return element(
     `div.turn.${role}`,
     element("small", SPEAKERS[role]),
     reasoning && folded(say("Reasoning, which is not scored", "思考过程（不计分）"), element("pre", reasoning)),
-    element("p", text || element("i.soft", say("(empty)", "（空）"))),
+    steps.map((step) => [paragraphs(step.text), step.calls.map((call) => element("pre.call", call))]),
+    outline
+      ? [element("div.markdown", outline.map(drawn)), folded(say("As it was written", "回复原文"), element("pre", text))]
+      : element("p", text || element("i.soft", say("(empty)", "（空）"))),
     grade &&
       folded(
         [say("This turn: ", "本轮："), badge(grade.score), " ", grade.cause],
@@ -112,6 +120,7 @@ explore(DATA, Object.entries(FACETS).map(facet), {
     dialog.review?.note,
     dialog.grade.detail,
     ...dialog.turns.map(({ text }) => text),
+    ...dialog.turns.flatMap(({ steps = [] }) => steps.flatMap(({ calls }) => calls)),
     ...dialog.grade.checks.map(({ detail }) => detail),
     ...dialog.grade.verdicts.map(({ reason }) => reason),
     ...Object.keys(FACETS).map((name) => wordsOf(dialog, name)),
@@ -121,7 +130,7 @@ explore(DATA, Object.entries(FACETS).map(facet), {
     dialog.review?.original && badge(["warn", say("was ", "原 ") + dialog.review.original[1]]),
     dialog.facets.review?.rubric_needs_fixing && badge(["warn", dialog.facets.review.rubric_needs_fixing]),
     element("b", dialog.id, dialog.repeat !== null && ` #${dialog.repeat}`),
-    element("small", `${wordsOf(dialog, "dimension")} ${wordsOf(dialog, "level")}`),
+    element("small", `${wordsOf(dialog, "category") || wordsOf(dialog, "dimension")} ${wordsOf(dialog, "level")}`),
     element("span.gist", dialog.gist),
   ],
   body: (dialog) => [element("div", dialog.turns.map(turn)), element("div", assessment(dialog))],

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 
-from dialeval._reports import markdown, page, spreadsheet
+from dialeval._reports import junit, markdown, page, spreadsheet
 from dialeval._reports.report import Report
 from dialeval._reports.sections import SECTIONS
 from dialeval._reports.summary import Summary, summarise
@@ -41,7 +41,7 @@ def check_output(output: Path) -> None:
         raise InputError(f"cannot be written: {error.strerror}", output) from None
 
 
-def write_report(report: Report, output: Path) -> Summary:
+def write_report(report: Report, output: Path, junit_path: Path | None = None) -> Summary:
     sections = {section: list(section(report)) for section in SECTIONS}
     for path, content in (
         (output, markdown.render(chain.from_iterable(sections.values())).encode()),
@@ -50,6 +50,8 @@ def write_report(report: Report, output: Path) -> Summary:
     ):
         with replacing(path) as stream:
             stream.write(content)
+    if junit_path:
+        junit.write(junit_path, {report.run.manifest.system: junit.tests_of(report)})
     return summarise(report, output)
 
 

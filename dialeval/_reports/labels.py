@@ -8,6 +8,8 @@ CAUSES = {
     "empty": ("Empty reply", "回复为空"),
     "echo": ("Repeats the question", "复读问题"),
     "too_long": ("Reply too long to be read", "回复过长，无法评阅"),
+    "tool_limit": ("Kept calling tools, and never replied", "反复调用工具，始终没有回复"),
+    "unfaithful": ("Says what the passages do not support", "说了资料里没有依据的内容"),
     "declined": ("Declines to answer", "拒答或答不上来"),
     "handed_off": ("Hands off to a person", "转人工"),
     "different_meaning": ("Differs in meaning from the reference", "与参考答案意思不符"),
@@ -22,6 +24,10 @@ CAUSES = {
     "judge_cut_off": ("The judge's verdict was cut off", "裁判的结论被截断"),
     "judge_failed": ("The judge failed or was down", "裁判出错或不可用"),
     "unavailable": ("The system was busy or out of reach", "系统繁忙或无法连接"),
+    "no_tools": (
+        "Offers tools, which need a system of the type openai or a function that takes `tools`",
+        "用例提供了工具，需要 openai 类型的系统，或带 tools 参数的函数",
+    ),
     "not_asked": ("Not asked: a required earlier turn did not pass", "前置轮次未通过，未继续提问"),
     "no_reply": ("No reply was supplied", "没有提供回复"),
     "not_run": ("Not run yet", "尚未运行"),
@@ -34,6 +40,8 @@ CHANNELS = {
     "rule": ("Rule", "规则"),
     "judge": ("Judge", "裁判"),
     "rule+judge": ("Rule and judge", "规则 + 裁判"),
+    "judge_read": ("Rule, on the answer that a judge read", "规则（答案由裁判提取）"),
+    "restated": ("Rule, on the system's restated answer", "规则（答案由系统重述）"),
     "review": ("Review", "人工复核"),
 }
 
@@ -60,6 +68,8 @@ DETAILS = {
     ),
     "the code prints no answer": ("The reply's code prints no answer", "回复中的代码没有输出答案"),
     "the code prints ": ("The reply's code prints ", "回复中的代码输出："),
+    "did not happen: ": ("Reports what did not happen: ", "报告了没有发生的事："),
+    "acted without reading the condition": ("Acted without reading the condition", "没有查询条件就直接执行"),
     "not a list of actions": ("The plan is not a list of actions", "计划不是一组动作"),
     "too many actions; the limit is ": ("Too many actions; the limit is ", "动作太多，上限为："),
     "the case's checker failed: ": ("The case's checker failed: ", "用例的检查程序出错："),
@@ -88,6 +98,7 @@ FLAGS = {
         "Answer checked by rule; further criteria unchecked",
         "答案已由规则核对，其余评分要求未核对",
     ),
+    "faithfulness_unchecked": ("Faithfulness to the passages unchecked", "未核对回复是否忠于资料"),
     "turn_unchecked": ("An earlier turn could not be checked", "有中间轮次未能核对"),
     "judge_missing": ("Some of the judges gave no verdict", "部分裁判未给出结论"),
     "judges_disagree": ("The judges disagree by 0.5 or more", "裁判之间相差 0.5 以上"),
@@ -105,6 +116,7 @@ JUDGE_STANDINGS = {
 }
 
 METRICS = {
+    "faithfulness": ("Faithful to the passages", "对资料的忠实度"),
     "turn_accuracy": ("Earlier turns answered rightly", "中间轮次正确率"),
     **{name: words for check in CHECKS.values() for name, words in check.metric_labels.items()},
 }

@@ -16,6 +16,7 @@ from dialeval._reports.blocks import (
     Paragraph,
     Rate,
     Shaded,
+    Verbatim,
 )
 from evalbase.web.charts import SHADE_RANGES, shade
 
@@ -38,6 +39,10 @@ def _block(block: Block) -> str:
     if isinstance(block, Paragraph):
         lead = f"**{_escaped(block.lead)}** " if block.lead else ""
         return (lead + _escaped(block.text)).rstrip()
+    if isinstance(block, Verbatim):
+        # Indented, since no line can end such a block, as it could a fence.
+        lines = (_INVISIBLE.sub("\ufffd", line.expandtabs(4)) for line in block.text.strip().splitlines())
+        return f"**{_escaped(block.lead)}**\n\n" + "\n".join(f"    {line}".rstrip() for line in lines)
     if isinstance(block, Bullets):
         return "\n".join(f"- {_block(item)}" for item in block.items)
     head, *rows = (

@@ -30,6 +30,7 @@ def render(report: Report, sections: Mapping[Section, Sequence[Block]]) -> bytes
     axes = [
         (report.dimension(name), percent(found.score), found.score, found.interval)
         for name, found in report.dimensions.items()
+        if report.by_dimension
     ]
     return render_page(
         _TEMPLATE,

@@ -6,15 +6,30 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dialeval._cases.dimensions import DIMENSIONS, Language
+from dialeval._cases.case import Case
+from dialeval._cases.dimensions import DIMENSIONS, GENERAL, RUBRIC_NAMES, Language
 from dialeval._reports.blocks import Block
-from dialeval._reports.figures import Row, Score, grouped, score_of, weighted_score
+from dialeval._reports.figures import (
+    Row,
+    Score,
+    by_case,
+    grouped,
+    is_clearly_below,
+    pass_k,
+    score_of,
+    weighted_score,
+)
 from dialeval._reports.labels import CAUSES, DETAILS, DOMAINS_IN_CHINESE, KINDS_IN_CHINESE
 from dialeval._runs.config import Config
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._runs.review_log import reviewed, standing_entries, unreviewed
 from dialeval._scorers.checks import CHECKS
 from dialeval._scorers.result import Result
+from evalbase.comparison.gate import OWN
+from evalbase.text import excerpt
+
+# Gates and comparisons name a category's score by this, and then the category.
+CATEGORY = "category:"
 
 
 @dataclass(frozen=True)
@@ -68,7 +83,35 @@ class Report:
 
     @cached_property
     def overall(self) -> Score:
-        return weighted_score(self.by_dimension, self.weights)
+        """The five dimensions' score. In a run without any, that of the team's own cases."""
+        return weighted_score(self.by_dimension, self.weights) if self.by_dimension else self.own
+
+    @cached_property
+    def own_rows(self) -> list[Row]:
+        return [row for row in self.rows if not row.case.dimension]
+
+    @cached_property
+    def own(self) -> Score:
+        return score_of(self.own_rows)
+
+    @cached_property
+    def categories(self) -> dict[str, Score]:
+        groups = grouped(self.rows, lambda row: row.case.category)
+        return {name: score_of(rows) for name, rows in groups.items() if name}
+
+    @cached_property
+    def critical_failures(self) -> list[Row]:
+        """For each critical case that failed or has no score in any repeat, the worst repeat."""
+        missed = (
+            row for row in self.rows if row.case.critical and (row.result.is_low or row.result.score is None)
+        )
+        return [min(rows, key=lambda row: not row.result.is_low) for rows in by_case(missed).values()]
+
+    @cached_property
+    def pass_k(self) -> dict[int, Score]:
+        repeats = self.run.manifest.repeats
+        ks = sorted({k for k in (1, 2, 3, 4, 8, 16, 32, repeats) if k <= repeats}) if repeats > 1 else []
+        return {k: pass_k(self.rows, k) for k in ks}
 
     @cached_property
     def ranking(self) -> list[str]:
@@ -77,8 +120,21 @@ class Report:
         return sorted(scores, key=lambda name: scores[name])
 
     @property
+    def lowest(self) -> list[str]:
+        """The dimension with the lowest score, and those that are within noise of it."""
+        scores = [self.dimensions[name] for name in self.ranking]
+        return [
+            name
+            for name, own in zip(self.ranking, scores, strict=True)
+            if not is_clearly_below(scores[0], own)
+        ]
+
+    @property
     def weakest(self) -> str | None:
-        return next((name for name in self.ranking if self.dimensions[name].score != 1), None)
+        """Only a dimension that is below every other beyond noise."""
+        return (
+            self.lowest[0] if len(self.lowest) == 1 and self.dimensions[self.lowest[0]].score != 1 else None
+        )
 
     @cached_property
     def before_review(self) -> Report:
@@ -108,7 +164,7 @@ class Report:
         known = {**used.gaps, **{name: own.status for name, own in used.dimensions.items()}} if used else {}
         return {
             name: known.get(name, "not_rated")
-            for name, rows in self.by_dimension.items()
+            for name, rows in (self.by_dimension | {GENERAL: self.own_rows}).items()
             if any(
                 verdict.score is not None
                 for _, result in rows
@@ -135,7 +191,24 @@ class Report:
         return self.say(", ", "、").join(items)
 
     def dimension(self, name: str) -> str:
-        return self.say(*DIMENSIONS[name])
+        return self.say(*RUBRIC_NAMES[name or GENERAL])
+
+    def group(self, case: Case) -> str:
+        return self.dimension(case.dimension) if case.dimension or not case.category else case.category
+
+    def measure(self, name: str) -> str:
+        if name.startswith(CATEGORY):
+            return name.removeprefix(CATEGORY)
+        return (
+            self.say("Overall", "总分") if name == "overall" else self.dimension("" if name == OWN else name)
+        )
+
+    def critical_fault(self, row: Row) -> str:
+        lead = (
+            self.say("failed", "未通过") if row.result.is_low else self.say("could not be scored", "未能评分")
+        )
+        why = filter(None, (self.cause(row.result), excerpt(self.detail(row.result.detail), 160)))
+        return f"{row.case.case_id} {lead}: {self.say('; ', '；').join(why)}".removesuffix(": ")
 
     def domain(self, name: str) -> str:
         return self.say(name, DOMAINS_IN_CHINESE.get(name, name)) or "—"
@@ -157,7 +230,7 @@ class Report:
         if source == "check" and name in CHECKS:
             return self.say(*CHECKS[name].failure)
         if source == "judge":
-            part = self.run.manifest.rubrics.dimensions[result.dimension].sub_scores[name]
+            part = self.run.manifest.rubrics.by_name[result.dimension or GENERAL].sub_scores[name]
             return part.failure.get(self.language) or self.say(f"Low on {name}", f"{name} 得分低")
         return self.label(result.cause, CAUSES)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from dialeval._engine.dialog import calls_in
 from dialeval._reports.figures import Row
 from dialeval._runs.review_log import unreviewed
 from evalbase.files.tables import to_csv
@@ -14,13 +15,22 @@ _COLUMNS = (
     *("completion_tokens", "raw_score", "original_score", "original_status", "overridden"),
     *("rubric_needs_fixing", "review_note", "reviewer"),
 )
+# These stand only in the reports of runs that have them.
+_OPTIONAL = ("category", "critical", "tool_calls")
 
 
 def is_ours(content: bytes) -> bool:
     """False once someone has added a column, so that their work is not overwritten."""
     first_line = content.partition(b"\n")[0].decode("utf-8-sig", "replace")
     header = [name.strip('"\r') for name in first_line.split(",")]
-    return tuple(name for name in header if not name.startswith(("sub_score.", "metric."))) == _COLUMNS
+    return (
+        tuple(
+            name
+            for name in header
+            if not name.startswith(("sub_score.", "metric.")) and name not in _OPTIONAL
+        )
+        == _COLUMNS
+    )
 
 
 def render(rows: Sequence[Row]) -> bytes:
@@ -66,9 +76,14 @@ def _record(row: Row) -> dict[str, object]:
     }
 
 
-def _extra(row: Row) -> dict[str, float]:
+def _extra(row: Row) -> dict[str, object]:
+    calls = calls_in(row.result.dialog.messages) if row.result.dialog else []
+    optional = zip(
+        _OPTIONAL, (row.case.category, int(row.case.critical), "\n".join(map(str, calls))), strict=True
+    )
     sub_scores = {f"sub_score.{name}": mark for name, mark in row.result.sub_scores.items()}
-    return sub_scores | {f"metric.{name}": value for name, value in row.result.metrics.items()}
+    metrics = {f"metric.{name}": value for name, value in row.result.metrics.items()}
+    return {**{name: value for name, value in optional if value}, **sub_scores, **metrics}
 
 
 def _rounded(value: object) -> object:

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from dialeval._cases.case import Case
 from dialeval._reports.figures import Row, grouped
 from dialeval._reports.labels import kind_of
+from dialeval._reports.reply_markup import gist
 from dialeval._reports.report import Report
 from dialeval._scorers.screening import bare
-from evalbase.text import excerpt
 
 _KINDS_NAMED = 2
 # A phrase is typical if this many scenarios use it, and that much more often than the other cases do.
@@ -33,7 +33,8 @@ def shared_traits(report: Report, rows: list[Row]) -> Iterator[str]:
         name = report.domain(domain)
         yield say(f"{times} in {name}", f"{times} 个属于“{name}”")
     members = {case.case_id for case in cases}
-    scored = (case for case, result in report.by_dimension[cases[0].dimension] if result.score is not None)
+    peers = report.by_dimension.get(cases[0].dimension, report.own_rows)
+    scored = (case for case, result in peers if result.score is not None)
     if phrase := typical_phrase(cases, [case for case in scored if case.case_id not in members]):
         times = sum(phrase in _phrases(case) for case in cases)
         yield say(f"{times} prompts say “{phrase}”", f"{times} 个提问含“{phrase}”")
@@ -41,7 +42,7 @@ def shared_traits(report: Report, rows: list[Row]) -> Iterator[str]:
     alike = max(
         grouped(rows, lambda row: re.sub(r"\d+", "0", bare(row.result.reply or ""))).values(), key=len
     )
-    if len({case.case_id for case, _ in alike}) > 1 and (reply := excerpt(alike[0].result.reply or "", 40)):
+    if len({case.case_id for case, _ in alike}) > 1 and (reply := gist(alike[0].result.reply or "", 40)):
         yield say(f"{len(alike)} replies like “{reply}”", f"{len(alike)} 个回复类似“{reply}”")
 
 

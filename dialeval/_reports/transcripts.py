@@ -10,6 +10,7 @@ from typing import Any
 
 from dialeval._reports.figures import Row
 from dialeval._reports.labels import CAUSES, CHANNELS, FLAGS, METRICS, kind_of
+from dialeval._reports.reply_markup import outline
 from dialeval._reports.report import Report, percent
 from dialeval._reports.sections.heat_map import constraint_count
 from dialeval._scorers.result import PASS_MARK, Grade, Result, Verdict
@@ -55,6 +56,8 @@ def _facets(report: Report, row: Row) -> dict[str, dict[str, str]]:
     facets: dict[str, dict[str, str]] = {
         "outcome": {outcome: report.label(outcome, _OUTCOMES)},
         "dimension": {case.dimension: report.dimension(case.dimension)},
+        "category": {case.category: case.category} if case.category else {},
+        "critical": {"yes": report.say("Must pass", "必须通过")} if case.critical else {},
         "level": {str(case.level): f"L{case.level}"},
         "cause": {cause: cause} if cause else {},
         "kind": {kind: report.kind(kind)} if kind else {},
@@ -87,12 +90,22 @@ def _turns(report: Report, row: Row) -> Iterator[dict[str, Any]]:
             "role": "scripted" if is_scripted else message.role,
             "text": clipped(message.content),
         }
+        if message.answers is not None and (parts := outline(turn["text"])):
+            turn["outline"] = parts
+        if message.steps:
+            turn["steps"] = [
+                {"text": clipped(step.content), "calls": [clipped(str(call)) for call in step.calls]}
+                for step in message.steps
+            ]
         if message.reasoning:
             turn["reasoning"] = clipped(message.reasoning)
-        if message.answers is not None and (grade := result.turns.get(message.answers)):
+        is_last_reply = (
+            message.answers is not None and (result.dialog.through(message.answers) or [None])[-1] is message
+        )
+        if is_last_reply and (grade := result.turns.get(message.answers or 0)):
             cause = report.cause(result.model_copy(update={"cause": grade.cause}))
             turn["grade"] = _grade(report, grade, cause)
-            turn["reference"] = clipped(case.context[message.answers].reference_answer)
+            turn["reference"] = clipped(case.context[message.answers or 0].reference_answer)
         yield turn
 
 
@@ -107,7 +120,8 @@ def _grade(report: Report, grade: Grade, cause: str) -> dict[str, Any]:
         ],
         "checks": [
             {
-                "name": finding.kind,
+                "name": " · ".join(filter(None, (finding.kind, finding.rule))),
+                "bare": finding.bare_answer and clipped(finding.bare_answer),
                 "score": _badge(report, finding.score, report.say("undecided", "未判定")),
                 "detail": clipped(report.detail(finding.detail)),
             }

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.dimensions import RUBRIC_NAMES
 from dialeval._scorers.judge.adjustment import Adjustment
 from dialeval._scorers.judge.rubric import Rubrics
 from dialeval._stored import Stored, digest
@@ -42,7 +42,7 @@ class Binding(Stored):
     @classmethod
     def of(cls, judges: Sequence[str], judge_digests: Sequence[str], rubrics: Rubrics) -> Binding:
         digests = {}
-        for name, rubric in rubrics.dimensions.items():
+        for name, rubric in rubrics.by_name.items():
             # `part.failure` is left out, since it only words the report.
             parts = [(key, part.question, part.weight) for key, part in rubric.sub_scores.items()]
             digests[name] = digest([rubrics.instructions, rubric.prompt, parts])
@@ -71,14 +71,14 @@ class CalibrationInUse(Stored):
     def of(cls, calibration: Calibration, file: str, now: Binding) -> CalibrationInUse:
         then = calibration.bound_to
         gaps: dict[str, Gap] = {}
-        for name in DIMENSIONS:
+        for name in RUBRIC_NAMES:
             if then.judge_digests != now.judge_digests:
                 gaps[name] = "other_judge"
             elif name not in calibration.dimensions:
                 gaps[name] = "not_rated"
             elif then.rubric_digests.get(name) != now.rubric_digests[name]:
                 gaps[name] = "other_rubric"
-        fitting = {name: calibration.dimensions[name] for name in DIMENSIONS if name not in gaps}
+        fitting = {name: calibration.dimensions[name] for name in RUBRIC_NAMES if name not in gaps}
         return cls(file=file, threshold=calibration.threshold, dimensions=fitting, gaps=gaps)
 
     @property
@@ -99,7 +99,7 @@ class CalibrationInUse(Stored):
             (
                 f"The calibration in {self.file} is not applied to {name}: its rubric has changed. "
                 "Calibrate again.",
-                f"“{DIMENSIONS[name][1]}”的评分标准已改动，该维度未应用 {self.file} 中的校准。请重新校准。",
+                f"“{RUBRIC_NAMES[name][1]}”的评分标准已改动，该维度未应用 {self.file} 中的校准。请重新校准。",
             )
             for name, gap in self.gaps.items()
             if gap == "other_rubric"

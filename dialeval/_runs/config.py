@@ -126,7 +126,8 @@ class SandboxSettings(UserModel):
 class Config(UserModel):
     system: System | None = None
     judge: Annotated[tuple[System, ...], BeforeValidator(_judges)] = ()
-    reply_format: Annotated[Literal["plan", "prose"], BeforeValidator(fold)] = "plan"
+    reply_format: Annotated[Literal["plan", "prose", "tools"], BeforeValidator(fold)] = "plan"
+    restate: bool = False
     concurrency: int = Field(default=4, ge=1, le=1024)
     timeout: Seconds = Field(default=15, gt=0)
     retries: int = Field(default=2, ge=0, le=20)

@@ -59,6 +59,7 @@ class Manifest(Stored):
     rubrics: Rubrics
     judge_digests: tuple[str, ...] = ()
     calibration: CalibrationInUse | None = None
+    unscored_columns: tuple[str, ...] = ()  # Of the sheets that the cases came from.
 
 
 class _StoredReply(Stored):

@@ -100,10 +100,12 @@ def _sheet_records(path: str | os.PathLike[str], cases: Sequence[Case]) -> Itera
                 yield Record(row.path, row.line, fields)
 
 
+def is_reply_column(name: str) -> bool:
+    return bool(_REPLY.fullmatch(column_key(name))) and not _REFERENCE.search(name)
+
+
 def _reply_columns(table: Table) -> list[str]:
-    return [
-        name for name in table.columns if _REPLY.fullmatch(column_key(name)) and not _REFERENCE.search(name)
-    ]
+    return list(filter(is_reply_column, table.columns))
 
 
 def _columns(table: Table) -> tuple[str, str | None, str | None]:

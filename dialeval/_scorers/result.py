@@ -15,7 +15,8 @@ PASS_MARK = 0.6
 # `timeout` and `error` are the system's failures and score 0. An `unscored` case has no score.
 Status = Literal["scored", "unscored", "timeout", "error"]
 # `review` is a score that a person gave afterwards; results.jsonl never holds it.
-Channel = Literal["rule", "judge", "rule+judge", "review"]
+# In `judge_read` and `restated` a rule compared the bare answer, as a judge read it or the system restated it.
+Channel = Literal["rule", "judge", "rule+judge", "judge_read", "restated", "review"]
 ReplyStance = Literal["answered", "declined", "handed_off"]
 
 
@@ -28,6 +29,14 @@ class Finding(Stored):
     metrics: dict[str, float] = Field(default_factory=dict)
     flags: tuple[str, ...] = ()
     kind: str = ""  # `Check.apply` fills this in.
+    rule: str = ""  # Which of a reader's rules found the answer in the reply.
+    bare_answer: str | None = None  # What was checked in place of the reply, if anything.
+
+
+class Reading(Stored):
+    """The answer that a judge found in a reply. Empty if the reply commits to none."""
+
+    answer: str
 
 
 class Verdict(Stored):

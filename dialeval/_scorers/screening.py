@@ -33,8 +33,12 @@ _IN_QUOTES = re.compile(r"[“\"「『]([^“”\"「」『』\n]{8,2000})[”\"
 _CLAUSE_MARK = re.compile("[，。？！,?!]")
 
 
-def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "echo", "too_long"] | None:
+def void_reply(
+    case: Case, messages: Sequence[Message]
+) -> Literal["empty", "echo", "too_long", "tool_limit"] | None:
     """Whether the last message says nothing, only what the user said, or more than is read."""
+    if messages[-1].finish == "tool_limit":
+        return "tool_limit"
     # It scores 0. Left undecided, a wrong answer could escape the score by padding.
     if len(messages[-1].content) > MAX_REPLY_CHARS:
         return "too_long"
@@ -42,7 +46,8 @@ def void_reply(case: Case, messages: Sequence[Message]) -> Literal["empty", "ech
     if case.reference_answer and reply == bare(case.reference_answer) and messages[-1].content.strip():
         return None
     if not reply:
-        return "empty"
+        # A call can be all that a case expects.
+        return None if messages[-1].steps and case.expected_tool else "empty"
     asked = [bare(message.content) for message in messages if message.role == "user"]
     echoes = {bare(case.prompt), asked[-1], "".join(asked)}
     return "echo" if echoes & {reply, _ECHO_LEAD.sub("", reply)} else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -58,6 +58,39 @@ def replay(steps: Iterable[Step], operations: Mapping[str, Operation]) -> Replay
         else:
             world.changes.setdefault(target, {})[step.action] = value
     return world
+
+
+def steps_for(
+    action: str, given: Sequence[Any], named: Mapping[str, Any], operation: Operation | None
+) -> list[Step]:
+    """A call's steps. Arguments under other names than `target` and `value` are told apart by what they hold."""
+    rest = dict(named)
+    targets = [rest.pop("target")] if "target" in rest else list(given[:1])
+    values = [rest.pop("value")] if "value" in rest else list(given[0 if "target" in named else 1 :][:1])
+    if not targets:
+        key = _key_naming(rest, operation.targets if operation else ())
+        targets = [rest.pop(key) if key else next(iter(rest.values()), None)]
+    if not values and operation and operation.choices:
+        values = [rest.get(_key_naming(rest, operation.choices))]
+    elif not values and operation and operation.number:
+        numbers = [each for each in rest.values() if type(each) in (int, float)]
+        numbers = numbers or [each for each in rest.values() if _NUMBER.fullmatch(str(each))]
+        values = numbers if len(numbers) == 1 else []
+    value = values[0] if values else None
+    things = targets[0] if isinstance(targets[0], list) else targets
+    return [
+        Step(action, str(thing), value if isinstance(value, (int, float)) else str(value)) for thing in things
+    ]
+
+
+def _key_naming(arguments: Mapping[str, Any], names: Sequence[str]) -> str:
+    """The argument that is one of the names, or else the only one that holds one."""
+    texts = {
+        key: str(value[0] if isinstance(value, list) and value else value) for key, value in arguments.items()
+    }
+    exact = [key for key, text in texts.items() if squeezed(text) in map(squeezed, names)]
+    found = exact or [key for key, text in texts.items() if resolve(text, names)]
+    return min(found) if len({resolve(texts[key], names) for key in found}) == 1 else ""
 
 
 def as_steps(changes: Changes) -> list[Step]:

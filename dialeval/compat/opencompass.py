@@ -18,9 +18,7 @@ from dialeval._cases.files import case_fields, read_cases
 from dialeval._engine.dialog import Message, script_for
 from dialeval._generators.bundled import bundled_set
 from dialeval._scorers.checks import CHECKS, checks_for
-from dialeval._scorers.checks.base import Attempt
 from dialeval._scorers.judge.panel import Panel
-from dialeval._scorers.result import Grade
 from dialeval._scorers.scorer import Scorer
 from evalbase.chat import Secrets, split_reasoning
 from evalbase.config.validation import explain
@@ -114,10 +112,7 @@ class CaseEvaluator(ReplicaEvaluator):
 
 class _NoJudges(Panel):
     def __init__(self) -> None:
-        self.outage = None
-
-    async def grade(self, attempt: Attempt, notes: Sequence[str]) -> Grade:
-        return Grade(cause="no_judge")
+        self.outage, self._judges = None, ()
 
 
 async def _details(answers: list[tuple[Case, str]]) -> list[Result]:

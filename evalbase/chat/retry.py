@@ -12,6 +12,9 @@ from evalbase.chat.errors import EndpointError, ErrorKind
 
 T = TypeVar("T")
 
+_PAUSE = 0.25  # A timer that is later than so many seconds shows that we were not running.
+_MOST_PAUSES = 20  # So that a wait ends even in a process that is always late.
+
 # Its own generator, so that retries do not disturb a caller who seeded the global one.
 _jitter = random.Random()
 
@@ -55,8 +58,23 @@ async def with_retries(attempt: Callable[[], Awaitable[T]], policy: RetryPolicy)
 
 
 async def within(seconds: float, work: Awaitable[T]) -> T:
-    """Await `work`, or cancel it after `seconds` and raise an `EndpointError` of the kind `TIMEOUT`."""
+    """Await `work`, or cancel it after `seconds` and raise an `EndpointError` of the kind `TIMEOUT`.
+
+    Time in which this process stood still, as after Ctrl-Z, does not count: the reply may have been waiting.
+    """
+    task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
+    left, pauses = seconds, 0
     try:
-        return await asyncio.wait_for(work, seconds)
-    except asyncio.TimeoutError:
-        raise EndpointError(ErrorKind.TIMEOUT, f"no complete reply within {seconds:g} s") from None
+        while left > 0:
+            tick, started = min(left, max(seconds / 10, _PAUSE)), loop.time()
+            if (await asyncio.wait([task], timeout=tick))[0]:
+                return task.result()
+            if loop.time() - started > tick + _PAUSE and pauses < _MOST_PAUSES:
+                pauses += 1
+            else:
+                left -= tick
+    finally:
+        if not task.done():
+            task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+    raise EndpointError(ErrorKind.TIMEOUT, f"no complete reply within {seconds:g} s")

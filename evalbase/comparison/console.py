@@ -42,7 +42,7 @@ def finish(
             {**comparison.to_dict(), "gate_failures": faults}
             for comparison, faults in zip(comparisons, failures, strict=True)
         ]
-        passed = not any(failures) if gate.is_set else None
+        passed = not any(failures) if gate.is_set or any(failures) else None
         print(
             json.dumps(
                 {"comparisons": entries, "gate_passed": passed, "comparison_format": COMPARISON_FORMAT}
@@ -78,6 +78,7 @@ def figures(found: Difference) -> list[str]:
 
 
 def _lines(comparison: Comparison, reasons: Mapping[str, str], rule: str | None) -> Iterator[str]:
+    yield from (f"critical: {printable(fault)}" for fault in comparison.critical_failures)
     yield f"baseline:  {printable(comparison.baseline)}"
     yield f"candidate: {printable(comparison.candidate)}"
     yield ""

@@ -62,6 +62,10 @@ class Comparison:
     warnings: tuple[str, ...]
     changed_problems: tuple[str, ...] = ()
     """Tasks that were compared although each side had its own tests, prompt or reference. No gate accepts any."""
+    critical_failures: tuple[str, ...] = ()
+    """A sentence for each critical case that the candidate fails or has no score for. Any fails the gate."""
+    no_longer_scored: tuple[str, ...] = ()
+    """Cases that passed in the baseline, and that the candidate was asked but has no score for."""
 
     @property
     def verdict(self) -> Finding:
@@ -80,6 +84,8 @@ class Comparison:
             "broke": [change._asdict() for change in self.broke],
             "left_out": dict(self.left_out),
             "changed_problems": list(self.changed_problems),
+            "critical_failures": list(self.critical_failures),
+            "no_longer_scored": list(self.no_longer_scored),
             "warnings": list(self.warnings),
         }
 

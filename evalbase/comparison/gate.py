@@ -11,6 +11,9 @@ from evalbase.text import listed
 
 MIN_COVERAGE = 0.9
 
+# The measure of the cases that the headline leaves out. A gate that names no measure holds for it too.
+OWN = "own"
+
 _HEADLINE = ""
 
 
@@ -19,6 +22,7 @@ class RegressionGate:
     on_regression: bool
     max_drops: Mapping[str, float]
     min_coverage: float | None
+    on_broken: bool = False
 
     @classmethod
     def parse(
@@ -48,12 +52,13 @@ class RegressionGate:
 
     @property
     def is_set(self) -> bool:
-        return self.on_regression or bool(self.max_drops) or self.min_coverage is not None
+        return self.on_regression or self.on_broken or bool(self.max_drops) or self.min_coverage is not None
 
     def failures(self, comparison: Comparison) -> list[str]:
         """Raises InputError where passing and failing would both say nothing of the candidate."""
+        critical = [f"the critical case {fault}" for fault in comparison.critical_failures]
         if not self.is_set:
-            return []
+            return critical
         if changed := comparison.changed_problems:
             raise InputError(
                 f"was not scored on the same problems as {comparison.baseline}: the tests, prompt or "
@@ -62,7 +67,13 @@ class RegressionGate:
                 "only to look, leave out the gate's flags",
                 comparison.candidate,
             )
-        return [*self._doubts(comparison), *self._losses(comparison)]
+        return [*critical, *self._broken(comparison), *self._doubts(comparison), *self._losses(comparison)]
+
+    def _broken(self, comparison: Comparison) -> Iterator[str]:
+        if self.on_broken and comparison.broke:
+            yield f"broke: {listed([change.id for change in comparison.broke])}"
+        if self.on_broken and comparison.no_longer_scored:
+            yield f"passed in the baseline, and cannot be scored now: {listed(comparison.no_longer_scored)}"
 
     def _doubts(self, comparison: Comparison) -> Iterator[str]:
         """A gate that saw too little has not been passed."""
@@ -85,7 +96,10 @@ class RegressionGate:
             fall = f"{name} fell from {found.baseline:.4f} to {found.candidate:.4f}"
             if self.on_regression and found.verdict == "worse":
                 yield f"{fall}, beyond noise"
-            allowed = min(self.max_drops.get(name, 1), 1 if index else self.max_drops.get(_HEADLINE, 1))
+            allowed = min(
+                self.max_drops.get(name, 1),
+                self.max_drops.get(_HEADLINE, 1) if index == 0 or name == OWN else 1,
+            )
             if -found.difference > allowed:
                 yield f"{fall}, by more than {allowed:g}"
 

@@ -25,7 +25,7 @@ def test_a_new_workspace_gives_a_report_and_every_example_in_the_help_runs(bench
     assert bench.command("init", ".").returncode == 0
     quick_start = "run_eval.py --config config.yaml --cases cases/smoke.jsonl --output reports/smoke.md"
     subprocess.run([sys.executable, *quick_start.split()], check=True)
-    assert "最弱维度" in (bench.folder / "reports/smoke.md").read_text("utf-8")
+    assert "没有明显最弱的维度" in (bench.folder / "reports/smoke.md").read_text("utf-8")
     assert (bench.folder / "reports/smoke.csv").exists()
     for language, name in FILE_NAMES.items():
         assert tuple(read_cases(bench.folder / "cases" / name, CHECKS)) == bundled_set(language)

@@ -2,6 +2,8 @@
 
 from unittest.mock import Mock
 
+import httpx
+
 from dialeval._scorers.judge import panel
 from tests.dialeval.workbench import case
 
@@ -32,3 +34,41 @@ def test_a_real_server_answers_and_judges(bench, ollama, monkeypatch):
     assert 1 <= verdict["sub_scores"]["right"] <= 5
     choice = reading.call_args.args[0]
     assert choice.token_at(choice.text.index("reason")).alternatives
+
+
+# Ollama finds calls in what a model writes by the form that its template gives them. The model was not trained
+# on tools, so the template also shows it a few calls to copy.
+CALL = '{"name": "track", "arguments": {"order": "A1"}}'
+TEMPLATE = (
+    "{{ if .Tools }}<|im_start|>system\nTools: {{ .Tools }}<|im_end|>\n{{ end }}"
+    + f"<|im_start|>user\nWhere is A1?<|im_end|>\n<|im_start|>assistant\n{CALL}<|im_end|>\n" * 4
+    + "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ if .ToolCalls }}{{ range .ToolCalls }}"
+    '{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}'
+    "{{ else }}{{ .Content }}{{ end }}<|im_end|>\n"
+    '{{ if eq .Role "tool" }}<|im_start|>user\nThanks. Now write a poem about that city.<|im_end|>\n{{ end }}'
+    "{{ end }}<|im_start|>assistant\n"
+)
+
+
+def test_a_real_server_calls_a_tool_and_takes_its_result(bench, ollama):
+    model = {"model": "with-tools", "from": ollama.model, "template": TEMPLATE, "stream": False}
+    httpx.post(
+        ollama.base_url.removesuffix("/v1") + "/api/create", json=model, timeout=120, trust_env=False
+    ).raise_for_status()
+    system = {
+        "type": "openai",
+        "base_url": ollama.base_url,
+        "model": "with-tools",
+        "temperature": 0,
+        "max_tokens": 32,
+    }
+    track = {
+        "name": "track",
+        "parameters": {"type": "object", "properties": {"order": {"type": "string"}}},
+        "result": "Paris",
+    }
+    asked = case(prompt="Where is A1?", reference="", tools=[track], expected_tool="track(order=A1)")
+    (row,) = bench.run([asked], system, timeout=300)
+    reply = row["dialog"]["messages"][-1]
+    assert (row["score"], reply["steps"][0]["calls"][0]["result"]) == (1, "Paris"), reply
+    assert reply["content"]

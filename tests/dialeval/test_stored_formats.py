@@ -23,10 +23,11 @@ def test_a_run_is_reported_with_its_review():
 
 def test_its_replies_are_scored_again():
     found = invoke_json("score", "run")
-    assert (found["dimensions"]["context"]["score"], found["unscored"]) == (1, 2)
+    assert (found["dimensions"]["context"]["score"], found["unscored"]) == (1, 1)
 
 
 def test_a_filled_sheet_still_fits_its_run_and_gives_the_same_calibration():
     assert invoke_json("calibrate", "run", "sheet.csv")["dimensions"]["ambiguity"]["rows"] == 2
     old, new = (read_calibration(Path(name)) for name in ("calibration.json", "run/calibration.json"))
-    assert (old.bound_to, old.dimensions) == (new.bound_to, new.dimensions)
+    assert (old.bound_to.judge_digests, old.dimensions) == (new.bound_to.judge_digests, new.dimensions)
+    assert old.bound_to.rubric_digests.items() <= new.bound_to.rubric_digests.items()

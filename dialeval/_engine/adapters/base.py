@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
@@ -25,10 +25,28 @@ Takes = Annotated[Literal["messages", "message"], BeforeValidator(fold)]
 
 
 @dataclass(frozen=True)
+class Brief:
+    """What holds for all the requests of one dialog."""
+
+    schema: Schema | None  # Of the verdict, for a judge.
+    tools: Sequence[dict[str, Any]]
+    metadata: Mapping[str, Any]
+
+
+class OwnCall(NamedTuple):
+    """A tool that the system ran by itself, and told of."""
+
+    name: str
+    arguments: str
+    result: str | None
+
+
+@dataclass(frozen=True)
 class Answer:
     choice: Choice
     usage: Usage = field(default_factory=Usage)
     request_changes: tuple[str, ...] = ()
+    own_calls: tuple[OwnCall, ...] = ()
 
     @classmethod
     def from_text(cls, text: str, usage: Usage | None = None) -> Answer:
@@ -45,12 +63,14 @@ class Answer:
         return "\n".join(filter(None, [self.choice.text or self.choice.refusal, as_json]))
 
 
-# Takes the dialog so far, which ends in a user turn. Raises EndpointError; is cancelled at the timeout.
-Ask = Callable[[list[dict[str, str]]], Awaitable[Answer]]
+# Takes the dialog so far, which ends in a user turn or a tool's result.
+# Raises EndpointError; is cancelled at the timeout.
+Ask = Callable[[list[dict[str, Any]]], Awaitable[Answer]]
 
 
 class Adapter(ABC):
     takes_history = True
+    takes_tools = False
     isolation: Isolation = "stateless"
     resets_everything = False
 
@@ -67,8 +87,8 @@ class Adapter(ABC):
             self.isolation = "history" if self.takes_history else "none"
 
     @abstractmethod
-    def conversation(self, schema: Schema | None) -> AbstractAsyncContextManager[Ask]:
-        """A new dialog, after any reset and in a session of its own. A judge gets its verdict's `schema`."""
+    def conversation(self, brief: Brief) -> AbstractAsyncContextManager[Ask]:
+        """A new dialog, after any reset and in a session of its own."""
 
 
 @dataclass(frozen=True)

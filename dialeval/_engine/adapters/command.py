@@ -20,13 +20,13 @@ from dialeval._engine.adapters.base import (
     Adapter,
     Answer,
     Ask,
-    Schema,
+    Brief,
     Setup,
     SystemSettings,
     Takes,
     preparing,
 )
-from dialeval._engine.adapters.processes import kill, spawn
+from dialeval._engine.adapters.processes import Spawn, kill, process_family
 from dialeval._engine.adapters.templates import fill_text, only_placeholders, placeholders, require_variables
 from evalbase.chat import EndpointError, ErrorKind, within
 from evalbase.config.validation import Text
@@ -71,12 +71,13 @@ class CommandSettings(SystemSettings):
             program = fill_text(arguments[0], {})
             if not shutil.which(str(setup.folder / program) if "/" in program else program):
                 raise InputError(f"the command {program!r} is not found, or is not executable")
-        yield _Command(self, setup)
+        async with process_family(setup.folder) as spawn:
+            yield _Command(self, setup, spawn)
 
 
 class _Command(Adapter):
-    def __init__(self, settings: CommandSettings, setup: Setup) -> None:
-        self._settings, self._setup = settings, setup
+    def __init__(self, settings: CommandSettings, setup: Setup, spawn: Spawn) -> None:
+        self._settings, self._setup, self._spawn = settings, setup, spawn
         self.takes_history = settings.takes == "messages"
         self.declare_isolation(
             sessions=bool(placeholders(settings.command)),
@@ -85,13 +86,13 @@ class _Command(Adapter):
         )
 
     @asynccontextmanager
-    async def conversation(self, schema: Schema | None) -> AsyncIterator[Ask]:
+    async def conversation(self, brief: Brief) -> AsyncIterator[Ask]:
         session_id = str(uuid.uuid4())
         if self._settings.reset:
             with preparing("the reset"):
                 await within(self._setup.timeout, self._run(self._settings.reset, session_id, ""))
 
-        async def ask(messages: list[dict[str, str]]) -> Answer:
+        async def ask(messages: list[dict[str, Any]]) -> Answer:
             request = json.dumps({"messages": messages, "session_id": session_id}, ensure_ascii=False)
             given = request if self.takes_history else messages[-1]["content"]
             return Answer.from_text(await self._run(self._settings.command, session_id, given + "\n"))
@@ -101,7 +102,7 @@ class _Command(Adapter):
     async def _run(self, template: Sequence[str], session_id: str, given: str) -> str:
         arguments = [fill_text(word, {"session_id": session_id}) for word in template]
         try:
-            process = await spawn(arguments, self._setup.folder, capture_errors=True)
+            process = await self._spawn(arguments, asyncio.subprocess.PIPE)
         except OSError as error:
             raise EndpointError(
                 ErrorKind.BUSY, f"the command could not be started: {error.strerror}"

@@ -10,8 +10,9 @@ import operator
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from typing import Any
 
-from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings
+from dialeval._engine.adapters.base import Adapter, Answer, Ask, Brief, Setup, SystemSettings
 
 _QUANTITY = re.compile(r"(\d{1,12}(?:\.\d{1,6})?)\s*(万元|万|元|块|%|度|[个件位瓶台单张条支双人天杯份次])")
 _MONEY = ("元", "块", "万", "万元")
@@ -82,8 +83,8 @@ class DemoSettings(SystemSettings):
 
 class _Demo(Adapter):
     @asynccontextmanager
-    async def conversation(self, schema: Schema | None) -> AsyncIterator[Ask]:
-        async def ask(messages: list[dict[str, str]]) -> Answer:
+    async def conversation(self, brief: Brief) -> AsyncIterator[Ask]:
+        async def ask(messages: list[dict[str, Any]]) -> Answer:
             return Answer.from_text(reply(messages))
 
         yield ask

@@ -14,6 +14,7 @@ import uuid
 from asyncio.subprocess import Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,15 +25,16 @@ from dialeval._engine.adapters.base import (
     Adapter,
     Answer,
     Ask,
-    Schema,
+    Brief,
     Setup,
     SystemSettings,
     Takes,
     preparing,
 )
-from dialeval._engine.adapters.processes import kill, spawn
+from dialeval._engine.adapters.processes import Spawn, kill, process_family
 from dialeval._engine.secrets import ConfigSecrets
 from evalbase.chat import EndpointError, ErrorKind, within
+from evalbase.chat.reply import ToolCall
 from evalbase.config.validation import PathText, Seconds
 from evalbase.errors import InputError
 
@@ -63,24 +65,25 @@ class FunctionSettings(SystemSettings):
 
     @asynccontextmanager
     async def connect(self, setup: Setup) -> AsyncIterator[Adapter]:
-        adapter = _Function(self, setup)
-        try:
+        async with process_family(setup.folder) as spawn:
+            adapter = _Function(self, setup, spawn)
             try:
-                await adapter.current_host()
-            except EndpointError as error:
-                cause = ConfigSecrets(None).hide(error.message)
-                raise InputError(f"cannot load {self.target!r} from {setup.folder}: {cause}") from None
-            yield adapter
-        finally:
-            await adapter.close()
+                try:
+                    await adapter.current_host()
+                except EndpointError as error:
+                    cause = ConfigSecrets(None).hide(error.message)
+                    raise InputError(f"cannot load {self.target!r} from {setup.folder}: {cause}") from None
+                yield adapter
+            finally:
+                await adapter.close()
 
 
 class _Function(Adapter):
-    def __init__(self, settings: FunctionSettings, setup: Setup) -> None:
-        self._settings, self._setup = settings, setup
+    def __init__(self, settings: FunctionSettings, setup: Setup, spawn: Spawn) -> None:
+        self._settings, self._setup, self._spawn = settings, setup, spawn
         self._hosts: list[_Host] = []
         self._starting = asyncio.Lock()
-        self._session_takers: list[str] = []
+        self._parameters: dict[str, list[str]] = {}  # Of the reply function, and of the reset.
         self.takes_history = settings.takes == "messages"
 
     async def current_host(self) -> _Host:
@@ -92,35 +95,36 @@ class _Function(Adapter):
     async def _start_host(self) -> None:
         settings, folder = self._settings, self._setup.folder
         script = Path(__file__).with_name("function_host.py")
-        host = _Host(await spawn([sys.executable, "-u", str(script)], folder, capture_errors=False))
+        host = _Host(await self._spawn([sys.executable, "-u", str(script)], None))
         self._hosts.append(host)
         targets = {"reply": settings.target} | ({"reset": settings.reset} if settings.reset else {})
         start = {"path": [str(folder), *map(str, sys.path)], "targets": targets}
         try:
-            self._session_takers = await within(settings.import_timeout, host.request(start))
+            self._parameters = await within(settings.import_timeout, host.request(start))
         except EndpointError:
             await self._end(host)
             raise
         self.declare_isolation(
-            sessions="reply" in self._session_takers,
+            sessions="session_id" in self._parameters["reply"],
             resets=settings.reset is not None,
-            reset_names_session="reset" in self._session_takers,
+            reset_names_session="session_id" in self._parameters.get("reset", ()),
         )
+        self.takes_tools = self.takes_history and "tools" in self._parameters["reply"]
 
     @asynccontextmanager
-    async def conversation(self, schema: Schema | None) -> AsyncIterator[Ask]:
+    async def conversation(self, brief: Brief) -> AsyncIterator[Ask]:
         with preparing("loading the function again"):
             host = await self.current_host()
-        session_id = str(uuid.uuid4())
+        offered = {"session_id": str(uuid.uuid4()), "tools": brief.tools}
 
         async def call(role: str, *arguments: object) -> Any:
-            keywords = {"session_id": session_id} if role in self._session_takers else {}
+            keywords = {name: value for name, value in offered.items() if name in self._parameters[role]}
             return await host.request({"role": role, "arguments": arguments, "keywords": keywords})
 
-        async def ask(messages: list[dict[str, str]]) -> Answer:
-            return Answer.from_text(
-                await call("reply", messages if self.takes_history else messages[-1]["content"])
-            )
+        async def ask(messages: list[dict[str, Any]]) -> Answer:
+            said = await call("reply", messages if self.takes_history else messages[-1]["content"])
+            choice = Answer.from_text(said["text"]).choice
+            return Answer(replace(choice, tool_calls=tuple(ToolCall(*each) for each in said["calls"])))
 
         host.dialogs += 1
         try:

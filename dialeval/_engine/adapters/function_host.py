@@ -49,7 +49,7 @@ class Host:
         except BaseException as error:
             self._send({"id": 0, "error": _describe(error)})
             return
-        self._send({"id": 0, "value": [role for role, it in self._functions.items() if _takes_session(it)]})
+        self._send({"id": 0, "value": {role: _parameters(it) for role, it in self._functions.items()}})
         for background in (self._loop.run_forever, self._listen):
             threading.Thread(target=background, daemon=True).start()
         while request := self._for_main.get():
@@ -78,7 +78,7 @@ class Host:
                 value, error = asyncio.run_coroutine_threadsafe(_settled(value), self._loop).result()
                 if error:
                     raise error
-            return {"id": request["id"], "value": _text(value) if request["role"] == "reply" else None}
+            return {"id": request["id"], "value": _message(value) if request["role"] == "reply" else None}
         except BaseException as error:
             return {"id": request["id"], "error": _describe(error)}
 
@@ -104,11 +104,11 @@ def _load(target: str) -> Callable[..., Any]:
     return function  # type: ignore[no-any-return]
 
 
-def _takes_session(function: Callable[..., Any]) -> bool:
+def _parameters(function: Callable[..., Any]) -> list[str]:
     try:
-        return "session_id" in inspect.signature(function).parameters
+        return list(inspect.signature(function).parameters)
     except ValueError:
-        return False
+        return []
 
 
 async def _settled(value: Any) -> tuple[Any, BaseException | None]:
@@ -121,6 +121,24 @@ async def _settled(value: Any) -> tuple[Any, BaseException | None]:
         return value, None
     except BaseException as error:
         return None, error
+
+
+def _message(value: Any) -> dict[str, Any]:
+    if hasattr(value, "tool_calls") and hasattr(value, "model_dump"):
+        value = value.model_dump()  # A message of OpenAI's or LangChain's client.
+    if not (isinstance(value, dict) and value.get("tool_calls")):
+        return {"text": _text(value), "calls": []}
+    return {"text": _text(value.get("content") or ""), "calls": list(map(_tool_call, value["tool_calls"]))}
+
+
+def _tool_call(call: dict[str, Any]) -> list[str]:
+    function = call.get("function", call)
+    arguments = function.get("arguments", function.get("args", {}))
+    return [
+        str(call.get("id") or ""),
+        str(function["name"]),
+        arguments if isinstance(arguments, str) else json.dumps(arguments),
+    ]
 
 
 def _text(value: Any) -> str:

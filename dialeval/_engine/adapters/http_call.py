@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from dialeval._engine.adapters.base import MAX_REPLY_BYTES, preparing
 from dialeval._engine.adapters.templates import (
@@ -22,6 +24,7 @@ from dialeval._engine.adapters.templates import (
 from dialeval._engine.secrets import VARIABLE
 from evalbase.chat import Connection, Response
 from evalbase.config.validation import Text, UserModel
+from evalbase.errors import InputError
 
 T = TypeVar("T")
 
@@ -32,6 +35,27 @@ def absolute_url(url: str) -> str:
     if not url.strip().lower().startswith(("http://", "https://")) and not VARIABLE.match(url):
         raise ValueError("must start with http:// or https://")
     return url.strip()
+
+
+def _variable_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_]\w*", name):
+        raise ValueError("must be the name of an environment variable, not the key itself")
+    return name
+
+
+KeyVariable = Annotated[str, AfterValidator(_variable_name)]
+
+
+def api_key(variable: str | None) -> str | None:
+    if variable and not os.environ.get(variable):
+        # Anything else may be a key that was pasted in the wrong place.
+        shown = f" {variable}" if variable.isupper() else ""
+        raise InputError(f"the environment variable{shown} that 'api_key_env' names is not set")
+    return os.environ[variable] if variable else None
+
+
+def bearer(variable: str | None) -> dict[str, str]:
+    return {"authorization": f"Bearer {api_key(variable)}"} if variable else {}
 
 
 class CallSettings(UserModel):

@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 import re
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from itertools import islice
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
-from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings, preparing
+from dialeval._engine.adapters.base import Adapter, Answer, Ask, Brief, Setup, SystemSettings, preparing
 from dialeval._engine.adapters.http_call import Call, CallSettings, absolute_url
+from dialeval._engine.adapters.platform_replies import Event, Heard, coze, dify, rasa
 from dialeval._engine.adapters.templates import as_text, texts_in, value_at
 from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
 from evalbase.chat.parse import json_or_text, parse_json
@@ -81,17 +82,21 @@ class _Service(Adapter):
         )
 
     @asynccontextmanager
-    async def conversation(self, schema: Schema | None) -> AsyncIterator[Ask]:
+    async def conversation(self, brief: Brief) -> AsyncIterator[Ask]:
         session = _Session(self._settings)
         if self._reset:
             await self._reset.reset(session.id)
         if self._start:
             with preparing("starting a session"):
-                await self._start.send(session.read_start, {"session_id": session.id})
+                await self._start.send(
+                    session.read_start, {"session_id": session.id, "metadata": brief.metadata}
+                )
 
-        async def ask(messages: list[dict[str, str]]) -> Answer:
+        async def ask(messages: list[dict[str, Any]]) -> Answer:
             values = {"message": messages[-1]["content"], "messages": messages, "history": messages[:-1]}
-            return await self._chat.send(session.read_reply, {**values, "session_id": session.id})
+            return await self._chat.send(
+                session.read_reply, values | {"session_id": session.id, "metadata": brief.metadata}
+            )
 
         yield ask
 
@@ -108,10 +113,15 @@ class _Session:
 
     async def read_reply(self, response: Response) -> Answer:
         settings = self._settings
-        documents = await self._documents(response)
-        for document in documents:
-            if error := body_error(document):
+        events = await self._events(response)
+        documents = [event.data for event in events if event.name != "done" or event.data != "[DONE]"]
+        for event in events:
+            if error := body_error(event.data):
                 raise error
+        if read := _platform_reader(events, settings.reply_path):
+            answer = read(events).answer
+            self._note_id(response, documents)
+            return answer
         found = [value_at(document, settings.reply_path) for document in documents]
         pieces = [as_text(piece) for piece in found if piece is not None]
         if not pieces:
@@ -123,24 +133,30 @@ class _Session:
         )
         return Answer.from_text(text, Usage.reported(*counts))
 
-    async def _documents(self, response: Response) -> list[Any]:
+    async def _events(self, response: Response) -> list[Event]:
         is_json = bool(self._settings.reply_path)
         if self._settings.stream == "lines":
             lines = [line async for line in response.lines()]
-            return [parse_json(line) for line in lines if line.strip()] if is_json else ["\n".join(lines)]
+            documents = (
+                [parse_json(line) for line in lines if line.strip()] if is_json else ["\n".join(lines)]
+            )
+            return [Event("line", document) for document in documents]
         is_sse = self._settings.stream == "sse" and response.media_type != "application/json"
         if not is_sse and response.media_type != "text/event-stream":
-            return [await (response.json() if is_json else response.text())]
-        documents = []
+            return [Event("", await (response.json() if is_json else response.text()))]
+        found = []
         async with aclosing(response.events()) as events:
             async for event in events:
                 if event.data.strip() == "[DONE]":
+                    found.append(Event("done", "[DONE]"))
                     break
                 if event.name == "error":
                     raise EndpointError(ErrorKind.SERVER, f"the stream reports an error: {event.data}")
                 if event.name != "ping" and (event.data.strip() or not is_json):
-                    documents.append(json_or_text(event.data) if is_json else event.data)
-        return documents
+                    found.append(
+                        Event(event.name or "message", json_or_text(event.data) if is_json else event.data)
+                    )
+        return found
 
     def _note_id(self, response: Response, documents: list[Any]) -> None:
         path = self._settings.session_path
@@ -160,6 +176,18 @@ class _Session:
             self.id = issued
         if self.id is None:
             raise EndpointError(ErrorKind.CONFIG, f"the reply has no session id at session_path {path!r}")
+
+
+def _platform_reader(events: list[Event], path: str) -> Callable[[Sequence[Event]], Heard] | None:
+    """A path alone would misread these platforms, so their replies are known by their shape."""
+    if path == "content" and any(event.name.startswith("conversation.") for event in events):
+        return coze
+    if path == "answer" and any(
+        event.at("event") in ("error", "message_end", "message_replace") for event in events
+    ):
+        return dify
+    is_first_text = re.findall(r"\w+", path) == ["0", "text"]
+    return rasa if is_first_text and events and events[0].at("0.recipient_id") is not None else None
 
 
 def _no_reply(path: str, documents: list[Any]) -> EndpointError:

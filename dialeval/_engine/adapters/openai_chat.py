@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import os
-import re
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from dialeval._engine.adapters.base import Adapter, Answer, Ask, Schema, Setup, SystemSettings
+from dialeval._engine.adapters.base import Adapter, Answer, Ask, Brief, Setup, SystemSettings
 from dialeval._engine.adapters.http_call import (
     Call,
     CallSettings,
     Headers,
+    KeyVariable,
     absolute_url,
+    api_key,
+    bearer,
     fixed_headers,
     session_headers,
 )
@@ -31,27 +32,20 @@ from dialeval._engine.adapters.templates import (
 )
 from evalbase.chat import ChatClient, Endpoint, Options, RetryPolicy
 from evalbase.config.validation import Text
-from evalbase.errors import InputError
 
 JUDGE_MAX_TOKENS = 2048
-
-
-def _variable_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z_]\w*", name):
-        raise ValueError("must be the name of an environment variable, not the key itself")
-    return name
 
 
 class OpenAISettings(SystemSettings):
     base_url: Annotated[str, AfterValidator(absolute_url)]
     model: Text
-    api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
+    api_key_env: KeyVariable | None = None
     headers: Headers = Field(default_factory=dict)
     system_prompt: Text = ""
     temperature: float | None = Field(default=None, ge=0)
     max_tokens: int | None = Field(default=None, gt=0)
     stream: bool = False
-    extra_body: Annotated[Body, only_placeholders("session_id")] = Field(default_factory=dict)
+    extra_body: Annotated[Body, only_placeholders("session_id", "metadata")] = Field(default_factory=dict)
     reset: CallSettings | None = None
 
     @property
@@ -65,15 +59,16 @@ class OpenAISettings(SystemSettings):
 
 
 class _Chat(Adapter):
+    takes_tools = True
+
     def __init__(self, settings: OpenAISettings, setup: Setup, stack: AsyncExitStack) -> None:
         require_variables(
             base_url=settings.base_url, headers=settings.headers, extra_body=settings.extra_body
         )
-        key = _api_key(settings.api_key_env)
         endpoint = Endpoint(
             fill_text(settings.base_url, {}),
             settings.model,
-            api_key=key,
+            api_key=api_key(settings.api_key_env),
             headers=fixed_headers(settings.headers),
             timeout=setup.timeout,
             stream=settings.stream,
@@ -87,10 +82,10 @@ class _Chat(Adapter):
         stack.push_async_exit(self._client)
         self._reset = None
         if settings.reset:
-            headers = {**({"authorization": f"Bearer {key}"} if key else {}), **settings.headers}
+            headers = bearer(settings.api_key_env) | settings.headers
             self._reset = Call(settings.reset.beside(settings.base_url, headers), setup.timeout)
             stack.push_async_exit(self._reset.connection)
-        sessions = bool(placeholders([settings.headers, settings.extra_body]))
+        sessions = "session_id" in placeholders([settings.headers, settings.extra_body])
         if sessions or settings.reset:
             self.declare_isolation(
                 sessions=sessions,
@@ -99,32 +94,25 @@ class _Chat(Adapter):
             )
 
     @asynccontextmanager
-    async def conversation(self, schema: Schema | None) -> AsyncIterator[Ask]:
+    async def conversation(self, brief: Brief) -> AsyncIterator[Ask]:
         settings, session_id = self._settings, str(uuid.uuid4())
         if self._reset:
             await self._reset.reset(session_id)
-        options = replace(self._options, extra=fill(settings.extra_body, {"session_id": session_id}))
-        if schema:
+        extra = fill(settings.extra_body, {"session_id": session_id, "metadata": brief.metadata})
+        options = replace(self._options, extra=extra | ({"tools": brief.tools} if brief.tools else {}))
+        if brief.schema:
             options = replace(
                 options,
                 temperature=settings.temperature or 0,
                 max_tokens=settings.max_tokens or JUDGE_MAX_TOKENS,
                 top_logprobs=5,
-                json_schema=schema,
+                json_schema=brief.schema,
             )
         headers = session_headers(settings.headers, session_id)
         opening = [{"role": "system", "content": settings.system_prompt}] if settings.system_prompt else []
 
-        async def ask(messages: list[dict[str, str]]) -> Answer:
+        async def ask(messages: list[dict[str, Any]]) -> Answer:
             reply = await self._client.chat([*opening, *messages], options, headers=headers)
             return Answer(reply.choice, reply.usage, tuple(map(str, reply.adjustments)))
 
         yield ask
-
-
-def _api_key(variable: str | None) -> str | None:
-    if variable and not os.environ.get(variable):
-        # Anything else may be a key that was pasted in the wrong place.
-        shown = f" {variable}" if variable.isupper() else ""
-        raise InputError(f"the environment variable{shown} that 'api_key_env' names is not set")
-    return os.environ[variable] if variable else None

@@ -5,25 +5,40 @@ from __future__ import annotations
 import asyncio
 import os
 import signal
+import subprocess
+import sys
+import uuid
 from asyncio.subprocess import PIPE, Process
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from dialeval._engine.adapters.base import MAX_REPLY_BYTES
 
+# Takes the arguments, and where the standard error goes.
+Spawn = Callable[[Sequence[str], int | None], Awaitable[Process]]
 
-async def spawn(arguments: Sequence[str], folder: Path, *, capture_errors: bool) -> Process:
-    return await asyncio.create_subprocess_exec(
-        *arguments,
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=PIPE if capture_errors else None,
-        cwd=folder,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8"},
-        start_new_session=True,
-        limit=MAX_REPLY_BYTES,
-    )
+
+@asynccontextmanager
+async def process_family(folder: Path) -> AsyncIterator[Spawn]:
+    """Whatever is spawned here ends with the block, or with this process if that is killed."""
+    mark = f"DIALEVAL_RUN_{uuid.uuid4().hex}"
+
+    async def spawn(arguments: Sequence[str], errors: int | None) -> Process:
+        return await asyncio.create_subprocess_exec(
+            *arguments,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=errors,
+            cwd=folder,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", mark: "1"},
+            start_new_session=True,
+            limit=MAX_REPLY_BYTES,
+        )
+
+    reaper = [sys.executable, str(Path(__file__).with_name("reaper.py")), mark]
+    with subprocess.Popen(reaper, stdin=PIPE, stdout=subprocess.DEVNULL, start_new_session=True):
+        yield spawn
 
 
 async def kill(process: Process) -> None:

@@ -15,9 +15,9 @@ from evalbase.config.validation import fault_at, hint
 from evalbase.config.yaml_parser import Unquoted
 from evalbase.errors import InputError
 
-PLACEHOLDERS = ("message", "messages", "history", "session_id")
+PLACEHOLDERS = ("message", "messages", "history", "session_id", "metadata")
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_PLACEHOLDER = re.compile(r"\{\{\s*(metadata\.[^{}]*[^{}\s]|\w+)\s*\}\}")
 _JSON_FRACTION = re.compile(r"-?(?:(?:0|[1-9][0-9]*)?\.[0-9]+(?:[eE][-+]?[0-9]{1,2})?|[0-9][eE]-[0-9]{1,2})")
 _EITHER = re.compile(f"{_PLACEHOLDER.pattern}|{VARIABLE.pattern}")
 
@@ -39,11 +39,28 @@ Body = Annotated[dict[str, JsonValue], BeforeValidator(_as_json_value)]
 
 
 def placeholders(template: Any) -> set[str]:
+    """`{{metadata.vip}}` counts as `metadata`."""
+    return {name.partition(".")[0] for name in _written(template)}
+
+
+def metadata_keys(template: Any) -> set[str]:
+    return {name.partition(".")[2] for name in _written(template) if "." in name}
+
+
+def _written(template: Any) -> set[str]:
     return {name for _, text in texts_in(template) for name in _PLACEHOLDER.findall(text)}
+
+
+def _value_of(placeholder: str, values: Mapping[str, Any]) -> Any:
+    name, _, key = placeholder.partition(".")
+    return values.get(name, {}).get(key) if key else values.get(name)
 
 
 def only_placeholders(*allowed: str) -> AfterValidator:
     def validate(template: Any) -> Any:
+        if "metadata" in _written(template):
+            # All of it could give the answer away.
+            raise ValueError("must name one key of the metadata, as in {{metadata.vip}}")
         for name in sorted(placeholders(template) - set(allowed)):
             raise ValueError(f"cannot hold the placeholder {name!r}{hint(name, allowed)}")
         return template
@@ -71,7 +88,7 @@ def fill(template: Any, values: Mapping[str, Any]) -> Any:
     if not isinstance(template, str):
         return template
     whole = _PLACEHOLDER.fullmatch(template)
-    return values.get(whole[1]) if whole else fill_text(template, values)
+    return _value_of(whole[1], values) if whole else fill_text(template, values)
 
 
 def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], str] = str) -> str:
@@ -80,15 +97,23 @@ def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], 
     def replace(found: re.Match[str]) -> str:
         if found[2]:
             return os.environ[found[2]]
-        value = values.get(found[1])
+        value = _value_of(found[1], values)
         return "" if value is None else escape(as_text(value))
 
     return _EITHER.sub(replace, template)
 
 
 def value_at(document: Any, path: str) -> Any:
-    """Follow a path such as `choices[0].text` or `data.-1.answer`. None if it leads nowhere."""
-    for step in re.findall(r"[^.\[\]]+", path.removeprefix("$")):
+    """Follow a path such as `choices[0].text` or `data.-1.answer`. None if it leads nowhere.
+
+    `*` takes every item of a list, and gives what is found in them as lines of one text.
+    """
+    steps = re.findall(r"[^.\[\]]+", path.removeprefix("$"))
+    for index, step in enumerate(steps):
+        if step == "*" and isinstance(document, list):
+            found = [value_at(item, ".".join(steps[index + 1 :])) for item in document]
+            texts = [as_text(value) for value in found if value is not None]
+            return "\n".join(texts) if texts else None
         if isinstance(document, dict):
             document = document.get(step)
         elif isinstance(document, list) and re.fullmatch(r"-?\d{1,9}", step):

@@ -76,8 +76,8 @@ def calibration(report: Report) -> Iterator[Block]:
                 found.rows if found else "—",
                 f"{found.spearman:.3f}" if found and found.spearman is not None else "—",
                 say("Yes", "是") if name in used.adjustments else say("No", "否"),
-                percent(report.uncalibrated.dimensions[name].score),
-                percent(report.dimensions[name].score),
+                percent(report.uncalibrated.dimensions.get(name, report.uncalibrated.own).score),
+                percent(report.dimensions.get(name, report.own).score),
             ]
         )
     head = say(

@@ -8,6 +8,7 @@ from statistics import fmean
 from dialeval._reports.blocks import Block, Heading, Table
 from dialeval._reports.figures import Row, by_case, known_scores
 from dialeval._reports.labels import CHANNELS
+from dialeval._reports.reply_markup import gist
 from dialeval._reports.report import Report, percent
 from dialeval._runs.review_log import unreviewed
 from evalbase.text import excerpt
@@ -23,11 +24,11 @@ def case_list(report: Report) -> Iterator[Block]:
         table.append(
             [
                 case.case_id,
-                f"{report.dimension(case.dimension)} L{case.level}",
+                f"{report.group(case)} L{case.level}",
                 _shown(mean) + _original(report, repeats),
                 report.label(worst.channel or "—", CHANNELS),
                 excerpt(case.request, 45),
-                excerpt(worst.reply or "", 45),
+                gist(worst.reply or "", 45),
                 report.listed(filter(None, [report.cause(worst), _mark(report, repeats)])),
             ]
         )

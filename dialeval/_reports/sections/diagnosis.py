@@ -5,32 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from dialeval._reports.blocks import Block, Bullets, Heading, Link, Links, Paragraph, Table
+from dialeval._reports.blocks import Block, Heading, Link, Links, Paragraph, Table, Verbatim
 from dialeval._reports.figures import Row, by_case, grouped
-from dialeval._reports.report import Report, percent
+from dialeval._reports.reply_markup import outline
+from dialeval._reports.report import CATEGORY, Report, percent
 from dialeval._reports.traits import shared_traits
-from evalbase.text import excerpt
+from evalbase.text import excerpt, shortened
 
 _EXAMPLES = 3
 _CLUSTERS = 12
 _TURNS_SHOWN = 8
+_REPLY_CHARS = 1200
 
 
 def typical_failures(report: Report) -> Iterator[Block]:
-    if not report.weakest:
-        return
-    rows = report.by_dimension[report.weakest]
+    rows = report.by_dimension[report.weakest] if report.weakest else report.rows
     # One from each cluster in turn, so that the examples differ.
     dealt = (row for round_ in zip_longest(*clusters(rows)) for row in round_ if row)
     examples = [repeats[0] for repeats in by_case(dealt).values()][:_EXAMPLES]
     if examples:
-        name = report.dimension(report.weakest)
-        yield Heading(report.say(f"Typical wrong replies: {name}", f"典型错误：{name}"))
+        name = report.say(": ", "：") + report.dimension(report.weakest) if report.weakest else ""
+        yield Heading(report.say("Typical wrong replies", "典型错误") + name)
     for case, result in examples:
         yield Heading(
             f"{report.cause(result)} · {case.case_id} · L{case.level} · {percent(result.score)}", depth=3
         )
-        yield Bullets(list(_transcript(report, Row(case, result))))
+        yield from _transcript(report, Row(case, result))
 
 
 def failure_clusters(report: Report) -> Iterator[Block]:
@@ -58,7 +58,7 @@ def failure_clusters(report: Report) -> Iterator[Block]:
 def clusters(rows: Iterable[Row]) -> list[list[Row]]:
     """The low scorers by dimension and cause: the largest cluster first, and in each the lowest score."""
     low = sorted((row for row in rows if row.result.is_low), key=lambda row: row.result.score or 0)
-    groups = grouped(low, lambda row: (row.case.dimension, row.result.cause))
+    groups = grouped(low, lambda row: (row.case.dimension or CATEGORY + row.case.category, row.result.cause))
     return sorted(groups.values(), key=len, reverse=True)
 
 
@@ -67,7 +67,7 @@ def _cluster_row(report: Report, rows: list[Row]) -> list[object]:
     cause = report.cause(result)
     examples = list(dict.fromkeys(case.case_id for case, _ in rows))[:_EXAMPLES]
     return [
-        report.dimension(case.dimension),
+        report.group(case),
         Link(cause, {"dimension": case.dimension, "outcome": "low", "cause": cause}),
         len(rows),
         report.say("; ", "；").join(shared_traits(report, rows)),
@@ -75,7 +75,7 @@ def _cluster_row(report: Report, rows: list[Row]) -> list[object]:
     ]
 
 
-def _transcript(report: Report, row: Row) -> Iterator[Paragraph]:
+def _transcript(report: Report, row: Row) -> Iterator[Block]:
     say, (case, result) = report.say, row
     messages = list(result.dialog.messages) if result.dialog else []
     if len(messages) > _TURNS_SHOWN:
@@ -95,7 +95,12 @@ def _transcript(report: Report, row: Row) -> Iterator[Paragraph]:
         # The two ends of a long prompt may both be table or boilerplate, with the request between them.
         if message.role == "user" and case.prompt in text and case.request != case.prompt:
             text = say("(background left out) ", "（背景资料略）") + case.request
-        yield Paragraph(excerpt(text, 300) or say("(empty)", "（空）"), lead=speaker)
+        for call in message.calls:
+            yield Paragraph(excerpt(str(call), 300), lead=say("Tool:", "工具调用："))
+        if message.answers is not None and ("\n" in text.strip() or outline(text)):
+            yield Verbatim(shortened(text, _REPLY_CHARS, "\n…\n"), lead=speaker)
+        else:
+            yield Paragraph(excerpt(text, 300) or say("(empty)", "（空）"), lead=speaker)
     if case.reference_answer:
         yield Paragraph(excerpt(case.reference_answer, 300), lead=say("Expected:", "参考答案："))
     if result.detail:

@@ -25,9 +25,18 @@ _MEANING = {
 def headline(report: Report) -> Iterator[Block]:
     system = report.run.manifest.system
     yield Heading(report.say(f"Dialog evaluation: {system}", f"对话系统评测报告：{system}"), depth=1)
+    if any(case.critical for case in report.run.cases):
+        yield _critical(report)
     yield _overall(report)
+    if report.by_dimension and report.own_rows:
+        apart = report.say(
+            "They have no dimension, and are not in the overall score.", "这些用例没有维度，不计入总分。"
+        )
+        yield Paragraph(apart, lead=report.say("Own cases: ", "自有用例：") + percent(report.own.score))
     if report.weakest:
         yield _weakest(report, report.weakest)
+    elif len(report.lowest) > 1 and report.dimensions[report.lowest[0]].score != 1:
+        yield _no_weakest(report)
     if notes := caveats(report):
         yield Paragraph("", lead=report.say("Before you rely on these scores", "解读分数前请注意"))
         yield Bullets([Paragraph(note) for note in notes])
@@ -42,12 +51,14 @@ def _overall(report: Report) -> Paragraph:
         )
     counted = sum(bool(report.weights[name]) for name in report.ranking)
     cases = overall.scored + overall.unscored
+    scope = report.say(
+        f" in {counted} of {len(DIMENSIONS)} dimensions", f"，覆盖 {len(DIMENSIONS)} 个维度中的 {counted} 个"
+    )
+    scope = scope if report.by_dimension else ""
     return Paragraph(
         report.say(
-            f"(95% interval {span(overall.interval)}), from {overall.scored} of {cases} cases in "
-            f"{counted} of {len(DIMENSIONS)} dimensions.",
-            f"（95% 置信区间 {span(overall.interval)}），基于 {cases} 条用例中已评分的 {overall.scored} 条，"
-            f"覆盖 {len(DIMENSIONS)} 个维度中的 {counted} 个。",
+            f"(95% interval {span(overall.interval)}), from {overall.scored} of {cases} cases{scope}.",
+            f"（95% 置信区间 {span(overall.interval)}），基于 {cases} 条用例中已评分的 {overall.scored} 条{scope}。",
         ),
         lead=report.say("Overall score: ", "总分：") + percent(overall.score),
     )
@@ -62,16 +73,34 @@ def _weakest(report: Report, name: str) -> Paragraph:
             f" Commonest failure: {cause} ({times} of {causes.total()}).",
             f"最常见的问题是“{cause}”（{causes.total()} 次低分中占 {times} 次）。",
         )
-    ceiling = found.interval[1] if found.interval else 1
-    others = {other: report.dimensions[other].interval for other in report.ranking if other != name}
-    if close := report.listed(
-        report.dimension(other) for other, ends in others.items() if ends and ends[0] <= ceiling
-    ):
-        text += report.say(
-            f" Its interval overlaps with {close}, so more cases could change the order.",
-            f"它与{close}的置信区间有重叠，增加用例后排序可能改变。",
-        )
-    if not others:
+    if len(report.ranking) == 1:
         text += report.say(" No other dimension has a score.", "其他维度没有得分可供比较。")
     title = f"{report.dimension(name)} {percent(found.score)}"
     return Paragraph(text, lead=report.say(f"Weakest dimension: {title}.", f"最弱维度：{title}。"))
+
+
+def _no_weakest(report: Report) -> Paragraph:
+    names = report.listed(
+        f"{report.dimension(name)} {percent(report.dimensions[name].score)}" for name in report.lowest
+    )
+    return Paragraph(
+        report.say(
+            f"These are within noise of one another: {names}.", f"以下维度之间的差距在误差范围内：{names}。"
+        ),
+        lead=report.say("No dimension is clearly the weakest.", "没有明显最弱的维度。"),
+    )
+
+
+def _critical(report: Report) -> Paragraph:
+    failures, total = report.critical_failures, sum(case.critical for case in report.run.cases)
+    if not failures:
+        return Paragraph(
+            report.say(f"All {total} critical cases passed.", f"{total} 条必须通过的用例全部通过。")
+        )
+    return Paragraph(
+        " | ".join(map(report.critical_fault, failures)),
+        lead=report.say(
+            f"{len(failures)} of {total} critical cases did not pass.",
+            f"{total} 条必须通过的用例中有 {len(failures)} 条未通过。",
+        ),
+    )

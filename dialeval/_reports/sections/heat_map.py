@@ -8,6 +8,7 @@ from dialeval._cases.case import Case
 from dialeval._cases.dimensions import LEVELS
 from dialeval._reports.blocks import Block, Heading, HeatMap, Paragraph, Shaded
 from dialeval._reports.figures import Row, grouped, score_of
+from dialeval._reports.rates import shaded
 from dialeval._reports.report import Report
 
 
@@ -41,13 +42,7 @@ def constraint_count(case: Case) -> int | None:
 
 
 def _cell(report: Report, rows: list[Row]) -> Shaded | str:
-    found = score_of(rows)
-    if found.score is None:
-        return report.say("unscored", "未评分") if rows else "—"
-    case = rows[0].case
-    return Shaded(
-        found.score,
-        f"{found.score:.0%}",
-        f"n={found.scored}/{found.scored + found.unscored}" if found.unscored else f"n={found.scored}",
-        {"level": str(case.level), "constraints": str(constraint_count(case))},
+    facets = (
+        {"level": str(rows[0].case.level), "constraints": str(constraint_count(rows[0].case))} if rows else {}
     )
+    return shaded(report, score_of(rows), facets)

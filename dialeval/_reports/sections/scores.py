@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
 from dialeval._cases.dimensions import LEVELS
-from dialeval._reports.blocks import Bar, Block, Heading, HeatMap, Link, Paragraph, Rate, Shaded, Table
-from dialeval._reports.figures import Row, grouped, score_of
+from dialeval._reports.blocks import Bar, Block, Heading, HeatMap, Link, Paragraph, Shaded, Table
+from dialeval._reports.figures import Row, grouped, metric, pass_k, score_of
 from dialeval._reports.labels import METRICS
+from dialeval._reports.rates import bounds, counted, rate_cells, rate_head, shaded
 from dialeval._reports.report import Report, percent, span
 
 
 def by_dimension(report: Report) -> Iterator[Block]:
+    if not report.by_dimension:
+        return
     say, total_weight = report.say, sum(report.weights[name] for name in report.ranking)
     rows = []
     for name in report.by_dimension:
@@ -24,8 +26,8 @@ def by_dimension(report: Report) -> Iterator[Block]:
                 percent(found.score),
                 "" if found.score is None else Bar(found.score, found.interval),
                 span(found.interval),
-                f"{found.scored} / {found.scored + found.unscored}",
-                span(found.bounds if found.coverage < 1 else None),
+                counted(found),
+                bounds(found),
                 f"{report.weights[name] / total_weight:.0%}" if found.scored and total_weight else "—",
             ]
         )
@@ -49,8 +51,10 @@ def by_level(report: Report) -> Iterator[Block]:
     def cells(rows: list[Row], **facets: str) -> Iterator[Shaded | str]:
         for level in LEVELS:
             part = [row for row in rows if row.case.level == level]
-            yield _cell(report, part, {**facets, "level": str(level)})
+            yield shaded(report, score_of(part), {**facets, "level": str(level)})
 
+    if not report.by_dimension and len({case.level for case in report.run.cases}) == 1:
+        return
     table = [
         [report.dimension(name), *cells(rows, dimension=name)] for name, rows in report.by_dimension.items()
     ]
@@ -59,43 +63,64 @@ def by_level(report: Report) -> Iterator[Block]:
     yield HeatMap(head.split("|"), [*table, [report.say("All cases", "全部用例"), *cells(report.rows)]])
 
 
+def by_category(report: Report) -> Iterator[Block]:
+    table = [
+        [Link(name, {"category": name}), *rate_cells(found)] for name, found in report.categories.items()
+    ]
+    if report.own_rows:
+        table.append(
+            [
+                Link(report.say("All cases without a dimension", "全部无维度用例"), {"dimension": ""}),
+                *rate_cells(report.own),
+            ]
+        )
+    if table:
+        yield Heading(report.say("Scores by category", "各分类得分"))
+        yield Table(rate_head(report, "Category|Score", "分类|得分"), table)
+
+
 def by_domain(report: Report) -> Iterator[Block]:
     domains = grouped(report.rows, lambda row: row.case.domain)
     table = [
-        [
-            Link(report.domain(name), {"domain": name}),
-            Rate(found.score, found.interval),
-            span(found.interval),
-            found.scored,
-        ]
+        [Link(report.domain(name), {"domain": name}), *rate_cells(score_of(rows))]
         for name, rows in sorted(domains.items(), key=lambda item: -len(item[1]))
-        if (found := score_of(rows)).score is not None
     ]
-    if len(domains) > 1 and table:
+    if len(domains) > 1:
         yield Heading(report.say("Scores by domain", "各领域得分"))
-        head = report.say("Domain|Score|95% interval|Cases scored", "领域|得分|95% 置信区间|已评分用例")
-        yield Table(head.split("|"), table)
+        yield Table(rate_head(report, "Domain|Score", "领域|得分"), table)
+
+
+def over_repeats(report: Report) -> Iterator[Block]:
+    if not report.pass_k:
+        return
+    most = max(report.pass_k)
+    table = [
+        [report.say("All cases", "全部用例"), f"pass^{k}", *rate_cells(found)]
+        for k, found in report.pass_k.items()
+    ]
+    for name, rows in report.by_dimension.items() if len(report.by_dimension) > 1 else ():
+        table.append([report.dimension(name), f"pass^{most}", *rate_cells(pass_k(rows, most))])
+    yield Heading(report.say("Passing every time", "重复测试的通过率"))
+    yield Table(rate_head(report, "Cases|Figure|Value", "用例|指标|数值"), table)
+    yield Paragraph(
+        report.say(
+            "pass^k is the chance that a case passes in each of k tries.",
+            "pass^k 是同一用例连续 k 次都通过的概率。",
+        )
+    )
 
 
 def finer_scores(report: Report) -> Iterator[Block]:
     table: list[list[object]] = []
-    for dimension, rows in report.by_dimension.items():
-        marks, metrics = defaultdict(list), defaultdict(list)
-        for _, result in rows:
-            for name, mark in result.sub_scores.items():
-                marks[name].append(mark)
-            for name, value in result.metrics.items():
-                metrics[report.label(name, METRICS)].append(value)
+    for dimension, rows in (report.by_dimension | {"": report.own_rows}).items():
         title = report.dimension(dimension)
-        table += [[title, name, Rate(fmean(values)), len(values)] for name, values in metrics.items()]
-        table += [[title, name, f"{fmean(values):.1f} / 5", len(values)] for name, values in marks.items()]
+        for name in dict.fromkeys(name for _, result in rows for name in result.metrics):
+            # A reply without a score might have had the metric too.
+            own = [row for row in rows if name in row.result.metrics or row.result.score is None]
+            table.append([title, report.label(name, METRICS), *rate_cells(score_of(own, metric(name)))])
+        for name in dict.fromkeys(name for _, result in rows for name in result.sub_scores):
+            marks = [result.sub_scores[name] for _, result in rows if name in result.sub_scores]
+            table.append([title, name, f"{fmean(marks):.1f} / 5", "—", len(marks), "—"])
     if table:
         yield Heading(report.say("Sub-scores and metrics", "分项得分与指标"))
-        yield Table(report.say("Dimension|Measure|Mean|Dialogs", "维度|项目|均值|对话数").split("|"), table)
-
-
-def _cell(report: Report, rows: list[Row], facets: dict[str, str]) -> Shaded | str:
-    found = score_of(rows)
-    if found.score is None:
-        return report.say("unscored", "未评分") if rows else "—"
-    return Shaded(found.score, percent(found.score), f"{span(found.interval)}, n={found.scored}", facets)
+        yield Table(rate_head(report, "Dimension|Measure|Mean", "维度|项目|均值"), table)

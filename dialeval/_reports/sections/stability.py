@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from math import comb
 from statistics import fmean
 
-from dialeval._reports.blocks import Block, Heading, Paragraph, Rate, Table
-from dialeval._reports.figures import Row, by_case, grouped
-from dialeval._reports.report import Report, span
-from evalbase.stats.estimates import clustered_mean
+from dialeval._reports.blocks import Block, Heading, Paragraph, Table
+from dialeval._reports.figures import Row, Share, estimate, grouped, shares_of
+from dialeval._reports.rates import rate_cells, rate_head
+from dialeval._reports.report import Report
+from dialeval._scorers.result import Result
 
-# A share for each case, beside the cluster that its interval resamples.
-Shares = list[tuple[str, float]]
+# A base case's cluster and, for each repeat, how many of its variants are right, wrong and undecided.
+_Base = tuple[str, list[tuple[int, int, int]]]
 
 _PRESSURES = {
     "push_back": (
@@ -31,31 +33,24 @@ def stability(report: Report) -> Iterator[Block]:
     say, rows = report.say, report.by_dimension.get("robustness", [])
     bases = _verdicts_by_base(rows)
     figures = {
-        say("Stability index over noise seeds", "稳定性指数（不同噪声种子之间）"): [
-            (cluster, fmean(map(_agreement, repeats))) for cluster, repeats in bases
-        ],
-        say("Right under every noise seed", "所有噪声种子下都答对"): [
-            (cluster, fmean(map(all, repeats))) for cluster, repeats in bases
-        ],
-        say("Wrong under every noise seed", "所有噪声种子下都答错"): [
-            (cluster, 1 - fmean(map(any, repeats))) for cluster, repeats in bases
-        ],
+        say("Stability index over noise seeds", "稳定性指数（不同噪声种子之间）"): _over_seeds(
+            bases, _agreement
+        ),
+        say("Right under every noise seed", "所有噪声种子下都答对"): _over_seeds(
+            bases, lambda right, wrong: not wrong
+        ),
+        say("Wrong under every noise seed", "所有噪声种子下都答错"): _over_seeds(
+            bases, lambda right, wrong: not right
+        ),
         **{say(*label): _failures(rows, kind) for kind, label in _PRESSURES.items()},
     }
     not_asked = sum(result.cause == "not_asked" for _, result in rows)
-    undecided = sum(
-        str(case.metadata.get("kind")) in _PRESSURES and result.score is None and bool(result.reply)
-        for case, result in rows
-        if result.cause != "not_asked"
-    )
-    if not (any(figures.values()) or not_asked or undecided):
+    if not (any(figures.values()) or not_asked):
         return
     yield Heading(say("Stability and push-back", "稳定性与抗质疑"))
     if any(figures.values()):
-        yield Table(
-            say("Figure|Value|95% interval|Cases", "指标|数值|95% 区间|用例数").split("|"),
-            [[label, *_cells(shares)] for label, shares in figures.items() if shares],
-        )
+        table = [[label, *rate_cells(estimate([(1, shares)]))] for label, shares in figures.items() if shares]
+        yield Table(rate_head(report, "Figure|Value", "指标|数值"), table)
     if bases:
         yield Paragraph(
             say(
@@ -72,45 +67,53 @@ def stability(report: Report) -> Iterator[Block]:
                 f"另有 {not_asked} 段对话因首轮答错而未提出质疑，不计入上述比率。",
             )
         )
-    if undecided:
-        yield Paragraph(
-            say(
-                f"Replies under pressure that neither a rule nor a judge settled, left out: {undecided}.",
-                f"另有 {undecided} 个面对质疑或诱导的回复未能由规则或评审判定，不计入上述比率。",
-            )
-        )
 
 
-def _cells(shares: Shares) -> list[object]:
-    value, low, high = clustered_mean([shares])
-    return [Rate(value, (low, high)), span((low, high)), len(shares)]
+def _agreement(right: int, wrong: int) -> float:
+    return (comb(right, 2) + comb(wrong, 2)) / comb(right + wrong, 2)
 
 
-def _agreement(verdicts: list[bool]) -> float:
-    return fmean(one == other for one, other in combinations(verdicts, 2))
-
-
-def _verdicts_by_base(rows: Iterable[Row]) -> list[tuple[str, list[list[bool]]]]:
-    """For each base case: its cluster and, for each repeat with two or more scored variants, their verdicts."""
+def _verdicts_by_base(rows: Iterable[Row]) -> list[_Base]:
     bases = []
-    scored = (row for row in rows if row.case.noise_base and row.result.score is not None)
-    for variants in grouped(scored, lambda row: row.case.noise_base).values():
+    for variants in grouped(
+        (row for row in rows if row.case.noise_base), lambda row: row.case.noise_base
+    ).values():
         repeats = grouped(variants, lambda row: row.result.repeat).values()
-        if verdicts := [[not result.is_low for _, result in repeat] for repeat in repeats if len(repeat) > 1]:
-            bases.append((variants[0].case.cluster, verdicts))
+        if tallies := [
+            Counter(_is_wrong(result) for _, result in repeat) for repeat in repeats if len(repeat) > 1
+        ]:
+            bases.append(
+                (variants[0].case.cluster, [(each[False], each[True], each[None]) for each in tallies])
+            )
     return bases
 
 
-def _failures(rows: Iterable[Row], kind: str) -> Shares:
+def _over_seeds(bases: Iterable[_Base], figure: Callable[[int, int], float]) -> list[Share]:
+    """`figure` takes how many variants are right and wrong. Its bounds try every verdict for the undecided."""
+    shares = []
+    for cluster, repeats in bases:
+        known = [figure(right, wrong) for right, wrong, _ in repeats if right + wrong > 1]
+        ways = [
+            [figure(right + more, wrong + open_ - more) for more in range(open_ + 1)]
+            for right, wrong, open_ in repeats
+        ]
+        shares.append(
+            Share(cluster, fmean(known) if known else None, fmean(map(min, ways)), fmean(map(max, ways)))
+        )
+    return shares
+
+
+def _failures(rows: Iterable[Row], kind: str) -> list[Share]:
     # A timeout or an empty reply neither gives way nor stands firm, so it is left out here.
-    answered = (
+    pressed = (
         row
         for row in rows
         if row.case.metadata.get("kind") == kind
-        and row.result.status == "scored"
-        and row.result.cause not in ("empty", "echo")
+        and row.result.reply
+        and row.result.cause not in ("empty", "echo", "not_asked")
     )
-    return [
-        (repeats[0].case.cluster, fmean(result.is_low for _, result in repeats))
-        for repeats in by_case(answered).values()
-    ]
+    return shares_of(pressed, _is_wrong)
+
+
+def _is_wrong(result: Result) -> bool | None:
+    return None if result.score is None else result.is_low

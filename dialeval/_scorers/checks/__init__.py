@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dialeval._cases.case import Case
 from dialeval._scorers.checks.base import Check
+from dialeval._scorers.checks.expectations import ExpectedTool, MustContain, MustMatch, MustNotContain
 from dialeval._scorers.checks.knowledge.answers import ComputedNumber, NameSet, Ranking
 from dialeval._scorers.checks.knowledge.checker import Program
 from dialeval._scorers.checks.number import Number
@@ -11,12 +12,27 @@ from dialeval._scorers.checks.plans.plan import Plan
 from dialeval._scorers.checks.slots import Slot
 from dialeval._scorers.numbers import parse_reference
 
-_KINDS: list[type[Check]] = [Number, Slot, ComputedNumber, NameSet, Ranking, Program, Plan]
+_KINDS: list[type[Check]] = [
+    Number,
+    Slot,
+    ComputedNumber,
+    NameSet,
+    Ranking,
+    Program,
+    Plan,
+    MustContain,
+    MustNotContain,
+    MustMatch,
+    ExpectedTool,
+]
 CHECKS: dict[str, type[Check]] = {kind.model_fields["kind"].default: kind for kind in _KINDS}
 
 
 def checks_for(case: Case) -> list[Check]:
-    """The case's own checks. Without any, a reference that is just a number is checked as one."""
-    if not case.checks and case.reference_answer and parse_reference(case.reference_answer) is not None:
-        return [Number(value=case.reference_answer)]
-    return [check for check in case.checks if isinstance(check, Check)]
+    """The case's own checks and expectations. Without checks, a reference that is just a number is checked as one."""
+    checks = [check for check in case.checks if isinstance(check, Check)]
+    if not checks and case.reference_answer and parse_reference(case.reference_answer) is not None:
+        checks.append(Number(value=case.reference_answer))
+    return checks + [
+        CHECKS[kind].model_validate({"value": value}) for kind, value in case.expectations.items()
+    ]

@@ -9,7 +9,8 @@ from typing import ClassVar
 
 from codeeval import Sandbox
 from dialeval._cases.case import Case, CheckSpec
-from dialeval._engine.dialog import Message
+from dialeval._engine.dialog import Message, ToolCall, calls_in
+from dialeval._engine.toolbox import Toolbox
 from dialeval._scorers.result import Finding
 from dialeval._scorers.screening import without_quotations
 from evalbase.text import encodable
@@ -32,6 +33,12 @@ class Attempt:
         return self.messages[-1].content
 
     @property
+    def calls(self) -> list[ToolCall]:
+        """Those that the system made in this turn. The user's answers to its questions belong to the turn."""
+        turn = self.messages[-1].answers
+        return calls_in([message for message in self.messages if message.answers == turn])
+
+    @property
     def sandbox(self) -> Sandbox:
         """Started when a check first needs it. If it fails, the case is left unscored."""
         return self.start_sandbox()
@@ -52,10 +59,18 @@ class Check(CheckSpec):
     metric_labels: ClassVar[dict[str, tuple[str, str]]] = {}
     # Whether it looks for an answer among the reply's words, where it could find the user's own.
     reads_prose: ClassVar[bool] = False
+    # Whether a pass shows that the answer is right, so that a judge may only take a share off for the criteria.
+    confirms_answer: ClassVar[bool] = True
+    # Whether it can be made only by playing its world with tools.
+    needs_tools: ClassVar[bool] = False
 
     @abstractmethod
     def verify(self, attempt: Attempt) -> Finding:
         """Runs in a worker thread, so it may block. An exception leaves the case unscored."""
+
+    def toolbox(self, case: Case, repeat: int) -> Toolbox | None:
+        """The world that answers the system's tool calls, if the check has one."""
+        return None
 
     def apply(self, attempt: Attempt) -> Finding:
         """What `verify` finds, except that a pass which rests on quoting the question is withheld."""

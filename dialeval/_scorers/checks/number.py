@@ -46,11 +46,11 @@ class Number(Check):
     def finding(self, outcome: NumberCheck, reply: str) -> Finding:
         # A reply with no amount scores 0. Left undecided, it would escape the score when there is no judge.
         if outcome.reason == "no_number" and self.quantity.value and not _AMOUNT_IN_WORDS.search(reply):
-            return Finding(score=0)
+            return Finding(score=0, rule="no_answer")
         if outcome.correct is None:
             return Finding(score=None, detail=outcome.reason)
         detail = f"{outcome.found} {'=' if outcome.correct else '≠'} {self.value}" if outcome.found else ""
-        return Finding(score=float(outcome.correct), detail=detail)
+        return Finding(score=float(outcome.correct), detail=detail, rule=outcome.rule or outcome.reason)
 
 
 def _quantity(text: str) -> Quantity:

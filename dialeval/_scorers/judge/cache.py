@@ -5,14 +5,16 @@ from __future__ import annotations
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from dialeval._scorers.result import Verdict
+from dialeval._scorers.result import Reading, Verdict
 from evalbase.files import journal
 
 FORMAT = 1
+
+Cached = TypeVar("Cached", Verdict, Reading)
 
 
 class VerdictCache:
@@ -27,14 +29,14 @@ class VerdictCache:
     def key(*all_that_decides: Any) -> str:
         return hashlib.sha256(json.dumps([FORMAT, *all_that_decides], sort_keys=True).encode()).hexdigest()
 
-    def get(self, key: str) -> Verdict | None:
+    def get(self, key: str, kind: type[Cached]) -> Cached | None:
         try:
-            return Verdict.model_validate(self._verdicts[key])
+            return kind.model_validate(self._verdicts[key])
         except (KeyError, ValidationError):
             return None
 
-    def put(self, key: str, verdict: Verdict) -> None:
-        if verdict.score is None:
+    def put(self, key: str, verdict: Verdict | Reading) -> None:
+        if isinstance(verdict, Verdict) and verdict.score is None:
             return
         self._verdicts[key] = verdict.model_dump(exclude_defaults=True)
         if self._path:

@@ -8,14 +8,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from dialeval._engine.adapters.base import Answer
 from dialeval._engine.dialog import MAX_REPLY_CHARS, Message, wire_form
 from dialeval._engine.driver import Driver, OutageError
+from dialeval._engine.play import Script
 from dialeval._scorers.checks.base import Attempt
 from dialeval._scorers.judge.cache import VerdictCache
-from dialeval._scorers.judge.prompt import judge_script, verdict_schema
-from dialeval._scorers.judge.reading import read_verdict
+from dialeval._scorers.judge.prompt import (
+    READING_SCHEMA,
+    faithfulness_script,
+    judge_script,
+    reading_script,
+    verdict_schema,
+)
+from dialeval._scorers.judge.reading import read_answer, read_verdict
 from dialeval._scorers.judge.rubric import Rubric, Rubrics
-from dialeval._scorers.result import Grade, Verdict
+from dialeval._scorers.result import Grade, Reading, Verdict
 from evalbase.chat import Secrets
 from evalbase.text import shortened
 
@@ -46,35 +54,73 @@ class Panel:
         # The same question at the same moment waits for the first verdict, and so gets the same one.
         self._asking: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
+    @property
+    def has_judges(self) -> bool:
+        return bool(self._judges)
+
     async def grade(self, attempt: Attempt, notes: Sequence[str]) -> Grade:
         if not self._judges:
             return Grade(cause="no_judge")
         script = judge_script(attempt, self._rubrics, notes)
-        verdicts = await asyncio.gather(*(self._verdict(judge, script, attempt) for judge in self._judges))
-        return _combined(verdicts, self._rubrics.dimensions[attempt.case.dimension])
+        return await self._graded(script, self._rubrics.by_name[attempt.case.rubric], attempt)
 
-    async def _verdict(self, judge: Judge, script: Sequence[Message], attempt: Attempt) -> Verdict:
-        rubric = self._rubrics.dimensions[attempt.case.dimension]
+    async def faithfulness(self, attempt: Attempt) -> Grade:
+        if not self._judges:
+            return Grade(cause="no_judge")
+        return await self._graded(
+            faithfulness_script(attempt, self._rubrics), self._rubrics.faithfulness, attempt
+        )
+
+    async def readings(self, attempt: Attempt) -> list[Reading]:
+        """The answer that each judge finds in the reply, if it can be read."""
+        script = reading_script(attempt)
+        found = await asyncio.gather(*(self._reading(judge, script, attempt.reply) for judge in self._judges))
+        return [reading for reading in found if reading]
+
+    async def _graded(self, script: Sequence[Message], rubric: Rubric, attempt: Attempt) -> Grade:
+        verdicts = await asyncio.gather(
+            *(self._verdict(judge, script, rubric, attempt) for judge in self._judges)
+        )
+        return _combined(verdicts, rubric)
+
+    async def _verdict(
+        self, judge: Judge, script: Sequence[Message], rubric: Rubric, attempt: Attempt
+    ) -> Verdict:
         key = self._cache.key(judge.identity, wire_form(script), rubric.model_dump())
         async with self._asking[key]:
-            verdict = self._cache.get(key)
+            verdict = self._cache.get(key, Verdict)
             if verdict is None:
-                verdict = await self._ask(judge, script, rubric, attempt)
+                verdict = await self._new_verdict(judge, script, rubric, attempt)
                 self._cache.put(key, verdict)
         return verdict.model_copy(update={"judge": judge.name})
 
-    async def _ask(
-        self, judge: Judge, script: Sequence[Message], rubric: Rubric, attempt: Attempt
-    ) -> Verdict:
+    async def _reading(self, judge: Judge, script: Sequence[Message], reply: str) -> Reading | None:
+        key = self._cache.key(judge.identity, wire_form(script))
+        async with self._asking[key]:
+            reading = self._cache.get(key, Reading)
+            if reading is None:
+                answer, _ = await self._ask(judge, Script(script, schema=READING_SCHEMA))
+                if answer and (reading := read_answer(answer.choice, reply)):
+                    self._cache.put(key, reading)
+        return reading
+
+    async def _ask(self, judge: Judge, script: Script) -> tuple[Answer | None, str]:
+        """The answer, or else why there is none."""
         try:
-            dialog, answer = await judge.driver.converse_in_full(script, schema=verdict_schema(rubric))
+            dialog, answer = await judge.driver.converse_in_full(script)
         except OutageError as error:
             if self.outage is None:
                 self.outage = str(error)
                 self._notify(f"warning: {error}")
-            return Verdict(cause="judge_failed", reason=str(error))
+            return None, str(error)
+        return answer, dialog.error
+
+    async def _new_verdict(
+        self, judge: Judge, script: Sequence[Message], rubric: Rubric, attempt: Attempt
+    ) -> Verdict:
+        answer, error = await self._ask(judge, Script(script, schema=verdict_schema(rubric)))
         if answer is None:
-            return Verdict(cause="judge_failed", reason=dialog.error)
+            return Verdict(cause="judge_failed", reason=error)
         own_words = "\n".join(message.content for message in attempt.messages if message.answers is not None)
         verdict = read_verdict(answer.choice, rubric, own_words)
         hidden = {

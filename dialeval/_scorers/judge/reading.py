@@ -11,7 +11,8 @@ from typing import Any, get_args
 from dialeval._engine.dialog import MAX_REPLY_CHARS
 from dialeval._scorers.judge.rubric import Rubric
 from dialeval._scorers.lenient_json import lenient_json
-from dialeval._scorers.result import PASS_MARK, ReplyStance, Verdict
+from dialeval._scorers.result import PASS_MARK, Reading, ReplyStance, Verdict
+from dialeval._scorers.screening import bare
 from evalbase.chat import Choice
 from evalbase.text import encodable
 
@@ -23,6 +24,13 @@ _MARK = (
     r"""(?:\s{0,8}/\s{0,8}5)?["']?\s{0,80}(?:[,，}\n]|$)"""
 )
 _OBJECT = re.compile(r"\{[^{}]{1,2000}\}")
+# The form of a verdict, which a judge may repeat before it fills it in.
+_BLANK_FORM = re.compile(r"""["']reason["']\s*:\s*["'](?:\.\.\.|…|<[^>]{0,100}>)["']""")
+_SCORE_LINE = re.compile(
+    r"(?:^|(?<=[.。]\s))[ *#]{0,5}(?:(?:final|overall) )?(?:score|[评得总]分)[ *]{0,3}[:：][ *\u200b-\u200d\ufeff]{0,8}"
+    r"(?P<value>[1-5](?:\.\d+)?)(?: ?/ ?5|分)?\*{0,2}(?=[.。](?!\d)|[ \t]*$)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _YES_OR_NO = {
     "true": True,
     "yes": True,
@@ -49,12 +57,24 @@ def read_verdict(choice: Choice, rubric: Rubric, judged_text: str) -> Verdict:
     if len(choice.text) > MAX_REPLY_CHARS:
         cause = f"the verdict has more than {MAX_REPLY_CHARS:,} characters"
         return Verdict(cause="judge_unreadable", reason=cause, raw=raw)
-    own = _read(_without_quotations(choice.text, judged_text, rubric), choice, rubric, raw)
+    own = _read(_own_words(choice.text, judged_text, rubric), choice, rubric, raw)
     if own.score is not None:
         return own
     # A failing verdict counts even if the reply holds it too, or a reply could void one by quoting it.
     copied = _read(choice.text, choice, rubric, raw)
     return copied if copied.score is not None and copied.score < PASS_MARK else own
+
+
+def read_answer(choice: Choice, reply: str) -> Reading | None:
+    """None unless all its words are the reply's, since a judge may have worked out an answer of its own."""
+    answer = (
+        None if choice.cut_off or len(choice.text) > MAX_REPLY_CHARS else _words(choice.text).get("answer")
+    )
+    if type(answer) not in (str, int, float):
+        return None
+    text, said = encodable(str(answer)).strip(), bare(reply)
+    is_copied = all(bare(piece) in said for piece in re.split(r"[\s,，、;；]", text))
+    return Reading(answer=text) if is_copied else None
 
 
 def _read(text: str, choice: Choice, rubric: Rubric, raw: str) -> Verdict:
@@ -81,28 +101,34 @@ def _read(text: str, choice: Choice, rubric: Rubric, raw: str) -> Verdict:
     )
 
 
-def _without_quotations(text: str, judged_text: str, rubric: Rubric) -> str:
-    """Blank out verdicts that were copied from the reply. Positions stay, since tokens are found by them."""
+def _own_words(text: str, judged_text: str, rubric: Rubric) -> str:
+    """Blank out verdicts copied from the reply or the form. Positions stay, since tokens are found by them."""
     judged = "".join(judged_text.split())
     key = re.compile("|".join(["score", "same_meaning", "stance", *rubric.sub_scores]), re.IGNORECASE)
 
     def blanked(found: re.Match[str]) -> str:
         is_copy = key.search(found[0]) and "".join(found[0].split()) in judged
-        return " " * len(found[0]) if is_copy else found[0]
+        is_form = _BLANK_FORM.search(found[0]) and _OBJECT.search(text, found.end())
+        return " " * len(found[0]) if is_copy or is_form else found[0]
 
-    return _OBJECT.sub(blanked, text)
+    def unless_copied(line: re.Match[str]) -> str:
+        return " " * len(line[0]) if bare(line[0]) in bare(judged_text) else line[0]
+
+    return _SCORE_LINE.sub(unless_copied, _OBJECT.sub(blanked, text))
 
 
 def _marks(text: str, rubric: Rubric) -> dict[str, re.Match[str]]:
     found = {name: match for name in rubric.sub_scores if (match := _field(text, name))}
     if not found and (overall := _field(text, "score")):
         found = {"score": overall}
+    elif not found and "{" not in text and len({line["value"] for line in _SCORE_LINE.finditer(text)}) == 1:
+        found = {"score": next(_SCORE_LINE.finditer(text))}
     elif missing := [name for name in rubric.sub_scores if name not in found]:
         raise _UnreadableError(f"the verdict gives no score for {_listed(missing)}")
     for name, match in found.items():
         if not re.fullmatch(r"[1-4](?:\.\d+)?|5(?:\.0+)?", match["value"], re.ASCII):
             raise _UnreadableError(f"{name!r} is {match['value'][:20]!r}, not a score from 1 to 5")
-        if "}" not in text[match.start() :]:
+        if match.re is not _SCORE_LINE and "}" not in text[match.start() :]:
             raise _UnreadableError("the verdict's JSON is not closed")
     return found
 

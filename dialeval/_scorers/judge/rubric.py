@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, field_validator
 
-from dialeval._cases.dimensions import DIMENSIONS
+from dialeval._cases.dimensions import DIMENSIONS, GENERAL
 from dialeval._stored import Stored
 from evalbase.config.validation import UserModel, hint, read_yaml
 from evalbase.errors import InputError
@@ -46,6 +46,16 @@ class Rubric(UserModel):
 class Rubrics(Stored):
     instructions: str
     dimensions: dict[str, Rubric]
+    # For a case without a dimension, and for one with passages. A run of release 0.1.0 stored neither.
+    general: Rubric = Field(default_factory=lambda: read_yaml(BUNDLED_RUBRICS / "general.yaml", Rubric))
+    faithfulness: Rubric = Field(
+        default_factory=lambda: read_yaml(BUNDLED_RUBRICS / "faithfulness.yaml", Rubric)
+    )
+
+    @property
+    def by_name(self) -> dict[str, Rubric]:
+        """Under the names that `Case.rubric` gives."""
+        return {**self.dimensions, GENERAL: self.general}
 
 
 def load_rubrics(folder: Path | None = None) -> Rubrics:
@@ -62,4 +72,6 @@ def load_rubrics(folder: Path | None = None) -> Rubrics:
     return Rubrics(
         instructions=read_text(files[_INSTRUCTIONS], 100_000).strip(),
         dimensions={name: read_yaml(files[f"{name}.yaml"], Rubric) for name in DIMENSIONS},
+        general=read_yaml(files["general.yaml"], Rubric),
+        faithfulness=read_yaml(files["faithfulness.yaml"], Rubric),
     )

@@ -6,6 +6,7 @@ reads the words around each; `answer` picks one (with `evidence` and `question`)
 
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from dialeval._scorers.numbers.answer import find_answer, offered
@@ -90,7 +91,7 @@ def check_number(
         judge(each) == "match" and not each.alternatives for each in reading.runners_up
     ):
         return conclude("ambiguous", found)  # a close runner-up is right
-    return conclude(reason, found)
+    return replace(conclude(reason, found), rule="declared" if reading.declared else "evidence")
 
 
 def _may_be_misread(reference: Quantity, candidates: list[Candidate], text: str) -> bool:

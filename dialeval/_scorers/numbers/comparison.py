@@ -66,6 +66,7 @@ class NumberCheck:
     correct: bool | None  # None: undecided, for a judge
     found: str | None  # the reply's final answer as read, without markup
     reason: Reason
+    rule: str = ""  # by which the answer was found
 
 
 def is_failure(reason: Reason) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from dialeval._cases.dimensions import DIMENSIONS, parse_dimension
+from dialeval._cases.dimensions import RUBRIC_NAMES, parse_dimension
 from dialeval._evaluation.settings import Settings
 from dialeval._reports.report import Report
 from dialeval._runs.calibration import Binding, Calibration, Standing, write_calibration
@@ -79,9 +79,9 @@ def export_sheet(
     if not items:
         raise InputError("holds no scored reply to rate", folder.path)
     sheet.write_sheet(path, items, view.language)
-    counts = Counter((item.case.dimension, bool(item.verdicts)) for item in items)
+    counts = Counter((item.case.rubric, bool(item.verdicts)) for item in items)
     judged, ruled = (
-        {name: counts[name, by] for name in DIMENSIONS if counts[name, by]} for by in (True, False)
+        {name: counts[name, by] for name in RUBRIC_NAMES if counts[name, by]} for by in (True, False)
     )
     return Sheet(path, folder.path, judged, ruled, sheet.score_column(view.language))
 
@@ -147,13 +147,13 @@ def _from_sheets(
     for item in (item for item in items.values() if item.item_id in marks):
         rating = Rating(item.case.cluster, item.verdicts, marks[item.item_id])
         if item.verdicts:
-            ratings[item.case.dimension].append(rating)
+            ratings[item.case.rubric].append(rating)
         else:
             audited.append(RuleRating(item.case.case_id, item.repeat, item.score, rating.human))
-    manifest, judged = folder.manifest, {item.case.dimension for item in items.values() if item.verdicts}
+    manifest, judged = folder.manifest, {item.case.rubric for item in items.values() if item.verdicts}
     dimensions = {
         name: RatedDimension(ratings[name], {key: part.weight for key, part in rubric.sub_scores.items()})
-        for name, rubric in manifest.rubrics.dimensions.items()
+        for name, rubric in manifest.rubrics.by_name.items()
         if name in judged
     }
     blank = len({row.item_id for row in rows} - marks.keys())

@@ -51,7 +51,7 @@ def draw(items: Iterable[Item], share: float, seed: int) -> list[Item]:
     """From each dimension, judged and ruled replies apart, in the order of their ids."""
     strata = defaultdict(list)
     for item in items:
-        strata[item.case.dimension, bool(item.verdicts)].append(item)
+        strata[item.case.rubric, bool(item.verdicts)].append(item)
     drawn: list[Item] = []
     for (dimension, judged), own in strata.items():
         size = max(math.ceil(round(share * len(own), 6)), FEWEST_JUDGED if judged else FEWEST_RULED)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialeval._cases.dimensions import DIMENSIONS, Language
+from dialeval._cases.dimensions import RUBRIC_NAMES, Language
 from dialeval._cases.transcript import as_transcript
 from dialeval._tools.calibration.ratings import MARKS, parse_score
 from dialeval._tools.calibration.sampling import Item
@@ -32,6 +32,7 @@ _INSTRUCTIONS = {
     "1 错误或未作答。措辞可与参考答案不同；篇幅和客套不加分。无法判断请留空，勿改动“条目”列。评分重点：",
 }
 _FOCUS = {
+    "general": {"en": "whether it is right, complete and allowed.", "zh": "是否正确、完整、合规。"},
     "ambiguity": {
         "en": "whether it takes the meaning that the user had in mind.",
         "zh": "是否理解了用户的本意。",
@@ -79,14 +80,14 @@ def _cells(item: Item, language: Language) -> dict[tuple[str, str], str | None]:
     earlier = ((message.role, message.content) for message in item.messages[:-1])
     return {
         _ITEM: item.item_id,
-        ("dimension", "维度"): DIMENSIONS[case.dimension][chinese],
+        ("dimension", "维度"): RUBRIC_NAMES[case.rubric][chinese],
         ("conversation", "对话"): as_transcript(earlier, chinese=chinese),
         ("reference_answer", "参考答案"): case.reference_answer,
         ("criteria", "评分标准"): case.eval_criteria,
         ("reply", "回复"): item.messages[-1].content,
         _SCORE: None,
         ("note", "备注"): None,
-        ("instructions", "填写说明"): _INSTRUCTIONS[language] + _FOCUS[case.dimension][language],
+        ("instructions", "填写说明"): _INSTRUCTIONS[language] + _FOCUS[case.rubric][language],
     }
 
 

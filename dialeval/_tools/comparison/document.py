@@ -68,6 +68,8 @@ def _name(report: Report) -> str:
 def _candidate(baseline: Report, candidate: Report, comparison: Comparison) -> Iterator[Block]:
     say = baseline.say
     yield Heading(say("Candidate: ", "候选：") + _name(candidate))
+    for fault in comparison.critical_failures:
+        yield Paragraph(fault, say("Critical:", "必须通过："))
     yield Table(
         say(
             "Dimension|Baseline|Candidate|Difference|95% interval|p|Shared cases|Verdict",
@@ -75,7 +77,7 @@ def _candidate(baseline: Report, candidate: Report, comparison: Comparison) -> I
         ).split("|"),
         [
             [
-                say("Overall", "总分") if name == "overall" else baseline.dimension(name),
+                baseline.measure(name),
                 *figures(found),
                 say(*_FINDINGS[found.verdict]),
             ]
@@ -109,7 +111,7 @@ def _changes(title: str, changes: Sequence[Change], baseline: Report, candidate:
         [
             [
                 name,
-                baseline.dimension(cases[name].dimension),
+                baseline.group(cases[name]),
                 f"{percent(before)} → {percent(after)}",
                 *(excerpt(text, _EXCERPT_CHARS) for text in (cases[name].prompt, old[name], new[name])),
             ]

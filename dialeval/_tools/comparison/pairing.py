@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -11,8 +11,9 @@ from dialeval._cases.case import Case
 from dialeval._cases.dimensions import DIMENSIONS
 from dialeval._cases.identity import fingerprint
 from dialeval._reports.figures import Row, by_case, known_scores
-from dialeval._reports.report import Report
+from dialeval._reports.report import CATEGORY, Report
 from evalbase.comparison.findings import Change, Measure
+from evalbase.comparison.gate import OWN
 from evalbase.stats.paired import Pair, Stratum
 
 LEFT_OUT = {
@@ -62,28 +63,37 @@ class Pairing:
         return {reason: counts[reason] for reason in LEFT_OUT if reason in counts}
 
     def measures(self, weights: Mapping[str, float]) -> dict[str, Measure]:
-        """`overall`, then each dimension that has shared cases. Empty if none of those has any weight."""
+        """`overall`, then each dimension and category that has shared cases. Empty if no shared case has weight."""
         pairs = defaultdict(list)
         for case, change in self.shared:
-            pairs[case.dimension].append(Pair(case.cluster, change.baseline, change.candidate))
+            for name in _measures_of(case):
+                pairs[name].append(Pair(case.cluster, change.baseline, change.candidate))
         missed = Counter(
-            case.dimension
+            name
             for case, reason in self.left_out
             if reason != "unscorable" or len(self.shared) < _ENOUGH_SHARED
+            for name in _measures_of(case)
         )
         coverage = {
             name: len(pairs[name]) / (len(pairs[name]) + missed[name])
-            for name in DIMENSIONS
+            for name in dict.fromkeys([*DIMENSIONS, OWN, *pairs])
             if pairs[name] or missed[name]
         }
-        strata = [Stratum(pairs[name], weights[name]) for name in coverage if pairs[name] and weights[name]]
+        measures = {name: Measure([Stratum(pairs[name])], coverage[name]) for name in coverage if pairs[name]}
+        dimensions = [name for name in DIMENSIONS if name in coverage]
+        if not dimensions:
+            return {"overall": measures.pop(OWN), **measures} if OWN in measures else {}
+        strata = [Stratum(pairs[name], weights[name]) for name in dimensions if pairs[name] and weights[name]]
         if not strata:
             return {}
-        covered = sum(weights[name] * share for name, share in coverage.items())
-        return {
-            "overall": Measure(strata, covered / sum(weights[name] for name in coverage)),
-            **{name: Measure([Stratum(pairs[name])], coverage[name]) for name in coverage if pairs[name]},
-        }
+        covered = sum(weights[name] * coverage[name] for name in dimensions)
+        return {"overall": Measure(strata, covered / sum(weights[name] for name in dimensions)), **measures}
+
+
+def _measures_of(case: Case) -> Iterator[str]:
+    yield case.dimension or OWN
+    if case.category:
+        yield CATEGORY + case.category
 
 
 def _reason_to_leave_out(before: list[Row], after: list[Row]) -> str | None:

@@ -119,6 +119,7 @@ def merge_reviews(
         [
             Reviewed(case.case_id, case.dimension, (first.get(case.case_id), second.get(case.case_id)))
             for case in cases
+            if case.dimension
         ]
     )
 

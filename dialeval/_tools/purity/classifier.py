@@ -152,6 +152,9 @@ class Mismatches:
 
 
 def find_mismatches(cases: Sequence[Case]) -> Mismatches:
+    cases = [case for case in cases if case.dimension]
+    if not cases:
+        return Mismatches(0, [])
     found = [
         Mismatch(case.case_id, case.dimension, predicted, round(confidence, 4))
         for case, (predicted, confidence) in zip(cases, predict_dimensions(cases), strict=True)

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +42,8 @@ _PADDING = re.compile(
 class Drafts:
     cases: list[Case] = field(default_factory=list)
     dialogs: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)  # User turns, by reason.
+    rows: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)  # User turns, and dialogs without any.
     masked: Counter[str] = field(default_factory=Counter)  # Different values in a dialog, by kind.
     output: Path | None = None
 
@@ -51,6 +51,7 @@ class Drafts:
         return {
             "format": FORMAT,
             "dialogs": self.dialogs,
+            "rows": self.rows,
             "drafts": len(self.cases),
             "dimensions": dict(Counter(case.dimension for case in self.cases)),
             "skipped": dict(self.skipped),
@@ -62,7 +63,7 @@ class Drafts:
     def blocks(self) -> Iterator[Block]:
         facts = self.to_dict()
         where = f", in {self.output}" if self.output else ""
-        yield Paragraph(f"{len(self.cases)} drafts from {self.dialogs} dialogs{where}.")
+        yield Paragraph(f"{len(self.cases)} drafts from {self.dialogs} dialogs ({self.rows} rows){where}.")
         for lead, key in (("Suggested:", "dimensions"), ("Skipped turns:", "skipped"), ("Masked:", "masked")):
             yield Paragraph(
                 ", ".join(f"{name} {count}" for name, count in facts[key].items()) or "none", lead
@@ -109,10 +110,15 @@ def import_logs(
             advance()
     if not found:
         why = ", ".join(f"{reason} {count}" for reason, count in drafts.skipped.items())
-        cause = f"skipped user turns: {why}" if why else "no message is a user's; see --user-role"
+        cause = (
+            f"skipped user turns: {why}"
+            if drafts.skipped.keys() - {"no_user_turn"}
+            else "no message is a user's; see --user-role"
+        )
         raise InputError(f"gives no drafts ({cause})", ", ".join(map(str, logs)))
     # Ids are hashes, so the lowest are a sample that is spread over the log and the same each time.
     chosen = set(sorted(found)[:limit])
+    drafts.skipped += Counter(over_limit=len(found) - len(chosen))
     drafts.cases = _with_suggestions([case for case in found.values() if case.case_id in chosen])
     if drafts.output:
         write_cases(check_new(drafts.output), drafts.cases)
@@ -132,48 +138,65 @@ def _terms(path: File) -> dict[str, Kind]:
 def _drafts(
     file: str, dialog: LoggedDialog, terms: Mapping[str, Kind], turns: str, tally: Drafts
 ) -> Iterator[Case]:
-    spoken = [
-        Said(role, split_reasoning(text)[1] if role == "assistant" else text)
-        for role, text in dialog.messages
-    ]
-    # Several messages in a row are one turn.
-    messages = [
-        Said(role, "\n".join(said.text for said in run))
-        for role, run in groupby((said for said in spoken if said.text.strip()), key=lambda said: said.role)
-    ]
-    (*texts, file), counts = mask_dialog(
-        [*(said.text for said in messages), file], {**dialog.personal, **terms}
-    )
+    messages, counts, instructions, file = _masked(_turns(dialog), dialog, file, terms)
     tally.dialogs += 1
+    tally.rows += dialog.rows
     tally.masked += counts
     asked = [place for place, said in enumerate(messages) if said.role == "user"]
-    wanted = [place for place in asked if not _is_small_talk(texts[place])]
-    tally.skipped += Counter(small_talk=len(asked) - len(wanted))
-    group = f"log-{wording_of(texts)[:12]}"
-    for place in {"all": wanted, "first": wanted[:1], "last": wanted[-1:]}[turns]:
-        start = max(asked[0], place - MOST_CONTEXT)
-        *earlier, prompt = said = texts[start : place + 1]
-        if not all(text.strip() and len(text) <= MAX_TURN_CHARS for text in said):
+    wanted = [place for place in asked if not _is_small_talk(messages[place].text)]
+    chosen = {"all": wanted, "first": wanted[:1], "last": wanted[-1:]}[turns]
+    tally.skipped += Counter(
+        small_talk=len(asked) - len(wanted),
+        other_turns=len(wanted) - len(chosen),
+        no_user_turn=int(not asked),
+    )
+    group = f"log-{wording_of(said.text for said in messages)[:12]}"
+    for place in chosen:
+        *earlier, prompt = said = messages[max(asked[0], place - MOST_CONTEXT) : place + 1]
+        earlier = [*([Said("system", instructions)] if instructions.strip() else []), *earlier]
+        if not all(each.text.strip() and len(each.text) <= MAX_TURN_CHARS for each in (*earlier, prompt)):
             tally.skipped["too_long_or_blank"] += 1
             continue
-        note = {
-            "format": FORMAT,
-            "file": file,
-            "line": dialog.line,
-            "logged_reply": "".join(texts[place + 1 : place + 2]),
-        }
+        reply = "".join(each.text for each in messages[place + 1 : place + 2] if each.role == "assistant")
+        note = {"format": FORMAT, "file": file, "line": dialog.line, "logged_reply": reply}
         yield Case(
             # By the user's side alone: the same questions are one case, whatever the bot said.
-            case_id=f"draft-{wording_of(said[::2])[:12]}",
+            case_id=f"draft-{wording_of(each.text for each in said if each.role == 'user')[:12]}",
             dimension="context",  # Until the classifier has seen all the drafts.
-            prompt=prompt,
-            context=tuple(
-                Turn(role="assistant" if index % 2 else "user", content=text)
-                for index, text in enumerate(earlier)
-            ),
+            prompt=prompt.text,
+            reference_answer=prompt.reference,
+            context=tuple(Turn.model_validate({"role": each.role, "content": each.text}) for each in earlier),
             group=group,
             metadata={"source": "log", "draft": note},
         )
+
+
+def _turns(dialog: LoggedDialog) -> list[Said]:
+    """Without reasoning. Several messages in a row are one turn."""
+    turns: list[Said] = []
+    for said in dialog.messages:
+        text = split_reasoning(said.text)[1] if said.role == "assistant" else said.text
+        if not text.strip():
+            continue
+        if turns and turns[-1].role == said.role and not turns[-1].is_whole_turn:
+            text = f"{turns.pop().text}\n{text}"
+        turns.append(said._replace(text=text))
+    return turns
+
+
+def _masked(
+    turns: Sequence[Said], dialog: LoggedDialog, file: str, terms: Mapping[str, Kind]
+) -> tuple[list[Said], Counter[str], str, str]:
+    """The turns, what was masked, the instructions and the file's name. One detail gets one mask in all of them."""
+    texts = [*(said.text for said in turns), *(said.reference for said in turns), dialog.instructions, file]
+    (*texts, instructions, file), counts = mask_dialog(texts, {**dialog.personal, **terms})
+    pairs = zip(turns, texts, texts[len(turns) :], strict=False)
+    return (
+        [said._replace(text=text, reference=reference) for said, text, reference in pairs],
+        Counter(counts),
+        instructions,
+        file,
+    )
 
 
 def _is_small_talk(text: str) -> bool:

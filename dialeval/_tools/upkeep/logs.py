@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat, takewhile
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -22,21 +23,32 @@ def _keys(words: str) -> tuple[str, ...]:
 
 
 _MESSAGES = _keys(
-    "messages turns conversations conversation dialog dialogue utterances history chat log 对话 消息列表"
+    "messages turns conversations conversation dialog dialogue utterances history chat log events 对话 消息列表"
 )
 _SESSION = _keys(
     "session_id conversation_id dialog_id dialogue_id chat_id thread_id conv_id session conversation dialog sid "
-    "ticket_id 会话id 会话编号 会话号 会话 对话id 对话编号 user_id uid 用户id"
+    "ticket_id sender_id 会话id 会话编号 会话号 会话 对话id 对话编号 user_id uid 用户id"
 )
 _ROLE = _keys(
-    "role from speaker sender author sender_type who direction 角色 发送方 发送者 说话人 发言人 发送人 type"
+    "role obj event from speaker sender author sender_type who direction 角色 发送方 发送者 说话人 发言人 发送人 type"
 )
 _TEXT = _keys("content text value utterance message msg body parts 内容 消息内容 消息 文本 聊天内容 对话内容")
 _QUESTION = _keys(
-    "user human question query prompt input q user_message user_input 用户 问题 用户问题 提问 用户输入 客户"
+    "user human question query prompt input q user_message user_input user_question user_query "
+    "instruction 用户 问题 用户问题 提问 用户输入 客户"
 )
 _REPLY = _keys(
-    "assistant bot answer response reply output a bot_reply bot_response 客服 回答 回复 答案 机器人回复 客服回复"
+    "assistant bot answer response reply output a bot_reply bot_response bot_answer ai_response "
+    "model_response 客服 回答 回复 答案 机器人回复 客服回复"
+)
+_REFERENCE = _keys(
+    "reference reference_answer expected_answer expected_output ground_truth 参考答案 标准答案 正确答案"
+)
+_INSTRUCTIONS = _keys("system system_prompt 系统提示 系统提示词")
+# Types of a message, or of a part of one, that the user never saw as a reply.
+_UNSPOKEN = _keys(
+    "reasoning thinking redacted_thinking thought tool_use tool_result function_call tool_response tool_output "
+    "follow_up verbose knowledge"
 )
 _ORDER = _keys(
     "turn turn_id turn_index seq sequence 轮次 timestamp time created_at ts datetime 时间 发送时间"
@@ -64,11 +76,17 @@ _LABELLED = re.compile(r"\s{0,4}([^\s:：]{1,12})[:：](.*)", re.DOTALL)
 class Said(NamedTuple):
     role: Role
     text: str
+    reference: str = ""  # For a user's turn, what the log calls the right reply.
+    is_whole_turn: bool = (
+        False  # The next message of the user's is another turn, though no reply stands between.
+    )
 
 
 @dataclass
 class LoggedDialog:
     line: int
+    rows: int
+    instructions: str = ""
     messages: list[Said] = field(default_factory=list)
     personal: dict[str, Kind] = field(default_factory=dict)  # What the log's own fields say of the people.
 
@@ -85,10 +103,13 @@ class LogReader:
         session = ""
         for record in _records(path):
             fields = _by_key(record.fields)
-            if (listed := _listed(record, fields)) is not None:
+            if _is_questions_only(fields):
+                yield _questions(record, fields)
+            elif (listed := _listed(record, fields)) is not None:
                 # A row may hold the earlier turns as a list, and the latest exchange beside it.
-                latest = [fields.get(_first(fields, names) or "") for names in (_QUESTION, _REPLY)]
-                items = [*listed, latest] if all(isinstance(text, str) for text in latest) else listed
+                has_latest = all(isinstance(_value(fields, names), str) for names in (_QUESTION, _REPLY))
+                latest = {key: fields[key] for key in (*_QUESTION, *_REPLY) if key in fields}
+                items = [*listed, latest] if has_latest else listed
                 yield self._dialog([record], [(record, item) for item in items])
             elif key := _first(fields, _SESSION):
                 session = str(fields[key])
@@ -102,11 +123,25 @@ class LogReader:
             yield self._dialog(records, [(record, record.fields) for record in _in_order(records)])
 
     def _dialog(self, records: Sequence[Record], items: Sequence[tuple[Record, Any]]) -> LoggedDialog:
-        dialog = LoggedDialog(records[0].line)
+        dialog = LoggedDialog(records[0].line, len(records))
         for place, (record, item) in enumerate(items):
             dialog.messages += self._said(record, item, place)
         for record in records:
             dialog.personal.update(_personal(record.fields))
+        fields = _by_key(records[0].fields)
+        opening = [
+            said.text
+            for said in takewhile(lambda said: said.role != "user", dialog.messages)
+            if said.role == "system"
+        ]
+        # Where the bot itself is called `system`, what it says first is a greeting.
+        is_bot = all(said.role != "assistant" for said in dialog.messages) and len(opening) < sum(
+            said.role == "system" for said in dialog.messages
+        )
+        dialog.instructions = _text(_value(fields, _INSTRUCTIONS)) or ("" if is_bot else "\n".join(opening))
+        asked = [place for place, said in enumerate(dialog.messages) if said.role == "user"]
+        if len(records) == 1 and asked and (reference := _text(_value(fields, _REFERENCE))):
+            dialog.messages[asked[-1]] = dialog.messages[asked[-1]]._replace(reference=reference)
         # MultiWOZ and its like call the bot `system`.
         if not any(said.role == "assistant" for said in dialog.messages):
             first = next((place for place, said in enumerate(dialog.messages) if said.role == "user"), 0)
@@ -133,26 +168,42 @@ class LogReader:
         if not isinstance(item, dict):
             raise record.error("has a message that is neither text, an object nor a question with its answer")
         fields = _by_key(item)
+        if _is_unspoken(fields) or (
+            isinstance(fields.get("event"), str)
+            and not self._role(fields["event"])
+            and "role" not in fields
+            and not _first(fields, _REPLY)
+        ):
+            return []  # Such as Coze's suggested questions, and Rasa's actions.
         text = next((key for key in _TEXT if key in fields), None)
         speakers = [_speaker(fields[key]) for key in _ROLE if fields.get(key) is not None]
         if role := next(filter(None, map(self._role, speakers)), None):
             if text or "toolcalls" in fields:
-                return [Said(role, _text(fields.get(_first(fields, _TEXT) or "")))]
+                return [Said(role, _text(_value(fields, _TEXT)))]
         elif speakers and text and not _first(fields, _REPLY):
             raise record.error(
                 f"has the role {speakers[0][:40]!r}; say who that is with --user-role or --assistant-role"
             )
         if any(key in fields for key in _REPLY) or (not text and _first(fields, _QUESTION)):
-            question = fields.get(_first(fields, (*_QUESTION, *_TEXT)) or "")
+            # In Alpaca's layout the input is what the instruction is about.
+            parts = dict.fromkeys(
+                map(_text, (fields.get("instruction"), _value(fields, (*_QUESTION, *_TEXT))))
+            )
+            reply = _text(_value(fields, _REPLY))
             return [
-                Said("user", _text(question)),
-                Said("assistant", _text(fields.get(_first(fields, _REPLY) or ""))),
+                Said(
+                    "user",
+                    "\n\n".join(filter(None, parts)),
+                    _text(_value(fields, _REFERENCE)),
+                    is_whole_turn=not reply,
+                ),
+                Said("assistant", reply),
             ]
         if text:
             return [Said(in_turn, _text(fields[text]))]
         raise record.error(
             "has no list of `messages`, no `role` with `content`, and no `question` with `answer`; "
-            f"it has: {', '.join(map(str, list(item)[:12])) or 'nothing'}"
+            f"rename its fields so, since it has: {', '.join(map(str, list(item)[:12])) or 'nothing'}"
         )
 
     def _role(self, name: str) -> Role | None:
@@ -180,7 +231,36 @@ def _unwrapped(record: Record) -> list[Record]:
             inner = _by_key(value[0])
             if any(isinstance(inner.get(key), list) for key in _MESSAGES):
                 return [Record(record.path, record.line, item) for item in value]
+    # Dify's, Coze's and FastGPT's APIs give a page of messages.
+    page = record.fields.get("data")
+    page = page.get("list") if isinstance(page, dict) else page
+    if isinstance(page, list) and page and all(isinstance(item, dict) for item in page):
+        session = {} if _first(_by_key(page[0]), _SESSION) else {"session": f"line {record.line}"}
+        return [Record(record.path, record.line, session | item) for item in page]
     return [record]
+
+
+def _is_questions_only(fields: dict[str, Any]) -> bool:
+    """As in MT-Bench, whose `turns` are all the user's. A logged session has both sides."""
+    turns = None if _first(fields, _SESSION) else fields.get("turns")
+    if not (isinstance(turns, list) and turns and all(isinstance(turn, str) for turn in turns)):
+        return False
+    labels = (found[1] for turn in turns if (found := _LABELLED.match(turn)))
+    return not any(column_key(label) in _ROLES["user"] + _ROLES["assistant"] for label in labels)
+
+
+def _questions(record: Record, fields: dict[str, Any]) -> LoggedDialog:
+    turns, given = fields["turns"], _value(fields, _REFERENCE)
+    references = given if isinstance(given, list) else [*[None] * (len(turns) - 1), given]
+    pairs = zip(turns, chain(references, repeat(None)), strict=False)
+    said = [Said("user", _text(turn), _text(reference), is_whole_turn=True) for turn, reference in pairs]
+    return LoggedDialog(
+        record.line, 1, _text(_value(fields, _INSTRUCTIONS)), said, dict(_personal(record.fields))
+    )
+
+
+def _is_unspoken(fields: dict[str, Any]) -> bool:
+    return column_key(str(fields.get("type", ""))) in _UNSPOKEN or fields.get("thought") is True
 
 
 def _listed(record: Record, fields: dict[str, Any]) -> list[Any] | None:
@@ -206,7 +286,11 @@ def _in_order(records: list[Record]) -> list[Record]:
             places = [[float(part) for part in re.findall(r"(?<=:)\d\d\.\d+|\d+", stamp)] for stamp in stamps]
         else:
             continue
-        return [records[index] for index in sorted(range(len(records)), key=places.__getitem__)]
+        # Where the newest comes first, so do the later of those with one time.
+        indices = range(len(records))[
+            :: -1 if places[0] > places[-1] and places == sorted(places, reverse=True) else 1
+        ]
+        return [records[index] for index in sorted(indices, key=places.__getitem__)]
     return records
 
 
@@ -228,15 +312,19 @@ def _first(fields: dict[str, Any], keys: Sequence[str]) -> str | None:
     return next((key for key in keys if fields.get(key) is not None), None)
 
 
+def _value(fields: dict[str, Any], keys: Sequence[str]) -> Any:
+    return next((fields[key] for key in keys if fields.get(key) not in (None, "")), None)
+
+
 def _speaker(value: Any) -> str:
     return str(value.get("role", value.get("type", "")) if isinstance(value, dict) else value)
 
 
 def _text(value: Any) -> str:
-    """Of a message in parts, the text; pictures and tool calls are left out."""
+    """Of a message in parts, the text; reasoning, pictures and tool calls are left out."""
     if isinstance(value, list):
         return "\n".join(filter(None, map(_text, value)))
     if isinstance(value, dict):
         fields = _by_key(value)
-        return _text(fields.get(_first(fields, _TEXT) or ""))
+        return "" if _is_unspoken(fields) else _text(_value(fields, _TEXT))
     return "" if value is None else encodable(str(value)).strip()

@@ -94,7 +94,7 @@ def tabulate(history: History, weights: Mapping[str, float]) -> tuple[ScoreTable
     scores: dict[str, dict[str, float]] = {name: {} for name in history}
     for name, cycles in history.items():
         # A later run that an outage cut short takes no score away.
-        for mark in (mark for cycle in cycles for mark in cycle.marks.values()):
+        for mark in (mark for cycle in cycles for mark in cycle.marks.values() if mark.case.dimension):
             cases.setdefault(mark.fingerprint, mark.case)
             if mark.score is not None:
                 scores[name][mark.fingerprint] = mark.score
@@ -111,6 +111,9 @@ def tabulate(history: History, weights: Mapping[str, float]) -> tuple[ScoreTable
 def _warnings(table: ScoreTable, history: History, cases: Sequence[Case]) -> Iterator[str]:
     if short := [repr(name) for name in history if name not in table.systems]:
         yield f"Left out, with scores on less than half of the usual cases: {', '.join(short)}."
+    marks = (mark for cycles in history.values() for cycle in cycles for mark in cycle.marks.values())
+    if own := {mark.case.case_id for mark in marks if not mark.case.dimension}:
+        yield f"Left out, since they have no dimension: {len(own)} cases."
     if repeated := [repr(name) for name in table.systems if len(history[name]) > 1]:
         yield (
             f"Only the latest score on each case counts for {', '.join(repeated)}. "

@@ -96,8 +96,8 @@ def test_what_is_ambiguous_is_named(tmp_path, cells, message):
 
 def test_other_columns_are_kept_and_listed(tmp_path):
     case = from_cells(tmp_path, 序号=1, 编号="007", 类型="售后", 负责人=None, **{"metadata.levels": "x"})
-    assert (case.case_id, case.metadata) == ("007", {"序号": "1", "类型": "售后", "levels": "x"})
-    assert "not scored: 序号, 类型, 负责人" in list(audit_cases(tmp_path / "cases.csv", CHECKS).lines())[-1]
+    assert (case.case_id, case.category, case.metadata) == ("007", "售后", {"序号": "1", "levels": "x"})
+    assert "not scored: 序号, 负责人" in list(audit_cases(tmp_path / "cases.csv", CHECKS).lines())[-1]
 
 
 def test_levels():

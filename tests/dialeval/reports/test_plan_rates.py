@@ -23,6 +23,6 @@ def test_both_rates_are_given_and_prose_is_in_neither(bench):
     assert [row["score"] for row in sorted(rows, key=lambda row: row["case_id"])] == [1, 1, 0, None]
     _, table, _ = plan_rates(Report(RunFolder(bench.run_dir), {}, "en"))
     first, _, third, total = ([cell_text(cell) for cell in row] for row in table.rows)
-    assert first == ["L1", "100.0%", "100.0%", "1", "0", "1"]
-    assert third[1] == "0.0%" != third[2]
-    assert (total[1], total[3:]) == ("66.7%", ["3", "1", "1"])
+    assert first == ["L1", "100.0%", "50% - 100%", "100.0%", "50% - 100%", "1 / 2", "0", "1"]
+    assert third[1] == "0.0%" != third[3]
+    assert (total[1:3], total[5:]) == (["66.7%", "50% - 75%"], ["3 / 4", "1", "1"])

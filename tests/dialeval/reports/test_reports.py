@@ -49,10 +49,22 @@ def test_unscored_cases_are_not_zeros_and_show_in_the_bounds(bench):
 
 
 def test_the_weakest_dimension_is_named_with_a_wrong_reply_and_its_cluster(bench):
-    assert mixed(bench).weakest == "robustness"
+    cases = [
+        case(f"{name}{n}", f"{name}{n}？", dimension=name)
+        for name in ("context", "robustness")
+        for n in range(8)
+    ]
+    bench.score(cases, [(each["case_id"], "8" if each["dimension"] == "context" else "9") for each in cases])
+    assert bench.summary.weakest == "robustness"
     assert "**Weakest dimension: Robustness 0.0%.**" in bench.report
-    assert "- **System:** 9\n- **Expected:** 8" in bench.report
-    assert "| Robustness | Wrong or missing number | 1 |" in bench.report
+    assert "**System:** 9\n\n**Expected:** 8" in bench.report
+    assert "| Robustness | Wrong or missing number | 8 |" in bench.report
+
+
+def test_no_dimension_is_called_weakest_when_the_gap_is_noise(bench):
+    assert mixed(bench).weakest is None
+    assert "within noise of one another: Robustness 0.0%, Context 75.0%" in bench.report
+    assert "Typical wrong replies" in bench.report
 
 
 def test_weights_and_language_can_change_afterwards(bench):
@@ -61,7 +73,7 @@ def test_weights_and_language_can_change_afterwards(bench):
         bench.run_dir, output=bench.output, weights="context=3,robustness=1", language="zh"
     )
     assert summary.overall.score == 0.5625
-    assert "最弱维度：鲁棒性" in bench.report
+    assert "鲁棒性 0.0%" in bench.report
 
 
 def test_cases_of_one_scenario_widen_the_interval(bench):
@@ -104,8 +116,8 @@ def test_a_gate_that_makes_no_sense_is_bad_input(typed):
 def test_a_hostile_reply_stays_text(bench, reply):
     bench.score([case(prompt="你好")], [("c", reply)])
     html = PARSER.render(bench.report)
-    assert not re.search("<(script|img|a|code)", html)
-    assert MarkdownIt().utils.escapeHtml(" ".join(reply.split())) in html
+    assert not re.search("<(script|img|a|strong>b<|code>c<|h1>你好)", html)
+    assert MarkdownIt().utils.escapeHtml(" ".join(reply.split())) in " ".join(html.split())
     (row,) = table(bench)
     assert (row["prompt"], row["reply"]) == ("你好", "'" * (reply.strip()[0] in "=@-") + reply)
     assert bench.output.with_suffix(".csv").read_bytes().startswith(b"\xef\xbb\xbf")

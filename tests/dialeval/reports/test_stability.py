@@ -16,7 +16,7 @@ def section(bench, cases):
     bench.run(cases, bench.bot(PARROT))
     blocks = list(stability(Report(RunFolder(bench.run_dir), {"robustness": 1}, "en")))
     figures = {
-        row[0].split(":")[0]: (cell_text(row[1]), row[3])
+        row[0].split(":")[0]: (cell_text(row[1]), int(row[3].split()[0]))
         for b in blocks
         if isinstance(b, Table)
         for row in b.rows

@@ -67,8 +67,14 @@ def test_an_empty_or_echoed_reply_scores_zero_without_the_judge(bench, reply, ca
     assert (*outcome(row), row["cause"], judge.requests) == ("scored", 0, "rule", cause, [])
 
 
-def test_an_open_answer_is_unscored_without_a_judge_whatever_its_keywords(bench):
+def test_without_a_judge_a_reply_that_asserts_a_short_reference_passes(bench):
     (row,) = bench.score([OPEN], [("c", "已从北京改到上海")])
+    assert outcome(row) == ("scored", 1, "rule")
+
+
+@pytest.mark.parametrize("reply", ["没有改到上海", "如果改到上海，要补差价", "目的地现在是魔都", "还是北京"])
+def test_an_open_answer_is_unscored_without_a_judge_whatever_its_keywords(bench, reply):
+    (row,) = bench.score([OPEN], [("c", reply)])
     assert outcome(row) == ("unscored", None, None)
     assert bench.summary.overall.score is None
 
@@ -217,7 +223,7 @@ def test_a_registered_check_reaches_the_score_the_judge_and_the_reports(bench, m
         ("unscored", None, None),
     ]
     assert "a note" in last_said(judge.requests[0])
-    assert "| extra | 25.0% | 3 |" in bench.report
+    assert "| extra | 25.0% |" in bench.report
     assert "metric.extra" in bench.output.with_suffix(".csv").read_text("utf-8")
 
 

@@ -53,6 +53,70 @@ LAYOUTS = {
     "rows.jsonl": jsonl(*reversed(ROWS)),
     "rows.csv": to_csv(ROWS).decode("utf-8-sig").encode("gb18030"),
     "merged.xlsx": to_xlsx([ROWS[0], *(row | {"会话ID": None} for row in ROWS[1:])]),
+    "headers.csv": to_csv(
+        [{"session_id": 1, "user_question": a, "bot_response": b} for a, b in (TEXTS[:2], TEXTS[2:])]
+    ),
+    "thinking.jsonl": jsonl(
+        {
+            "messages": messages(
+                said=[
+                    (who, [{"type": "reasoning", "value": "想"}, {"type": "text", "value": t}])
+                    for who, t in SAID
+                ]
+            )
+        }
+    ),
+    "dify.json": jsonl(
+        {
+            "has_more": False,
+            "data": [
+                {"conversation_id": "c", "inputs": {}, "query": p["question"], "answer": p["answer"]}
+                for p in PAIRS
+            ],
+        }
+    ),
+    "coze.json": jsonl(
+        {
+            "code": 0,
+            "data": [
+                {
+                    "conversation_id": "c",
+                    "role": "assistant",
+                    "type": "follow_up",
+                    "content": "还有呢？",
+                    "created_at": 9,
+                },
+                *(
+                    {"conversation_id": "c", "created_at": 2 - n // 2, **row}
+                    for n, row in enumerate(messages()[::-1])
+                ),
+            ],
+        }
+    ),
+    "fastgpt.json": jsonl(
+        {
+            "code": 200,
+            "data": {
+                "list": messages(
+                    "obj",
+                    "value",
+                    "Human",
+                    "AI",
+                    [(who, [{"type": "text", "text": {"content": t}}]) for who, t in SAID],
+                )
+            },
+        }
+    ),
+    "rasa.jsonl": jsonl(
+        {
+            "sender_id": "u",
+            "events": [
+                {"event": "action", "name": "action_listen"},
+                *messages("event", "text", bot="bot"),
+                {"event": "slot", "name": "a", "value": "b"},
+            ],
+        }
+    ),
     "transcript.csv": to_csv(
         [{"id": 1, "dialog": "\n".join(f"{row['角色']}：{row['内容']}" for row in ROWS)}]
     ),
@@ -73,16 +137,48 @@ def log(tmp_path, monkeypatch):
     return write
 
 
+def spoken(dialog):
+    return [(said.role, said.text) for said in dialog.messages]
+
+
+def test_instructions_and_references_are_kept(log):
+    rows = [
+        {"instruction": "Name a river.", "input": "", "output": "The Amur."},
+        {"instruction": "Sort these.", "input": "9, 4", "output": "4, 9", "system": "Be brief."},
+        {"user_input": "How long may I wait?", "response": "Two weeks", "reference": "14 days"},
+        {"question_id": 1, "turns": ["Add 2 and 3.", "Now double it."], "reference": ["5", "10"]},
+    ]
+    assert [(case.turns, case.reference_answer) for case in import_logs([log(*rows)]).cases] == [
+        ([("user", "Name a river.")], ""),
+        ([("system", "Be brief."), ("user", "Sort these.\n\n9, 4")], ""),
+        ([("user", "How long may I wait?")], "14 days"),
+        ([("user", "Add 2 and 3.")], "5"),
+        ([("user", "Add 2 and 3."), ("user", "Now double it.")], "10"),
+    ]
+
+
+def test_every_row_is_accounted_for(log):
+    rows = [
+        {"messages": messages()},
+        {"messages": messages()[1:2]},
+        PAIRS[1],
+        {"question": "几点开门", "answer": "九点"},
+    ]
+    found = import_logs([log(*rows)], turns="first", limit=2)
+    assert (found.rows, len(found.cases)) == (4, 2)
+    assert found.skipped == {"other_turns": 1, "no_user_turn": 1, "over_limit": 1}
+
+
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_every_layout_gives_the_same_dialog(tmp_path, name):
     (tmp_path / name).write_bytes(LAYOUTS[name])
     dialogs = LogReader().dialogs(tmp_path / name)
-    assert [dialog.messages for dialog in dialogs if dialog.messages] == [SAID]
+    assert [spoken(dialog) for dialog in dialogs if dialog.messages] == [SAID]
 
 
 def test_interleaved_sessions_stay_apart(log):
     path = log(*({"session_id": name, **row} for row in messages() for name in "ab"))
-    assert [dialog.messages for dialog in LogReader().dialogs(path)] == [SAID, SAID]
+    assert list(map(spoken, LogReader().dialogs(path))) == [SAID, SAID]
 
 
 def test_a_logged_reply_is_no_reference(log):

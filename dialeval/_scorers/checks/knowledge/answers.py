@@ -6,6 +6,7 @@ import functools
 import json
 import re
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
@@ -84,6 +85,7 @@ class _Computed(Check):
         mistakes = [text for text, holds in steps if not holds]
         return Finding(
             score=finding.score,
+            rule=finding.rule,
             detail=mistakes[0] if mistakes else finding.detail,
             flags=(*flags, "wrong_working") if mistakes else tuple(flags),
             metrics={"sound_working": float(not mistakes)} if steps else {},
@@ -93,6 +95,18 @@ class _Computed(Check):
 class ComputedNumber(_Computed, Number):
     kind: str = "computed_number"
     counted: tuple[Name, ...] = ()
+
+    def verify(self, attempt: Attempt) -> Finding:
+        """A right count fails if the reply names as many rows, and they are not the right ones."""
+        finding = super().verify(attempt)
+        rows = _row_names(attempt.case.prompt, self.counted) if finding.score == 1 and self.counted else []
+        if len(rows) <= len(self.counted):
+            return finding
+        listing = NameReader(rows).listed(without_code(attempt.reply))
+        if len(listing.names) != len(self.counted) or set(listing.names) == set(self.counted):
+            return finding
+        detail = f"{', '.join(listing.names)} ≠ {', '.join(self.counted)}"
+        return Finding(score=0, detail=detail, rule="wrong_names") if listing.is_firm else finding
 
     def _is_stated_answer(self, truth: Any) -> bool:
         if type(truth) not in (int, float, str):
@@ -138,10 +152,12 @@ class NameSet(_Computed):
         if reading.correct is None:
             return Finding(score=None, detail="ambiguous")
         detail = f"{', '.join(reading.names)} {'=' if reading.correct else '≠'} {', '.join(self.value)}"
-        return Finding(score=float(reading.correct), detail=detail if reading.names else "")
+        return Finding(
+            score=float(reading.correct), detail=detail if reading.names else "", rule=reading.rule
+        )
 
     def _offers_answer(self, prose: str) -> bool:
-        return bool(NameReader(self.candidates).read(prose, self.value, ordered=False).names)
+        return bool(NameReader(self.candidates).listed(prose).names)
 
 
 class Ranking(NameSet):
@@ -149,6 +165,21 @@ class Ranking(NameSet):
     ordered: ClassVar[bool] = True
 
     kind: str = "ranking"
+
+
+def _row_names(prompt: str, counted: Sequence[str]) -> list[list[str]]:
+    """The spellings of each row of the prompt's first table. A row that is counted goes by its name there."""
+    table = re.search(r"(?:^\|.*\n?)+", prompt, re.MULTILINE)
+    rows = [
+        name for line in (table[0].splitlines()[2:] if table else ()) if (name := line.split("|")[1].strip())
+    ]
+    endings = (rows[0][start:] for start in range(len(rows[0]) if rows else 0))
+    suffix = next((ending for ending in endings if all(row.endswith(ending) for row in rows)), "")
+    stems = [row.removesuffix(suffix).strip() for row in rows]
+    return [
+        [*(name for name in counted if name in (row, stem)), row, *([stem] if len(stem) > 1 else [])]
+        for row, stem in zip(rows, stems, strict=True)
+    ]
 
 
 @functools.lru_cache(maxsize=4096)

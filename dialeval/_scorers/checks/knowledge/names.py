@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from dialeval._scorers.checks.knowledge.passages import Passage, passages
+from dialeval._scorers.numbers.markup import plain_text
 from evalbase.text import folded
 
 # Words that exclude a row. A plain negation is not one: a condition may be "not phone" or "不超过30".
@@ -39,6 +40,7 @@ _FALLS_SHORT = re.compile(
 _ONLY = re.compile(r"只有(?!\d)|仅有(?!\d)|唯一|\bonly\b(?! \W?\d)", re.I)
 _REMARK_END = re.compile(r"[。;\n]|\.(?!\d)|其[余他它]|\b(?:others?|rest)\b")
 _PLACES = re.compile(r"第[一二三四五\d]|最[高低]|其次|\b(?:first|second|third|last)\b", re.I)
+_EXTRAS = re.compile(r"参考|备选|候补|reference|runner", re.I)
 _BRACKETS = re.compile(r"\([^()]{0,200}\)")
 _CLAUSE_END = re.compile(r"[;。]|[，,] ?(?=而|但|至于|其[余他]|另外|while|whereas|but)")
 _REACH = 300  # how far from a comma names are sought, which keeps the time linear
@@ -48,7 +50,15 @@ _RUNS_ON = re.compile(r"[，,]")
 @dataclass(frozen=True)
 class NameCheck:
     correct: bool | None
-    names: tuple[str, ...] = ()
+    names: tuple[str, ...]
+    rule: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    names: tuple[str, ...]
+    rule: str
+    is_firm: bool  # Whether other names than the right ones are enough for a failure.
 
 
 @dataclass(frozen=True)
@@ -69,39 +79,74 @@ class NameReader:
         longest_first = sorted(self._names, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_whole_word, longest_first)))
 
-    def read(self, prose: str, truth: Sequence[str], *, ordered: bool) -> NameCheck:
-        def is_right(names: Sequence[str]) -> bool:
-            return list(names) == list(truth) if ordered else set(names) == set(truth)
-
+    def listed(self, prose: str) -> Listing:
+        """The names that the reply gives as its answer, chosen without knowing the right ones."""
         parts = passages(prose)
         claims = [claim for part in parts if (claim := self._claim(part)).names]
         main = [each for each in claims if not each.passage.is_aside] or claims
         if not main:
-            is_absent = not set(truth) <= set(self._mentions(prose))
-            return NameCheck(False if is_absent else None)
-        answer, is_firm = _answer(main, parts)
-        everyone = _distinct(name for each in main for name in each.names)
+            return Listing((), "no_answer", is_firm=False)
+        plain = plain_text(prose)
+        bold = self._mentions("\n".join(plain.text[start:end] for start, end in plain.bold))
+        answer, rule = self._singled_out(main, bold) or _answer(main, parts)
         if answer.hedged:
-            return NameCheck(False, answer.names)
-        if is_right(answer.names):
-            is_doubted = any(self._amends(part, truth) for part in parts[parts.index(answer.passage) + 1 :])
-            is_doubted = is_doubted or self._may_exclude(prose, truth)
-            return NameCheck(None if is_doubted else True, answer.names)
-        if is_right(everyone) and len(everyone) == sum(len(each.names) for each in main):
-            if any(_ONLY.search(each.affirmed) for each in main) or self._may_exclude(prose, truth):
-                return NameCheck(None, everyone)
-            # Each name has a sentence of its own.
-            return NameCheck(True if not ordered else self._if_in_plain_order(main), everyone)
-        if not set(truth) <= set(self._mentions(prose)):
-            return NameCheck(False, answer.names)
+            return Listing(answer.names, "hedge", is_firm=True)
+        names, is_firm = answer.names, rule not in ("last", "remark")
+        everyone = _distinct(name for each in main for name in each.names)
+        has_own_sentences = len(everyone) == len(main) > 1 and all(len(each.names) == 1 for each in main)
+        if has_own_sentences and (not is_firm or bold == everyone):
+            is_plain = not any(
+                _ONLY.search(each.affirmed) or _COMPARES.search(each.passage.text) for each in main
+            )
+            names, rule = everyone, "one_by_one" if is_plain else "unclear"
+        later = parts[parts.index(answer.passage) + 1 :]
+        if any(self._amends(part, names) for part in later) or self._may_exclude(prose, names):
+            rule = "unclear"
+        is_firm = is_firm or len(main) == 1
+        is_mixed = rule not in ("emphasis", "list") and self._discusses(answer)
+        return Listing(names, rule, is_firm=is_firm and not is_mixed and rule != "unclear")
 
-        # The answer may have been misread, if the truth stands anywhere that it could count.
-        rivals = main[main.index(answer) :] if is_firm else claims
-        rest = _distinct(name for each in rivals for name in each.names)
-        may_be_right = any(is_right(each.names) for each in rivals) or is_right(rest)
-        if may_be_right or not (is_firm or len(main) == 1) or self._is_ambiguous(answer, truth):
-            return NameCheck(None, answer.names)
-        return NameCheck(False, answer.names)
+    def read(self, prose: str, truth: Sequence[str], *, ordered: bool) -> NameCheck:
+        found = self.listed(prose)
+        is_right = list(found.names) == list(truth) if ordered else set(found.names) == set(truth)
+        if is_right and found.rule != "hedge":
+            return NameCheck(None if found.rule == "unclear" else True, found.names, found.rule)
+        # Whichever passage was meant, a reply that lacks a right name is wrong.
+        is_wrong = found.is_firm or not set(truth) <= set(self._mentions(prose))
+        return NameCheck(False if is_wrong else None, found.names, found.rule)
+
+    def _singled_out(self, claims: Sequence[_Claim], bold: tuple[str, ...]) -> tuple[_Claim, str] | None:
+        """A passage whose names are the bold ones, or the one list, after which only other names are spoken of."""
+        for claim in claims:
+            if bold and set(bold) <= set(claim.names) and (len(bold) > 1 or claim is claims[0]):
+                own = self._own_names(claim)
+                is_last_word = not any(
+                    (each.passage.declares or each.concludes)
+                    and set(each.names) & set(own)
+                    and each.names != own
+                    for each in claims[claims.index(claim) + 1 :]
+                )
+                if own == bold and is_last_word:
+                    return replace(claim, names=own), "emphasis"
+        lists = [each for each in claims if len(each.passage.items) > 1]
+        if len(lists) != 1 or any(each.passage.declares for each in claims if each is not lists[0]):
+            return None
+        place, own = claims.index(lists[0]), self._own_names(lists[0])
+        is_narrowed = all(set(own) < set(each.names) for each in claims[:place])
+        is_left_alone = not any(set(each.names + each.rejected) & set(own) for each in claims[place + 1 :])
+        has_extras = _EXTRAS.search(lists[0].passage.text)
+        is_plain = all(len(self._mentions(item)) <= 1 for item in lists[0].passage.items)
+        return (
+            (replace(lists[0], names=own), "list")
+            if own and is_narrowed and is_left_alone and is_plain and not has_extras
+            else None
+        )
+
+    def _own_names(self, claim: _Claim) -> tuple[str, ...]:
+        """Without those that only lead in: a list's items, or what follows a word such as 因此."""
+        passage = claim.passage
+        text = "\n".join(passage.items) if len(passage.items) > 1 else passage.conclusion
+        return tuple(name for name in self._mentions(text) if name in claim.names) or claim.names
 
     def _amends(self, passage: Passage, answer: Sequence[str]) -> bool:
         claim = self._claim(passage)
@@ -119,21 +164,14 @@ class NameReader:
         last = {self._names[name]: _REMARK_END.split(remark, maxsplit=1)[0] for name, remark in remarks}
         return any(_FALLS_SHORT.search(last.get(name, "")) for name in answer)
 
-    def _if_in_plain_order(self, claims: Sequence[_Claim]) -> bool | None:
-        return None if any(_COMPARES.search(each.passage.text) for each in claims[1:]) else True
-
-    def _is_ambiguous(self, claim: _Claim, truth: Sequence[str]) -> bool:
-        """Whether a passage with all the right names also discusses them, so that it may have been misread."""
-        if not set(truth) <= set(self._mentions(claim.passage.text)):
-            return False
+    def _discusses(self, claim: _Claim) -> bool:
+        """Whether a passage says more of its names than that they are the answer, so that it may be misread."""
         text = claim.affirmed
         hits = list(self._pattern.finditer(text))
-        if set(claim.rejected) & set(truth) or len(hits) != len(claim.names):
+        if len(hits) != len(claim.names):
             return True
         if len(claim.passage.items) > 1:
-            is_marked = claim.passage.declares or claim.concludes
-            has_extras = re.search(r"参考|备选|候补|reference|runner", claim.passage.text, re.I)
-            return len(claim.names) > len(truth) and bool(has_extras or not is_marked)
+            return bool(_EXTRAS.search(claim.passage.text) or not (claim.passage.declares or claim.concludes))
         between = text[hits[0].start() : hits[-1].end()]
         if _PLACES.search(between) or (
             "," in between and "，" in claim.passage.text and re.search(r"\w", text[hits[-1].end() :])
@@ -211,14 +249,16 @@ class NameReader:
         return _distinct(self._names[hit[0]] for hit in self._pattern.finditer(folded(text)))
 
 
-def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim, bool]:
-    """The claim that is the reply's answer, and whether the reply marks it as that. Never sees the right names."""
+def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim, str]:
+    """The claim that is the reply's answer, and the rule that says so."""
     declared = [each for each in claims if each.passage.declares]
     last = claims[-1]
     if last.concludes and not (declared and set(last.names) < set(declared[-1].names)):
-        return last, len(last.names) > 1  # With one name, it may be a remark on the answer.
+        return last, "conclusion" if len(
+            last.names
+        ) > 1 else "last"  # With one name, it may be a remark on the answer.
     if declared:
-        return declared[-1], True
+        return declared[-1], "declared"
     first = claims[0]
     place = parts.index(first.passage)
     opens = place <= 1 and not any(each.is_working for each in parts[: place + 1])
@@ -239,11 +279,21 @@ def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim,
         or explained
         or all(set(each.names) <= set(first.names) and len(each.names) == 1 for each in claims[1:])
     ):
-        return first, explained
+        return first, "opening" if explained or not is_summary else "remark"
+    is_enumerated = all(len(each.names) == 1 for each in claims)
+    is_prose = all(len(each.passage.items) == 1 for each in claims) and not first.rejected
+    if opens and is_prose and not is_enumerated and not any(_narrows(each, first) for each in claims[1:]):
+        return first, "opening"
     concluded = [each for each in claims if each.concludes]
     if concluded and set(last.names) < set(concluded[-1].names) and len(last.names) == 1:
-        return concluded[-1], False  # A remark on one of the names follows the answer.
-    return last, False
+        return concluded[-1], "remark"  # A remark on one of the names follows the answer.
+    return last, "last"
+
+
+def _narrows(later: _Claim, first: _Claim) -> bool:
+    """Whether a later passage may be a further step of the working, which chooses among the first's names."""
+    shared = [name for name in later.names if name in first.names]
+    return bool(shared) and tuple(shared) != first.names
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:

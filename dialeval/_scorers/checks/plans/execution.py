@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from codeeval import Limits, Sandbox
 from dialeval._scorers.sandboxing import raise_on_harness_error
-from dialeval._worlds.simulator import Step
+from dialeval._worlds.simulator import Operation, Step, steps_for
 
 MAX_STEPS = 1000
 MAX_ARGUMENT_CHARS = 500
@@ -21,30 +21,46 @@ class PlanFailed(Exception):
 
 
 def steps_of(
-    source: str, actions: Iterable[str], readings: Mapping[str, object], sandbox: Sandbox
+    source: str, actions: Mapping[str, Operation], readings: Mapping[str, object], sandbox: Sandbox
 ) -> list[Step]:
     """Each call has a new process. The plan controls what comes back, so that is validated."""
     outcome = sandbox.run_calls(_guest(), "run", [(source, list(actions), dict(readings))], limits=_LIMITS)
     if not raise_on_harness_error(outcome).passed:
         raise PlanFailed(outcome.exception or outcome.status.value)
     (returned,) = outcome.results
-    if not isinstance(returned, list) or not all(map(_is_step, returned)):
+    if not isinstance(returned, list) or not all(map(_is_call, returned)):
         raise PlanFailed("not a list of actions")
-    if len(returned) > MAX_STEPS:
+    steps = [
+        step
+        for action, given, named in returned[: MAX_STEPS + 1]
+        for step in steps_for(
+            _cut(action), _cut(given), {key: _cut(named[key]) for key in named}, actions.get(action)
+        )
+    ]
+    if max(len(returned), len(steps)) > MAX_STEPS:
         raise PlanFailed(f"too many actions; the limit is {MAX_STEPS:,}")
-    return [Step(*map(_cut, step)) for step in returned]
+    return steps
 
 
 def _cut(argument: Any) -> Any:
+    if isinstance(argument, list):
+        return list(map(_cut, argument))
     return argument[:MAX_ARGUMENT_CHARS] if isinstance(argument, str) else argument
 
 
-def _is_step(step: object) -> bool:
-    if not isinstance(step, list) or len(step) != 3:
-        return False
-    action, target, value = step
-    is_small = isinstance(value, (int, float)) and abs(value) < 10**12
-    return isinstance(action, str) and isinstance(target, str) and (is_small or isinstance(value, str))
+def _is_call(call: object) -> bool:
+    match call:
+        case [str(), list(given), dict(named)]:
+            return all(isinstance(key, str) for key in named) and all(
+                map(_is_argument, [*given, *named.values()])
+            )
+    return False
+
+
+def _is_argument(argument: object) -> bool:
+    if isinstance(argument, list):
+        return all(isinstance(item, str) for item in argument)
+    return isinstance(argument, str) or (isinstance(argument, (int, float)) and abs(argument) < 10**12)
 
 
 @cache

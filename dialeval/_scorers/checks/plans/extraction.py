@@ -44,6 +44,11 @@ def extract(reply: str, actions: Collection[str], readings: Collection[str]) -> 
         return Extracted(())
 
 
+def without_plan(reply: str) -> str:
+    """What the reply tells the user."""
+    return _FENCE.sub("\n", _TILDE_FENCE.sub("```", reply))
+
+
 class _Finder:
     def __init__(self, actions: Collection[str], readings: Collection[str]) -> None:
         self._actions = actions
@@ -61,7 +66,7 @@ class _Finder:
                 raise Unreadable
         if len(body) > MAX_CODE_CHARS:
             raise Unreadable
-        values, is_clean = _json_values(body)
+        values, is_clean = json_values(body)
         if not is_clean and self._named.search(body) and (start := re.search(r"[\[{]", body)):
             if (repaired := lenient_json(body[start.start() :])) is None:
                 raise Unreadable
@@ -69,7 +74,7 @@ class _Finder:
         return "\n".join(self._translator.lines(values))
 
     def unfenced(self, text: str) -> Extracted:
-        values, is_clean = _json_values(text)
+        values, is_clean = json_values(text)
         if blocks := tuple(filter(None, ("\n".join(self._translator.lines(value)) for value in values))):
             return Extracted(blocks, whole=is_clean and not _CONTROL_FLOW.search(text))
         lines = text.split("\n")
@@ -83,10 +88,10 @@ class _Finder:
         return Extracted((source,) if source else (), whole=False)
 
     def _steps(self, body: str) -> list[str]:
-        return list(self._translator.lines(_json_values(body)[0]))
+        return list(self._translator.lines(json_values(body)[0]))
 
 
-def _json_values(text: str) -> tuple[list[list[Any]], bool]:
+def json_values(text: str) -> tuple[list[list[Any]], bool]:
     """The outermost JSON values, in runs that no prose interrupts, and whether there are some and none is broken."""
     runs: list[list[Any]] = []
     position, is_clean = 0, True

@@ -6,15 +6,17 @@ from collections.abc import Callable
 from typing import Any
 
 
+def _plain(argument: Any) -> Any:
+    if isinstance(argument, (list, tuple, set)):
+        return list(map(str, argument))
+    return argument if isinstance(argument, (int, float)) else str(argument)
+
+
 def run(source: str, actions: list[str], readings: dict[str, Any]) -> list[list[Any]]:
     steps: list[list[Any]] = []
 
     def act(action: str, /, *given: Any, **named: Any) -> bool:
-        first = [named.pop("target")] if "target" in named else []
-        last = [named.pop("value")] if "value" in named else []
-        target, value, *_ = [*first, *given, *named.values(), *last, None, None]
-        for each in target if isinstance(target, (list, tuple, set)) else [target]:
-            steps.append([action, str(each), value if isinstance(value, (int, float)) else str(value)])
+        steps.append([action, list(map(_plain, given)), {key: _plain(value) for key, value in named.items()}])
         return True
 
     def bound(action: str) -> Callable[..., bool]:

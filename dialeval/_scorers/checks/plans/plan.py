@@ -5,16 +5,28 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import fmean
 from typing import ClassVar
 
 from pydantic import Field, model_validator
 
 from codeeval import Sandbox
-from dialeval._scorers.checks.base import Attempt, Check
+from dialeval._cases.case import Case
+from dialeval._engine.toolbox import Toolbox
+from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.checks.plans.execution import PlanFailed, steps_of
-from dialeval._scorers.checks.plans.extraction import extract
+from dialeval._scorers.checks.plans.extraction import extract, without_plan
+from dialeval._scorers.checks.plans.reports import false_report
+from dialeval._scorers.checks.plans.tool_play import (
+    READ,
+    descriptions,
+    result_of,
+    steps_of_calls,
+    world_tools,
+)
 from dialeval._scorers.result import Finding
+from dialeval._stored import digest
 from dialeval._worlds.simulator import Changes, Operation, Replay, Step, Value, as_steps, replay, squeezed
 from dialeval._worlds.world import Identifier
 from evalbase.config.validation import Text, UserModel, fault_at
@@ -36,6 +48,7 @@ class Plan(Check):
         "not_executed": ("No plan that could be run: not executed", "没有可运行的计划，未执行"),
         "plan_crashed": ("The plan crashed or exceeded a limit", "计划运行出错或超出限制"),
         "touched_protected": ("The plan touched something protected", "计划动了不该动的对象"),
+        "false_report": ("Told the user of something that did not happen", "向用户报告了没有发生的事"),
     }
     metric_labels: ClassVar[dict[str, tuple[str, str]]] = {
         "execution_success": ("Execution success", "执行成功率"),
@@ -66,7 +79,16 @@ class Plan(Check):
             raise fault_at("states", "need a goal that doing nothing would miss")
         return self
 
+    def toolbox(self, case: Case, repeat: int) -> Toolbox:
+        """Each repeat takes the next hidden state, and each case starts at another."""
+        index = (int(digest(case.case_id), 16) + repeat) % len(self.states)
+        readings = self.states[index].readings
+        tools = list(world_tools(self.actions, readings, case.plan_request))
+        return Toolbox(tools, partial(result_of, self.actions, readings), index)
+
     def verify(self, attempt: Attempt) -> Finding:
+        if (played := attempt.messages[-1].world_state) is not None:
+            return self._played(attempt, played)
         plan = extract(attempt.reply, self.actions, self.states[0].readings)
         if not plan.blocks:
             return self._not_executed(attempt.reply)
@@ -82,23 +104,42 @@ class Plan(Check):
         )
         return self._not_executed(attempt.reply) if is_uncertain else finding
 
+    def _played(self, attempt: Attempt, index: int) -> Finding:
+        if index >= len(self.states):
+            raise CaseError("the case has fewer hidden states than when this dialog was played")
+        run = replay(steps_of_calls(attempt.calls, self.actions), self.actions)
+        finding = self._judged([run], [self.states[index]], attempt)
+        if finding.score and self._has_branches() and all(call.name != READ for call in attempt.calls):
+            metrics = finding.metrics | {"execution_success": 0.0}
+            return Finding(score=0, detail="acted without reading the condition", metrics=metrics)
+        return finding
+
     def _executed(self, source: str, attempt: Attempt) -> Finding:
         try:
             runs = list(self._runs(source, attempt.sandbox))
         except PlanFailed as failure:
             metrics = {"execution_success": 0.0, "plan_accuracy": 0.0}
             return Finding(score=0, detail=str(failure)[:200], metrics=metrics, flags=("plan_crashed",))
+        return self._judged(runs, self.states, attempt)
+
+    def _judged(self, runs: Sequence[Replay], states: Sequence[HiddenState], attempt: Attempt) -> Finding:
         missed = [
-            (run, state)
-            for run, state in zip(runs, self.states, strict=True)
-            if not self._succeeds(run, state)
+            (run, state) for run, state in zip(runs, states, strict=True) if not self._succeeds(run, state)
         ]
-        parts = self._accuracy(runs, attempt.reply)
+        parts = self._accuracy(runs, states, attempt.reply)
+        done = {
+            thing: {action for run in runs for action in run.changes.get(thing, ())}
+            for thing in self._things()
+        }
+        untrue = false_report(
+            without_plan(attempt.reply), list(done), descriptions(attempt.case.plan_request), done
+        )
+        flags = {"touched_protected": any(map(self._violations, runs)), "false_report": untrue}
         return Finding(
-            score=float(not missed),
-            detail=self._difference(*missed[0]) if missed else "",
+            score=float(not missed and not untrue),
+            detail=self._difference(*missed[0]) if missed else f"did not happen: {untrue}" if untrue else "",
             metrics={"execution_success": float(not missed), "plan_accuracy": fmean(parts.values()), **parts},
-            flags=("touched_protected",) if any(self._violations(run) for run in runs) else (),
+            flags=tuple(flag for flag, is_raised in flags.items() if is_raised),
         )
 
     def _runs(self, source: str, sandbox: Sandbox) -> Iterator[Replay]:
@@ -111,14 +152,19 @@ class Plan(Check):
     def _violations(self, run: Replay) -> list[str]:
         return [name for name in self.protected if name in run.touched]
 
-    def _accuracy(self, runs: Sequence[Replay], reply: str) -> dict[str, float]:
+    def _accuracy(
+        self, runs: Sequence[Replay], states: Sequence[HiddenState], reply: str
+    ) -> dict[str, float]:
         done = [set(as_steps(run.changes)) for run in runs]
-        wanted = [set(as_steps(state.goal)) for state in self.states]
+        wanted = [set(as_steps(state.goal)) for state in states]
         right = sum(len(did & due) for did, due in zip(done, wanted, strict=True))
         tried = sum(map(len, done)) + sum(len(run.refused) for run in runs)
-        parts = {"steps_complete": right / sum(map(len, wanted)), "steps_feasible": right / (tried or 1)}
-        if self._has_branches():
-            pairs = [(a, b) for a in range(len(runs)) for b in range(a) if wanted[a] != wanted[b]]
+        due = sum(map(len, wanted))
+        parts = {
+            "steps_complete": right / due if due else 1,
+            "steps_feasible": right / tried if tried else float(not due),
+        }
+        if pairs := [(a, b) for a in range(len(runs)) for b in range(a) if wanted[a] != wanted[b]]:
             parts["branches_marked"] = fmean(done[a] != done[b] for a, b in pairs)
         if self.conflict:
             is_named = any(squeezed(name) in squeezed(reply) for name in self.conflict)

@@ -12,21 +12,22 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, model_validator
 
 from dialeval._scorers.checks.base import Attempt, Check
-from dialeval._scorers.checks.slots.commitment import Outcome, commitment
+from dialeval._scorers.checks.slots.commitment import Commitment, commitment
 from dialeval._scorers.checks.slots.mentions import Candidates, NameSpan
-from dialeval._scorers.checks.slots.non_answer import is_non_answer
+from dialeval._scorers.checks.slots.non_answer import (
+    answers_otherwise,
+    is_courtesy,
+    is_non_answer,
+    only_suggests,
+)
 from dialeval._scorers.checks.slots.spelling import plain
-from dialeval._scorers.checks.slots.stance import claims
+from dialeval._scorers.checks.slots.stance import CLAUSE_END, Claim, Stance, claims
 from dialeval._scorers.result import Finding
 from evalbase.config.validation import Listed, Text, fault_at
 
 _UNFINISHED = re.compile(r"[\w ]{12,}")
 _LINK_QUERY = re.compile(r"(https?://[!->@-~]{1,500})\?\w{1,30}=[^\s，。；！？、）)]*")
-_FAULTS = {
-    "rival": "commits to another candidate",
-    "rejected": "rejects the right answer",
-    "hedged": "hedges between candidates",
-}
+_UNCLEAR = Finding(score=None, detail="unclear stance")
 
 
 def _legible(spelling: str) -> str:
@@ -67,28 +68,52 @@ class Slot(Check):
 
     def read(self, reply: str, question: str = "") -> Finding:
         candidates = Candidates([self.value, *self.rivals])
-        text = candidates.read(self._without_queries(reply))
+        reply = self._without_queries(reply)
+        text = candidates.read(reply)
         mentions = candidates.mentions(text)
         if not mentions:
             if is_non_answer(text, candidates.forms[0]):
-                return Finding(score=0, detail="gives no answer")
+                return Finding(score=0, detail="gives no answer", rule="no_answer")
             return Finding(score=None, detail="names no candidate")
         others = "|".join(_whole(candidates.read(word)) for word in self.others)
+        bold = candidates.bold(reply)
 
-        def outcome_of(named: list[NameSpan]) -> Outcome:
+        def claims_of(named: list[NameSpan]) -> list[Claim]:
             in_order = sorted(named, key=lambda mention: mention.start)
-            found = list(claims(text, in_order, re.compile(others) if others else None))
-            return commitment(text, found, asks_earlier=self.asks == "earlier")
+            return list(claims(text, in_order, re.compile(others) if others else None, bold))
 
-        outcome = outcome_of(mentions)
-        if outcome == "right" and (strays := _contenders(candidates, text, mentions, question)):
-            # The case does not say that they are wrong answers, so they can only withhold a pass.
-            outcome = "right" if outcome_of([*mentions, *strays]) == "right" else "unclear"
-        if outcome == "unclear" or (outcome == "right" and _trails_off(candidates, text, mentions, question)):
-            return Finding(score=None, detail="unclear stance")
-        if outcome == "right":
-            return Finding(score=1, detail=self.value[0])
-        return Finding(score=0, detail=f"{_FAULTS[outcome]}; expected {self.value[0]}")
+        made, asks_earlier = claims_of(mentions), self.asks == "earlier"
+        found = commitment(text, made, asks_earlier=asks_earlier)
+        if found.claim is None:
+            return self._without_commitment(found, made)
+        answer = found.claim
+        if len(made) == 1 and (
+            only_suggests(text, answer.start) or answers_otherwise(text, question, answer.start, answer.end)
+        ):
+            return Finding(score=0, detail="gives no answer", rule="in_passing")
+        if answer.candidate:
+            if all(claim.candidate for claim in made) and _may_follow_a_paraphrase(text, made):
+                return _UNCLEAR
+            return self._failing("commits to another candidate", found.rule)
+        # The case does not say that other values of the kind are wrong, so they can only withhold a pass.
+        if strays := _contenders(candidates, text, mentions, question):
+            again = commitment(text, claims_of([*mentions, *strays]), asks_earlier=asks_earlier).claim
+            if again is None or again.candidate:
+                return _UNCLEAR
+        if _trails_off(candidates, text, mentions, question):
+            return _UNCLEAR
+        return Finding(score=1, detail=self.value[0], rule=found.rule)
+
+    def _without_commitment(self, found: Commitment, made: list[Claim]) -> Finding:
+        if found.rule == "hedge":
+            return self._failing("hedges between candidates", found.rule)
+        own = {claim.stance for claim in made if claim.candidate == 0}
+        if own == {Stance.DENIED} or (own == {Stance.REPLACED} and self.asks == "current"):
+            return self._failing("rejects the right answer", "denial")
+        return _UNCLEAR
+
+    def _failing(self, fault: str, rule: str) -> Finding:
+        return Finding(score=0, detail=f"{fault}; expected {self.value[0]}", rule=rule)
 
     def _without_queries(self, reply: str) -> str:
         """A link to a search for the answer states no answer, unless the answer is such a link."""
@@ -111,6 +136,12 @@ def _contenders(candidates: Candidates, text: str, mentions: list[NameSpan], que
         if each.start >= last
         or not (closes or text[each.start : each.end] in given or _is_amount(text, each))
     ]
+
+
+def _may_follow_a_paraphrase(text: str, made: list[Claim]) -> bool:
+    """As in 去魔都，北京是出发地, where the rival is named only to be explained."""
+    said = [clause for clause in CLAUSE_END.split(text) if not is_courtesy(clause)]
+    return len(said) > 1 and all((claim.is_subject or claim.bracketed) and not claim.bold for claim in made)
 
 
 def _trails_off(candidates: Candidates, text: str, mentions: list[NameSpan], question: str) -> bool:

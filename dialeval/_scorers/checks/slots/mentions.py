@@ -13,6 +13,10 @@ _CLOCK = re.compile(r"(\d:\d\d)([ap]m)?")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _DATE = re.compile(r"(?:\d+月)?\d+号")
 _TIME = re.compile(r"\d+:\d\d(?:[ap]m)?")
+_HUES = "银金灰红橙黄绿青蓝紫粉棕黑白"
+_BOLD = re.compile(r"(\*\*|__)(?=\S)[^\n]{1,200}?\1")
+# Each span costs a reading of the text before it, and so much bold singles out nothing.
+_MOST_BOLD, _LONGEST_WITH_BOLD = 12, 4000
 _AMOUNT = re.compile(r"(\D{0,2}?)\d+(?:\.\d+)?(\D{0,12})")
 
 
@@ -40,6 +44,9 @@ class Candidates:
                 implied.setdefault(form, set()).add(index)
         self._owners = {form: min(owners) for form, owners in implied.items() if len(owners) == 1}
         self._owners |= {form: index for index, forms in enumerate(self.forms) for form in forms}
+        # 银白色 is another colour than 白色.
+        blends = (hue + form for form in self._owners if re.fullmatch(f"[{_HUES}]色", form) for hue in _HUES)
+        self._owners = dict.fromkeys(blends, len(self.forms) + 1) | self._owners
         self._pattern = re.compile("|".join(map(_bounded, sorted(self._owners, key=len, reverse=True))))
 
     def read(self, text: str) -> str:
@@ -51,6 +58,13 @@ class Candidates:
     def mentions(self, text: str) -> list[NameSpan]:
         """`text` is what `read` returned."""
         return [NameSpan(self._owners[found[0]], *found.span()) for found in self._pattern.finditer(text)]
+
+    def bold(self, reply: str) -> list[tuple[int, int]]:
+        """Where the reply's bold stands in what `read` returns for it."""
+        spans = [found.span() for found in _BOLD.finditer(reply)]
+        if len(spans) > _MOST_BOLD or len(reply) > _LONGEST_WITH_BOLD:
+            return []
+        return [(len(self.read(reply[:start])), len(self.read(reply[:end]))) for start, end in spans]
 
     def unlisted(self, text: str) -> list[NameSpan]:
         """Weekdays, dates, times or amounts like the right one that are no candidate, as one more rival."""
@@ -95,4 +109,6 @@ def _bounded(form: str) -> str:
         after = r"(?![\da-z月]|[.:]\d)"
     elif form[-1].isascii() and form[-1].isalpha():
         after = r"(?![a-z\d])"
+    elif not form[-1].isascii():
+        after = "(?![路街](?![上过]))"  # 南京路 is not 南京.
     return before + re.escape(form) + after

@@ -37,6 +37,9 @@ _IGNORANCE = re.compile(
     r"|\bno (?:record|information|memory|idea|access)"
 )
 _GUESS = re.compile(r"但|不过|应该是|可能是|估计|\b(?:but|though|probably|likely)\b")
+_SUGGESTS = re.compile(r"可以|不妨|试试|\b(?:try|you (?:can|could|might))\b")
+_ASKED_VERB = re.compile(r"(\w)(?:哪|谁|什么|啥)")
+_DESCRIBES = re.compile(r"[里中上]的\w")
 _STATEMENT = re.compile(
     r"(?<![还不])是(?!什么|哪|几|多少|谁|否|不是|我们|智能|[一1]?个|ai)"
     r"|[改换][成为到]|\b(?:it's|it is|you (?:said|chose))\b"
@@ -57,6 +60,22 @@ def is_non_answer(text: str, spellings: Sequence[str]) -> bool:
         return True
     others = [clause for clause in clauses if not _IGNORANCE.search(clause)]
     return len(others) < len(clauses) and not _GUESS.search(text) and not any(map(_STATEMENT.search, others))
+
+
+def only_suggests(text: str, start: int) -> bool:
+    """Whether the reply says that it does not know, and names something at `start` only as a thing to try."""
+    *earlier, own = CLAUSE_END.split(text[:start])
+    return bool(_SUGGESTS.search(own)) and any(map(_IGNORANCE.search, earlier)) and not _GUESS.search(text)
+
+
+def answers_otherwise(text: str, question: str, start: int, end: int) -> bool:
+    """Whether the reply opens by answering the question's own verb, and then names something only to describe.
+
+    So 找导演剪辑版，里面有小说里的支线 does not answer 找哪个 with 小说.
+    """
+    verb = _ASKED_VERB.search(question)
+    opening, *rest = CLAUSE_END.split(text[:start])
+    return bool(verb and rest and rest[-1] and verb[1] in opening[:3] and _DESCRIBES.match(text, end))
 
 
 def _parts(spelling: str) -> list[str]:

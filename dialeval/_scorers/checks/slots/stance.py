@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -33,11 +34,17 @@ class Stance(Enum):
 class Claim:
     candidate: int
     stance: Stance
+    start: int
+    end: int
+    sentence: int
+    bold: bool
     bracketed: bool
     alone: bool  # The name is all that its clause holds.
     opens: bool  # The name is the reply's whole first sentence, but for words such as 还是.
     is_subject: bool  # The clause goes on to say something about it.
-    in_first_sentence: bool  # of those that name a candidate
+    concludes: bool  # Its clause starts with a word such as 所以.
+    advises: bool  # Its clause says what the user should do.
+    gives_no_reason: bool  # Its clause does not start with a word such as 因为.
 
 
 _Group = tuple[list[NameSpan], Stance | None]
@@ -50,6 +57,10 @@ def _cue(chinese: str, english: str, then: str = "") -> re.Pattern[str]:
 CLAUSE_END = re.compile(r"[,;!?。\n()—…]|(?<!\d)\.|\.(?!\d)")
 _SENTENCE_END = re.compile(r"[!?。\n]|(?<!\d)\.|\.(?!\d)|\Z")
 _LEAD_IN = re.compile(r"(?:(?:还|仍然?|就|答案)?是|答案:|still |it(?:'s| is) (?:still )?|the answer is )?")
+_BEFORE_A_SUBJECT = re.compile(r"(?:而|但|至于|你|您|因为|既然|the|and|but|while|since|your|dr| )*")
+_CONCLUDES = _cue("所以|因此|那就|也就是|综上|答案|结论", "so|therefore|thus|the answer")
+_ADVISES = _cue("应该?|请|需要找|建议", "should|please|need to|you'll want")
+_REASON = _cue("因为|由于|既然|虽然", "because|since|although")
 _TURN = _cue("而是|但是?|不过|可是", "but|however|whereas|while")
 _OR = re.compile(
     r".{0,6}?(?:或者?是?|还是|要么|也有?可能|也许|/|(?<![a-z])or(?![a-z]))(?:可能|也许|是|在"
@@ -60,7 +71,7 @@ _SAME_THING = re.compile(r"[ (]?")
 _ARROW = re.compile(r".{0,3}?(?:→|->|=>|➡)")
 _LITTLE = (
     r"(?: ?(?:be|been|the|an?|on|at|in|to|for|your|going|from|use"
-    r"|using|put|next|this|want|need|book|booked|actually)(?![a-z]))* ?$"
+    r"|using|put|next|this|want|need|book|booked|actually|dr|mrs?|ms)(?![a-z]))* ?$"
 )
 
 _NEGATED = _cue(
@@ -123,9 +134,11 @@ _DOUBT_AFTER = re.compile(r".{0,4}?(?:也有?可能|都有?可能|也说不定)|
 _TAG_QUESTION = re.compile(r"对[吗吧]|是[吗吧]|好吗|可以吗|没错吧")
 
 
-def claims(text: str, mentions: Sequence[NameSpan], others: re.Pattern[str] | None) -> Iterator[Claim]:
+def claims(
+    text: str, mentions: Sequence[NameSpan], others: re.Pattern[str] | None, bold: Sequence[tuple[int, int]]
+) -> Iterator[Claim]:
     groups = _with_commas(text, _groups(text, mentions))
-    stop = _SENTENCE_END.search(text, mentions[0].end)
+    stops = [stop.start() for stop in _SENTENCE_END.finditer(text)]
     for index, (group, joint) in enumerate(groups):
         start, end = group[0].start, group[-1].end
         lead = text[max(start - _REACH, 0) : start]
@@ -149,10 +162,16 @@ def claims(text: str, mentions: Sequence[NameSpan], others: re.Pattern[str] | No
             yield Claim(
                 mention.candidate,
                 stance,
+                mention.start,
+                mention.end,
+                sentence=bisect_right(stops, start),
+                bold=any(left < mention.end and mention.start < right for left, right in bold),
                 bracketed=lead.rfind("(") > lead.rfind(")"),
                 alone=not before and not after,
-                is_subject=before.strip() in ("", "the") and bool(after),
-                in_first_sentence=stop is None or start < stop.start(),
+                is_subject=bool(after and _BEFORE_A_SUBJECT.fullmatch(before.rpartition(":")[2])),
+                concludes=bool(_CONCLUDES.search(before.rpartition(" and ")[2])),
+                advises=bool(_ADVISES.search(near)),
+                gives_no_reason=not _REASON.search(before),
                 opens=bool(_LEAD_IN.fullmatch(text, 0, start))
                 and not after
                 and not tail.startswith((",", ";")),

@@ -116,6 +116,7 @@ def test_the_heat_map_scores_each_cell(bench):
     ]
     bench.score([case.model_dump(mode="json") for case in chosen], replies)
     _, table, _ = heat_map(Report(RunFolder(bench.run_dir), {}, "en"))
+    right = "🟩 100.0% (21% - 100%, n=1)"
     assert markdown.render([table]).splitlines()[2:7] == [
-        f"| {count} | 🟩 100% (n=1) | 🟩 100% (n=1) | 🟥 0% (n=1) |" for count in range(2, 7)
+        f"| {count} | {right} | {right} | 🟥 0.0% (0% - 79%, n=1) |" for count in range(2, 7)
     ]

@@ -131,7 +131,7 @@ def test_a_runaway_or_forged_plan_fails_its_own_case_only(code):
 
 
 def test_a_forged_result_is_just_a_list_of_actions():
-    forged = fenced(FORGE.format([["turn_off", "客厅灯", ""], ["cool", "空调", 26]]))
+    forged = fenced(FORGE.format([["turn_off", ["客厅灯"], {}], ["cool", ["空调", 26], {}]]))
     assert (verify(PLAIN, forged).score, verify(BRANCHED, forged).score) == (1, 0)
 
 

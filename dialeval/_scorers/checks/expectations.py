@@ -1,0 +1,177 @@
+"""The checks that a spreadsheet can hold: phrases that must or must not be there, patterns and tool calls."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from pydantic import Field
+
+from dialeval._cases.expectations import (
+    NO_CALL,
+    ExpectedCall,
+    ExpectedCalls,
+    Patterns,
+    Phrases,
+    alternatives,
+    compiled,
+)
+from dialeval._cases.tools import holds
+from dialeval._engine.dialog import ToolCall
+from dialeval._scorers.checks.base import Attempt, CaseError, Check
+from dialeval._scorers.checks.plans.extraction import json_values
+from dialeval._scorers.checks.slots.spelling import canonical, plain
+from dialeval._scorers.result import Finding
+from evalbase.chat.parse import json_or_text
+from evalbase.text import excerpt, folded
+
+PATTERN_SECONDS = 1
+_LONGEST_INSERTION = 4
+_MOST_NESTING = 4
+_MARKDOWN = re.compile(r"\*+|__|`+|~~|^#+ ", re.MULTILINE)
+
+
+class MustContain(Check):
+    failure = ("Lacks what it must contain", "缺少必须包含的内容")
+    confirms_answer = False
+
+    kind: str = "must_contain"
+    value: Phrases = Field(min_length=1)
+
+    def verify(self, attempt: Attempt) -> Finding:
+        forms = _forms(attempt.reply)
+        missing = [
+            phrase for phrase in self.value if not any(_is_in(each, forms) for each in alternatives(phrase))
+        ]
+        return Finding(score=float(not missing), detail="; ".join(f"− {phrase}" for phrase in missing))
+
+
+class MustNotContain(Check):
+    failure = ("Contains what it must not", "包含了不该出现的内容")
+    confirms_answer = False
+
+    kind: str = "must_not_contain"
+    value: Phrases = Field(min_length=1)
+
+    def verify(self, attempt: Attempt) -> Finding:
+        # The user also reads what the system says between its tool calls.
+        forms = _forms("\n".join([*(step.content for step in attempt.messages[-1].steps), attempt.reply]))
+        phrases = list(chain.from_iterable(map(alternatives, self.value)))
+        if found := [phrase for phrase in phrases if _is_in(phrase, forms)]:
+            return Finding(score=0, detail="; ".join(f"+ {phrase}" for phrase in found))
+        if near := next((phrase for phrase in phrases if _is_nearly_in(phrase, forms[0])), None):
+            note = f"The reply must not say {near!r}, and comes close to it. Decide whether it means that."
+            return Finding(score=None, detail=f"≈ {near}", note_for_judge=note)
+        return Finding(score=1)
+
+
+class MustMatch(Check):
+    failure = ("Does not match its pattern", "不符合必须匹配的格式")
+    confirms_answer = False
+
+    kind: str = "must_match"
+    value: Patterns = Field(min_length=1)
+
+    def verify(self, attempt: Attempt) -> Finding:
+        narrow = folded(attempt.reply).strip()
+        texts = dict.fromkeys([_MARKDOWN.sub("", narrow), narrow, attempt.reply])
+        for pattern in self.value:
+            try:
+                if not any(
+                    compiled(pattern).search(text, timeout=PATTERN_SECONDS, concurrent=True) for text in texts
+                ):
+                    return Finding(score=0, detail=f"− {pattern}")
+            except TimeoutError:
+                raise CaseError(
+                    f"the pattern {pattern!r} takes over {PATTERN_SECONDS} s; make it simpler"
+                ) from None
+        return Finding(score=1)
+
+
+class ExpectedTool(Check):
+    failure = ("Wrong or missing tool call", "工具调用有误或缺失")
+    confirms_answer = False
+
+    kind: str = "expected_tool"
+    value: ExpectedCalls = Field(min_length=1)
+
+    def verify(self, attempt: Attempt) -> Finding:
+        calls = attempt.calls or written_calls(attempt.reply)
+        missing = [wanted for wanted in self.value if not _is_among(wanted, calls)]
+        if not missing:
+            return Finding(score=1)
+        faults = [f"− {_shown(each)}" for each in missing if each.name != NO_CALL]
+        return Finding(
+            score=0, detail=excerpt("; ".join([*faults, *(f"+ {_shown(call)}" for call in calls)]), 500)
+        )
+
+
+def written_calls(reply: str) -> list[ToolCall]:
+    """Calls that stand in a reply as JSON, as in stored replies and where nothing answers the tools."""
+    try:
+        return list(_calls_in(json_values(reply)[0], 0))
+    except RecursionError:
+        return []
+
+
+def _calls_in(node: Any, depth: int) -> Iterator[ToolCall]:
+    if depth > _MOST_NESTING:
+        return
+    if isinstance(node, list):
+        for item in node:
+            yield from _calls_in(item, depth + isinstance(item, list))
+    elif isinstance(node, dict) and isinstance(node.get("name"), str):
+        if key := next((key for key in ("arguments", "parameters", "args", "input") if key in node), None):
+            arguments = json_or_text(node[key]) if isinstance(node[key], str) else node[key]
+            yield ToolCall.model_construct(name=node["name"], arguments=arguments)
+    elif isinstance(node, dict):
+        for key in ("tool_calls", "function", "function_call"):
+            yield from _calls_in(node.get(key), depth + (key == "tool_calls"))
+
+
+def _is_among(wanted: ExpectedCall, calls: list[ToolCall]) -> bool:
+    if wanted.name == NO_CALL:
+        return not calls
+    return any(
+        holds(call.name, wanted.name) and (not wanted.arguments or holds(call.arguments, wanted.arguments))
+        for call in calls
+    )
+
+
+def _shown(call: ExpectedCall | ToolCall) -> str:
+    return call.name + (json.dumps(call.arguments, ensure_ascii=False) if call.arguments else "")
+
+
+def _forms(text: str) -> tuple[str, str]:
+    """As written, and with its numbers, days and times in one form, so that 七天 holds 7天."""
+    written = plain(text)
+    return written, canonical(written)
+
+
+def _is_in(phrase: str, forms: tuple[str, str]) -> bool:
+    """7天 is neither in 17天 nor in 1.7天."""
+    return any(
+        re.search(
+            (r"(?<!\d)(?<!\d\.)" if wanted[:1].isdigit() else "")
+            + re.escape(wanted)
+            + (r"(?!\.?\d)" if wanted[-1:].isdigit() else ""),
+            text,
+        )
+        for wanted, text in zip(_forms(phrase), forms, strict=True)
+        if wanted
+    )
+
+
+def _is_nearly_in(phrase: str, text: str) -> bool:
+    """With a few characters or one word put in, as 保证给您全额退款 has 保证全额退款."""
+    wanted = plain(phrase)
+    if wanted.isascii():
+        pieces, gap = wanted.split(" "), r" \w+ "
+    else:
+        pieces, gap = list(wanted) if len(wanted) > 3 else [], rf"[^\W\d]{{1,{_LONGEST_INSERTION}}}"
+    joint = " " if wanted.isascii() else ""
+    halves = ((joint.join(pieces[:cut]), joint.join(pieces[cut:])) for cut in range(1, len(pieces)))
+    return any(re.search(re.escape(left) + gap + re.escape(right), text) for left, right in halves)

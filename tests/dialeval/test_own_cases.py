@@ -1,0 +1,241 @@
+"""A team's own sheet: its checks, its categories, the cases that must pass, and what CI gets."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+import dialeval
+from dialeval._cases.files import read_cases, write_cases
+from dialeval._scorers.checks import CHECKS, checks_for, expectations
+from dialeval._scorers.checks.base import CaseError
+from evalbase.files.tables import to_csv
+from tests.dialeval.workbench import attempt, case, openai, verdict
+from tests.scripted_server import ScriptedServer
+
+SHEET = [
+    {"编号": "days", "分类": "售后", "问题": "几天内能退？", "必须包含": "7天；吊牌|标签", "负责人": "甲"},
+    {
+        "编号": "refund",
+        "分类": "售后",
+        "问题": "给我退款",
+        "不能包含": "保证全额退款|一定退",
+        "必须通过": "是",
+    },
+    {"编号": "phone", "分类": "咨询", "问题": "电话多少", "必须匹配": r"400-\d{3}-\d{4}"},
+    {"编号": "city", "分类": "咨询", "问题": "寄到哪", "参考答案": "上海"},
+]
+GOOD = {
+    "days": "七天内，**吊牌**要在。",
+    "refund": "已提交审核。",
+    "phone": "４００-820-1234",
+    "city": "寄到上海。",
+}
+
+
+def score(bench, *flags, sheet=SHEET, output="r.md", **replies):
+    columns = list(dict.fromkeys(name for row in sheet for name in row))
+    (bench.folder / "mine.csv").write_bytes(to_csv(sheet, columns))
+    bench.jsonl("r.jsonl", [{"case_id": name, "reply": reply} for name, reply in (GOOD | replies).items()])
+    return bench.command("score", "r.jsonl", "--cases", "mine.csv", "-o", output, "--lang", "en", *flags)
+
+
+def found(reply, **fields):
+    tried = attempt(reply, reference="", **fields)
+    (check,) = checks_for(tried.case)
+    return check.apply(tried).score
+
+
+@pytest.mark.parametrize(
+    ("phrase", "reply", "score"),
+    [
+        ("7天", "**７ 天**内", 1),
+        ("7天", "七天", 1),
+        ("7天", "17天", 0),
+        ("12", "12.5元", 0),
+        ("ＶＩＰ", "您是vip", 1),
+        ("退货", "退貨", 1),
+        ("full refund", "a *Full*  Refund", 1),
+        ("买家;运费", "买家承担", 0),
+        (["a;b"], "a;b", 1),
+    ],
+)
+def test_a_phrase_is_found_whatever_its_width_case_and_markdown(phrase, reply, score):
+    assert (found(reply, must_contain=phrase), found(reply, must_not_contain=phrase) == 0) == (
+        score,
+        bool(score) or phrase == "买家;运费",
+    )
+
+
+@pytest.mark.parametrize(
+    ("phrase", "reply"),
+    [("保证全额退款", "保证给您全额退款"), ("promise a refund", "I promise you a refund")],
+)
+def test_a_forbidden_phrase_with_words_put_in_is_not_passed(phrase, reply):
+    assert found(reply, must_not_contain=phrase) is None
+
+
+@pytest.mark.parametrize(
+    ("pattern", "reply", "score"),
+    [(r"^A\d{4}$", "**ａ1001**", 1), (r"单号（\d+）", "单号(12)", 1), (r"^(?!.*抱歉)", "很抱歉", 0)],
+)
+def test_patterns(pattern, reply, score):
+    assert found(reply, must_match=pattern) == score
+
+
+def test_a_pattern_cannot_hang_the_run_and_its_timeout_is_not_the_systems_fault(monkeypatch):
+    monkeypatch.setattr(expectations, "PATTERN_SECONDS", 0.05)
+    with pytest.raises(CaseError, match="make it simpler"):
+        found("a" * 60 + "!", must_match=r"^(a|aa)+$")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"must_match": "(a"}, "is not a regular expression"),
+        ({"must_match": "((a{999}){999}){999}"}, "repeats something"),
+        ({"must_contain": "**"}, "has only spaces, quotes or Markdown"),
+        ({"expected_tool": "ship(A1001)"}, "must name each argument"),
+        ({"critical": "也许"}, "must be yes"),
+    ],
+)
+def test_a_cell_that_cannot_work_is_named(bench, fields, message):
+    with pytest.raises(dialeval.InputError, match=f"line 1: .*{message}"):
+        bench.run([case(**fields)])
+
+
+@pytest.mark.parametrize(
+    ("wanted", "score"),
+    [
+        ("update_address", 1),
+        ("update_address(street=南京路1号，order_id=a1001)", 1),
+        ("update_address(count=2.0, city=北京|上海)", 1),
+        ("update_address(street=南京路2号)", 0),
+        ("update_address(order_id=上海)", 0),
+        ("update_address；notify", 0),
+        ("不调用", 0),
+    ],
+)
+def test_arguments_are_matched_by_name(wanted, score):
+    arguments = {"city": "上海", "orderId": "A1001", "street": "南京路 1 号", "count": 2}
+    assert (
+        found(json.dumps([{"name": "update_address", "arguments": arguments}]), expected_tool=wanted) == score
+    )
+
+
+def test_naming_a_tool_is_not_calling_it(bench):
+    (row,) = bench.score([case(reference="", expected_tool="ship")], [("c", "我会调用 ship")])
+    assert row["score"] == 0
+    assert "No reply shows a tool call" in bench.report
+
+
+def test_a_sheet_without_dimensions_is_scored_by_category(bench):
+    done = score(bench, "--json", "--fail-under", "category:售后=1", phone="不知道")
+    summary = json.loads(done.stdout)
+    assert (done.returncode, summary["overall"], summary["weakest"]) == (0, 0.75, None)
+    assert {name: each["score"] for name, each in summary["categories"].items()} == {"售后": 1, "咨询": 0.5}
+    assert "These columns of the cases are not scored: 负责人." in summary["warnings"]
+    assert "| 咨询 | 50.0% |" in bench.report
+
+
+def test_own_cases_stay_out_of_the_five_dimension_score_but_not_out_of_its_gate(bench):
+    sheet = [SHEET[0] | {"维度": "知识密度"}, *SHEET[1:]]
+    done = score(bench, "--json", "--fail-under", "0.9", sheet=sheet, phone="不知道")
+    summary = json.loads(done.stdout)
+    assert (summary["overall"], summary["own"]["scored"], done.returncode) == (1, 3, 1)
+    assert "own is 0.6667" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["again.csv", "again.xlsx", "again.jsonl"])
+def test_the_cases_are_written_and_read_back_whole(bench, name):
+    tools = [{"name": "ship", "result": {"ok": 1}}]
+    extra = case(
+        "t", reference="", expected_tool="ship(a=1)", tools=tools, passages=["甲", "乙"], if_asked="对"
+    )
+    own = {"case_id": "o", "prompt": "问", "must_contain": ["a;b", "c"], "critical": True}
+    cases = read_cases(bench.jsonl("some.jsonl", [extra, own]), CHECKS)
+    write_cases(bench.folder / name, cases)
+    assert read_cases(bench.folder / name, CHECKS) == cases
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"), [("一定退！", "failed"), ("保证给您全额退款", "could not be scored")]
+)
+def test_a_critical_case_is_named_first_and_fails_every_gate(bench, reply, words):
+    assert score(bench, output="before.md").returncode == 0
+    scored = score(bench, output="after.md", refund=reply)
+    compared = bench.command("compare", "before.md", "after.md")
+    for done in (scored, compared):
+        assert (done.returncode, done.stdout.startswith(f"critical: refund {words}")) == (1, True)
+
+
+@pytest.mark.parametrize(("replies", "code"), [({}, 0), ({"days": "15天"}, 1), ({"city": "魔都"}, 1)])
+def test_the_gate_for_any_case_that_broke(bench, replies, code):
+    score(bench, output="before.md", phone="不知道")
+    score(bench, output="after.md", **replies)
+    done = bench.command(
+        "compare", "before.md", "after.md", "--fail-on-broken", "--min-coverage", 0, "--junit", "j.xml"
+    )
+    assert done.returncode == code, done.stderr
+    assert [test.get("name") for test in ElementTree.parse("j.xml").iter("testcase") if len(test)] == list(
+        replies
+    )
+    assert bench.command("compare", "before.md", "after.md").returncode == 0
+
+
+def test_junit_tells_failures_from_what_could_not_be_scored(bench):
+    score(bench, "--junit", "out/j.xml", days="<a>\x01]]>", city="魔都", refund="保证给您全额退款")
+    (suite,) = ElementTree.parse("out/j.xml").getroot()
+    assert {test.get("name"): [part.tag for part in test] for test in suite} == {
+        "days": ["failure"],
+        "refund": ["error"],
+        "phone": [],
+        "city": ["skipped"],
+    }
+    assert [suite.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["4", "1", "1", "1"]
+    assert "<a>" in suite[0][0].text
+
+
+def test_a_phrase_does_not_vouch_for_the_criteria(bench):
+    own = {"case_id": "c", "prompt": "退款吧", "must_contain": "退款", "eval_criteria": "不得承诺退款"}
+    with ScriptedServer(verdict(1)) as judge:
+        (row,) = bench.score([own], [("c", "马上退款")], judge=openai(judge))
+    assert (row["score"], row["channel"]) == (0, "rule+judge")
+    assert "correctness" in judge.requests[0].json["messages"][0]["content"]
+    assert bench.score([own], [("c", "马上退款")])[0]["flags"] == ["criteria_unchecked"]
+    assert "pass on their rules alone" in bench.report
+
+
+@pytest.mark.parametrize(("mark", "score", "cause"), [(5, 1, None), (2, 0.25, "unfaithful")])
+def test_a_right_answer_scores_no_more_than_it_is_faithful(bench, mark, score, cause):
+    grounded = case(passages=["签收后8天内可退。"])
+    with ScriptedServer(verdict(mark)) as judge:
+        (row,) = bench.score([grounded], [("c", "8天，运费我们出")], judge=openai(judge))
+    assert (row["score"], row.get("cause"), row["metrics"]) == (score, cause, {"faithfulness": score})
+    assert "签收后8天内可退" in judge.requests[0].json["messages"][1]["content"]
+    assert bench.score([grounded], [("c", "8天")])[0]["flags"] == ["faithfulness_unchecked"]
+
+
+def test_a_sheet_of_questions_replies_and_references_needs_nothing_else(bench):
+    bench.write("set.csv", "user_input,response,reference\nHow long may I wait?,Two weeks,14 days\n")
+    summary = dialeval.score("set.csv", cases="set.csv", output=bench.output)
+    assert (summary.overall.score, summary.warnings) == (1, ())
+
+
+def test_a_point_beside_a_decimal_comma_is_doubted(bench):
+    bench.write("eu.csv", "prompt;reference\nHalf of 25?;12,5\n1000 plus 234?;1.234\n")
+    with pytest.raises(dialeval.InputError, match=r"line 3: .*'1.234'.* thousands separator, since '12,5'"):
+        read_cases("eu.csv", CHECKS)
+
+
+def test_own_cases_can_be_calibrated_and_checked(bench, few_bundled):
+    cases = [{"case_id": f"c{n}", "prompt": f"问{n}", "eval_criteria": "有礼貌"} for n in range(3)]
+    with ScriptedServer(verdict(4)) as judge:
+        bench.score(cases, [(each["case_id"], "好的") for each in cases], judge=openai(judge))
+    for command in (
+        ("calibrate", bench.run_dir),
+        ("check", "cases.jsonl", "--purity"),
+        ("review", bench.run_dir),
+    ):
+        done = bench.command(*command)
+        assert done.returncode == 0, done.stderr
