@@ -79,6 +79,9 @@ class _Supervisor:
     def serve(self) -> None:
         while True:
             job = self._host.receive()
+            if not self._holds_all_for(job):
+                self._host.send({"has_forgotten": True})
+                continue
             with _streams_put_away() if self._is_exposed else nullcontext():
                 reply = self._run(job)
             self._host.send(reply)
@@ -86,10 +89,9 @@ class _Supervisor:
     def _run(self, job: dict[str, Any]) -> dict[str, Any]:
         if job["limits"]["processes"] and self._is_confined and self._children.gate.listener is None:
             return {
-                "fault": "this host cannot count child processes (seccomp's listener is taken), so none may start"
+                "fault": "this host cannot count child processes (seccomp's listener is taken, or Linux is older "
+                "than 5.5), so none may start"
             }
-        if not self._holds_all_for(job):
-            return {"has_forgotten": True}
         self._children.keep_to(job["core"])
         if "steps" in job:
             return self._builder.build(job)

@@ -110,7 +110,9 @@ def test_without_landlock_each_sample_gets_a_container(per_sample):
         assert [found["Id"] for found in containers_like(first)] == [second["Id"]] != [first["Id"]]
     tests = Tests(source="assert f(1) == 2", entry_point="f")
     sources = ["def f(x): return 2", "from unittest.mock import ANY\ndef f(x): return ANY"]
-    assert [run_job(per_sample, Job(source, Limits(), tests)).passed for source in sources] == [True, False]
+    # Each new container must be sent the tests that an earlier one held.
+    statuses = [run_job(per_sample, Job(source, Limits(), tests)).status for source in sources * 2]
+    assert statuses == ["passed", "wrong_answer"] * 2
 
 
 def test_a_sample_in_its_own_container_cannot_reach_its_judges(odd_image, per_sample):
