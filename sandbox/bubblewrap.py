@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import subprocess
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +15,8 @@ from sandbox.guest.grants import HOST_NAME, HOSTS, HOSTS_FILE, SHARED_MEMORY
 
 # A first process of bubblewrap's own would be open to programs, with its memory and our pipes.
 _APART = ("--unshare-all", "--as-pid-1", "--cap-drop", "ALL")
+# Bubblewrap takes at most 9,000 arguments, and a mount needs three.
+_CROWD = 400
 
 
 def works() -> bool:
@@ -52,12 +55,18 @@ def _file_system(config: dict[str, Any]) -> list[str]:
     wanted = [*config["readable"], *filter(os.path.exists, ["/etc/alternatives"])]
     real = {_resolve(path, links) for path in wanted}
     links.update({f"{config['libraries']}/{name}": target for name, target in config["links"].items()})
-    arguments = []
+    real = {path for path in real if real.isdisjoint(_parents(path))}
+    whole = dict(_crowded_folders(real | links.keys()))
+    hidden = [entry for entries in whole.values() for entry in entries]
+    emptied = [entry.path for entry in hidden if entry.is_dir()]
+    arguments = [word for folder in whole for word in ("--ro-bind", folder, folder)]
+    for entry in hidden:
+        arguments += ["--tmpfs", entry.path] if entry.is_dir() else ["--ro-bind", os.devnull, entry.path]
     for path in sorted(real):
-        if real.isdisjoint(_parents(path)):
+        if os.path.dirname(path) not in whole:
             arguments += ["--dev-bind" if path.startswith("/dev/") else "--ro-bind", path, path]
     for path, target in links.items():
-        if real.isdisjoint(_parents(path)):
+        if real.isdisjoint(_parents(path)) and os.path.dirname(path) not in whole:
             arguments += ["--symlink", target, path]
     return [
         *arguments,
@@ -68,8 +77,21 @@ def _file_system(config: dict[str, Any]) -> list[str]:
         *("--symlink", "/proc/self/fd/2", "/dev/stderr"),
         *("--proc", "/proc", "--remount-ro", "/proc"),
         *(("--tmpfs", config["cache"]) if config["cache"] else ()),
-        *("--dir", config["libraries"], "--tmpfs", config["folder"], "--remount-ro", "/"),
+        *("--dir", config["libraries"], "--tmpfs", config["folder"]),
+        *(word for folder in (*emptied, "/") for word in ("--remount-ro", folder)),
     ]
+
+
+def _crowded_folders(wanted: set[str]) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+    """Folders that take fewer arguments if they are mounted whole, each with the entries to hide in it."""
+    for folder, count in sorted(Counter(map(os.path.dirname, wanted)).items()):
+        if count >= _CROWD and os.path.isdir(folder):
+            # A link shows nothing: what it points to is there only if that is wanted.
+            others = [
+                entry for entry in os.scandir(folder) if entry.path not in wanted and not entry.is_symlink()
+            ]
+            if len(others) < count:
+                yield folder, others
 
 
 def _resolve(path: str, links: dict[str, str]) -> str:

@@ -30,6 +30,7 @@ class Isolation(_Named):
     LANDLOCK = "landlock"
     BUBBLEWRAP = "bubblewrap"
     CONTAINER = "container"
+    SECCOMP = "seccomp"
     NONE = "none"
 
 

@@ -1,10 +1,12 @@
-"""Finds out which of a set's needs a worker can meet, by trying each in it."""
+"""Finds out which of a set's needs and packages a worker can offer, by trying each in it."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Sequence
 
 from sandbox.backends.backend import announce
+from sandbox.errors import SettingError
 from sandbox.job import Job
 from sandbox.limits import Limits
 from sandbox.needs import Needs
@@ -29,6 +31,13 @@ def works(need):
     return True
 print(json.dumps({need: works(need) for need in %r}))
 """
+# A name that cannot be imported at all is that of a distribution, whose modules are not known here.
+_IMPORT = """
+import importlib, importlib.util
+if importlib.util.find_spec(%(name)r):
+    importlib.import_module(%(name)r)
+"""
+_IMPORT_LIMITS = Limits(cpu_seconds=120, memory_bytes=16 * 2**30)
 _REFUSED = {
     "file_modes": "change the modes of their files",
     "loopback": "use a private loopback",
@@ -40,6 +49,18 @@ def trial_of(needs: Needs) -> Job | None:
     asked = {"file_modes": needs.file_modes, "loopback": needs.loopback, "semaphores": needs.processes > 0}
     names = [name for name, is_asked in asked.items() if is_asked]
     return Job(_SCRIPT % names, Limits(cpu_seconds=10), b"") if names else None
+
+
+def check_packages(packages: Sequence[str], run: Callable[[Job], Outcome]) -> None:
+    """A package that cannot load in a worker would fail every sample that imports it."""
+    for package in packages:
+        name = package.replace("-", "_")
+        outcome = run(Job(_IMPORT % {"name": name}, _IMPORT_LIMITS, b"")) if name.isidentifier() else None
+        if outcome and outcome.exception in ("ImportError", "OSError", "PermissionError"):
+            raise SettingError(
+                f"--packages: {package} cannot be loaded in the sandbox: {outcome.message}. "
+                "If it needs a library, put that library's folder on LD_LIBRARY_PATH"
+            )
 
 
 def granted_in(outcome: Outcome) -> dict[str, bool]:

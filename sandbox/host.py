@@ -19,7 +19,7 @@ class CannotConfineError(HarnessError):
 
 
 def choose_isolation(wanted: Isolation) -> Isolation:
-    """Never weaker than what was asked for: `auto` does not come down to `none`."""
+    """Never weaker than what was asked for: `auto` comes down neither to `seccomp` nor to `none`."""
     if sys.platform != "linux":
         raise CannotConfineError(
             "programs can be confined only on Linux. Start Docker and pass --backend docker, "
@@ -27,7 +27,7 @@ def choose_isolation(wanted: Isolation) -> Isolation:
         )
     from sandbox.guest import landlock
 
-    if wanted is Isolation.NONE:
+    if wanted in (Isolation.SECCOMP, Isolation.NONE):
         return wanted
     if wanted is not Isolation.BUBBLEWRAP and landlock.version():
         return Isolation.LANDLOCK
@@ -36,7 +36,28 @@ def choose_isolation(wanted: Isolation) -> Isolation:
     lacking = "Landlock or a working bubblewrap" if wanted is Isolation.AUTO else f"a working {wanted}"
     raise CannotConfineError(
         f"programs cannot be confined: this host does not have {lacking}. Use Linux 5.13 or newer with Landlock "
-        "enabled, or install bubblewrap, or start Docker, or pass --isolation none to run with resource limits only"
+        "enabled, or install bubblewrap, or start Docker. Failing those, --isolation seccomp keeps programs from the "
+        "network and from other processes, but lets them read and change your files. --isolation none keeps only "
+        "the resource limits"
+    )
+
+
+def low_limits() -> str:
+    """Names this process's resource limits that are too low for workers and their programs, if any are."""
+    import resource
+
+    needs = (
+        ("-n", resource.RLIMIT_NOFILE, 256, 1),
+        ("-u", resource.RLIMIT_NPROC, 256, 1),
+        ("-v", resource.RLIMIT_AS, 8 * 2**30, 1024),
+        ("-d", resource.RLIMIT_DATA, 8 * 2**30, 1024),
+        ("-f", resource.RLIMIT_FSIZE, 2**30, 1024),
+        ("-t", resource.RLIMIT_CPU, 3600, 1),
+    )
+    return "; ".join(
+        f"ulimit {flag} is {limit // unit}, and should be at least {least // unit}"
+        for flag, kind, least, unit in needs
+        if 0 <= (limit := resource.getrlimit(kind)[0]) < least
     )
 
 

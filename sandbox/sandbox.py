@@ -10,12 +10,13 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
+from sandbox import environment
 from sandbox.backends import open_backend
 from sandbox.backends.backend import Backend
 from sandbox.choices import Choices, choose
 from sandbox.commands import Build, Command, as_bytes
 from sandbox.errors import HarnessError
-from sandbox.granted import granted_in, trial_of
+from sandbox.granted import check_packages, granted_in, trial_of
 from sandbox.job import Job, Tests, encode_calls
 from sandbox.limits import Limits
 from sandbox.locks import ForkSafeLock
@@ -41,6 +42,7 @@ class Sandbox:
         python: The interpreter that programs run under. By default this one, or the image's or the node's.
         packages: What programs may import besides the standard library and numpy.
         isolation: "auto" (the default), "landlock", "bubblewrap", "container" for a container per program,
+            "seccomp", which leaves the caller's files open to programs,
             or "none" for resource limits only.
         backend: "process", "docker" or "ray". By default "process", or Docker if this host cannot confine.
         image: Any Docker image that has Python. By default one is built to match this Python and numpy.
@@ -82,11 +84,12 @@ class Sandbox:
 
         The CODEEVAL_* variables set it up, and it closes when the interpreter exits. Do not close it.
         """
-        choices = choose(workers=workers)
-        with _opening:
-            if choices not in _shared:
-                _shared[choices] = Sandbox(workers=workers)
-            return _shared[choices]
+        with environment.naming_variables():
+            choices = choose(workers=workers)
+            with _opening:
+                if choices not in _shared:
+                    _shared[choices] = Sandbox(workers=workers)
+                return _shared[choices]
 
     @property
     def workers(self) -> int:
@@ -195,12 +198,14 @@ class Sandbox:
         trial = trial_of(self._choices.needs)
         self._pool: Pool = Pool(backend.start_worker, self._workers, backend.cores, trial)
         self._close: Callable[[], object] = weakref.finalize(self, _close, self._pool, backend)
-        if trial is not None:
-            try:
+        try:
+            if trial is not None:
                 self._settings["needs"] = granted_in(self._pool.run(trial))
-            except BaseException:
-                self._close()
-                raise
+            if self._parent is None:
+                check_packages(self._choices.packages, self._pool.run)
+        except BaseException:
+            self._close()
+            raise
 
 
 def opened_with(choices: Choices, parent: Sandbox | None = None) -> Sandbox:

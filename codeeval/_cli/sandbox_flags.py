@@ -45,7 +45,8 @@ class SandboxFlags(TypedDict):
         str | None,
         Option(
             metavar="KIND",
-            help="landlock, bubblewrap, container (one for each sample), or none (resource limits only). "
+            help="landlock, bubblewrap, container (one for each sample), seccomp (leaves your files open), "
+            "or none (resource limits only). "
             "[default: the first that works]",
         ),
     ]

@@ -100,5 +100,10 @@ def _announce(about: dict[str, object], as_json: bool) -> None:
         json.dumps({**about, "serve_format": SERVE_FORMAT}) if as_json else words.format_map(about),
         flush=True,
     )
-    if about["isolation"] == "none":
+    if about["isolation"] == "seccomp":
+        print(
+            "Note: under seccomp alone, whoever can send a request can read and change your files.",
+            file=sys.stderr,
+        )
+    elif about["isolation"] == "none":
         print("Note: without isolation, whoever can send a request can change this machine.", file=sys.stderr)

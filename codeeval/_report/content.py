@@ -110,7 +110,7 @@ class Content:
             and row.settings not in self.settings
         ):
             self.settings.append(row.settings)
-        self.lacks_isolation |= (row.settings or {}).get("isolation") == "none"
+        self.lacks_isolation |= (row.settings or {}).get("isolation") in ("none", "seccomp")
         self._fails_only_plus[row.task_id] += verdict.base_status is Status.PASSED and verdict.passed is False
         cause = verdict.passed is False and _cause(verdict)
         if cause and row.standing is None:

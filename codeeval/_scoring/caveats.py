@@ -22,6 +22,8 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
     yield from grader.problems.warnings
     if settings["isolation"] == "none":
         yield "Samples ran without isolation: they could read the answers and change this machine."
+    elif settings["isolation"] == "seccomp":
+        yield "Samples ran under seccomp alone: they could read the answers and change your files."
     for task_id, cause in list(tally.harness_errors.items())[:_NAMED_AT_MOST]:
         yield f"{task_id}: {cause}"
     yield from _standings(tally)

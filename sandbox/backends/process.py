@@ -12,11 +12,11 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from sandbox import bootstrap, bubblewrap
-from sandbox.backends.backend import Backend, last_line
+from sandbox.backends.backend import Backend, announce, last_line
 from sandbox.backends.link import Link
 from sandbox.choices import Choices, Isolation
 from sandbox.guest import folder
-from sandbox.host import usable_cores
+from sandbox.host import low_limits, usable_cores
 from sandbox.interpreter import Interpreter, find_interpreter
 from sandbox.pool import WorkerLost
 
@@ -24,6 +24,8 @@ _GRACE_SECONDS = 10
 
 
 def open_process(choices: Choices, isolation: Isolation) -> Backend:
+    if low := low_limits():
+        announce(f"This shell's limits may stop workers or fail programs that are right: {low}.")
     interpreter = find_interpreter(choices.python or choices.needs.python, choices.packages, choices.needs)
     return Backend(
         start_worker=lambda: LocalWorker(interpreter, isolation),

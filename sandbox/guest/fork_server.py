@@ -45,7 +45,8 @@ FIT, UNFIT = 0, 1
 NUMBER = struct.Struct("i")
 
 _SAMPLES = (PROGRAM, SCRIPT, CASE, COMMAND)
-_CONFINED_BY_MOUNTS = ("bubblewrap", "container")
+# Under the first two it is the mounts that confine files. Under the last nothing does.
+_WITHOUT_LANDLOCK = ("bubblewrap", "container", "seccomp")
 _MAX_OPEN_FILES = 256
 _STACK_BYTES = 64 * 2**20
 
@@ -150,10 +151,11 @@ def _confine(config: dict[str, Any]) -> int | None:
     if "network" not in config["own"]:
         kernel.leave_namespaces()
     kernel.drop_privileges()
-    if config["isolation"] in _CONFINED_BY_MOUNTS:
+    if config["isolation"] in _WITHOUT_LANDLOCK:
+        may_ask_gate = seccomp.can_let_calls_through()  # Any kernel with Landlock can.
         # /proc is readable here, and a program shares our user. This keeps it out of our memory.
         kernel.prctl(kernel.SET_DUMPABLE, 0)
-        return seccomp.restrict(truncation_is_confined=True, grants=grants)
+        return seccomp.restrict(truncation_is_confined=True, grants=grants, may_ask_gate=may_ask_gate)
     landlock.restrict(
         *_reachable(config), runs_own_files="processes" in grants, has_own_network="network" in config["own"]
     )
@@ -175,7 +177,7 @@ def _serve(
     """Each object that a child touches costs it a copied page, so a program's path here is kept short."""
     serve_program, leave, control = program.Program().serve, os._exit, connection.fileno()
     isolation, has_gate, enter_own_domain, hides_tester = confinement
-    needs_more_confinement = isolation in _CONFINED_BY_MOUNTS or (
+    needs_more_confinement = isolation in _WITHOUT_LANDLOCK or (
         isolation == "landlock" and (not has_gate or enter_own_domain is not None)
     )
     while True:

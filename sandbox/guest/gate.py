@@ -16,17 +16,15 @@ from contextlib import suppress
 
 from . import file_modes, processes
 from .caller import Caller
-from .seccomp import CLONE_THREAD, FILE_MODES, SIGNALS
+from .seccomp import ANSWER, CLONE_THREAD, CONTINUE, FILE_MODES, SEND_ANSWER, SIGNALS
 from .syscalls import NUMBERS
 
 MAX_THREADS = 128
 
-_RECEIVE, _SEND = 0xC0502100, 0xC0182101
+_RECEIVE = 0xC0502100
 # By its first number, which every kernel knows.
 _IS_WAITING = 0x80082102
 _QUESTION = struct.Struct("QIIiIQ6Q")
-_ANSWER = struct.Struct("QqiI")
-_CONTINUE = 1
 _SIGNAL_NUMBERS = {NUMBERS.get(name) for name in SIGNALS}
 _FILE_MODE_CALLS = {NUMBERS.get(name): name for name in FILE_MODES}
 _ACTION = struct.Struct("QQ")
@@ -73,8 +71,8 @@ class Gate:
                 _have_calls_restart(self._caller(thread, ticket), action=registers[1])
             elif thread not in self.servers:
                 error = self._objection(thread, number, ctypes.c_int(registers[0]).value)
-            flags = _CONTINUE if goes_on and not error else 0
-            fcntl.ioctl(self.listener, _SEND, _ANSWER.pack(ticket, 0, -error, flags))
+            flags = CONTINUE if goes_on and not error else 0
+            fcntl.ioctl(self.listener, SEND_ANSWER, ANSWER.pack(ticket, 0, -error, flags))
 
     def _caller(self, thread: int, ticket: int) -> Caller:
         assert self.listener is not None

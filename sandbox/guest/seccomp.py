@@ -30,6 +30,9 @@ _UNSUPPORTED: Rule = [(_RETURN, 0, 0, 0x00050000 | errno.EOPNOTSUPP)]
 _SKIP: Rule = [(_RETURN, 0, 0, 0x00050000)]
 _KILL: Rule = [(_RETURN, 0, 0, 0x80000000)]
 
+SEND_ANSWER, CONTINUE = 0xC0182101, 1
+ANSWER = struct.Struct("QqiI")
+
 CLONE_THREAD = 0x00010000
 _CLONE_INTO_NAMESPACE_OR_PARENT = 0x7E020000 | 0x00008000
 STARTS = ("clone", "fork", "vfork")
@@ -65,23 +68,38 @@ _ATTRIBUTES = [f"{form}{verb}xattr" for form in ("", "l", "f") for verb in ("get
 _FOR_SOCKETS = ("bind", "connect", "listen", "accept", "accept4", "setsockopt")
 
 
-def restrict(*, truncation_is_confined: bool, grants: Container[str]) -> int | None:
+def restrict(
+    *, truncation_is_confined: bool, grants: Container[str], may_ask_gate: bool = True
+) -> int | None:
     """Confine this process and all it starts, and return the descriptor on which the gate is asked.
 
     A process can have only one such listener, and some hosts (WSL, LXD) have taken it. Then this returns
-    None, and each child must call `restrict_without_gate`.
+    None, as it does without `may_ask_gate`, and each child must call `restrict_without_gate`.
     """
     try:
-        return install(
-            {**_rules(ASK_GATE, truncation_is_confined), **_granted(grants, has_gate=True)},
-            UNKNOWN,
-            _WITH_LISTENER,
-        )
+        if may_ask_gate:
+            rules = {**_rules(ASK_GATE, truncation_is_confined), **_granted(grants, has_gate=True)}
+            return install(rules, UNKNOWN, _WITH_LISTENER)
     except OSError as error:
         if error.errno not in (errno.EBUSY, errno.EINVAL):
             raise
     install({**_rules(ALLOW, truncation_is_confined), **_granted(grants, has_gate=False)}, UNKNOWN)
     return None
+
+
+def can_let_calls_through() -> bool:
+    """Linux 5.0 to 5.4 can ask a gate, but the gate cannot answer "go on". A child tries, as a filter is for good."""
+    pid = os.fork()
+    if pid == 0:
+        try:
+            kernel.syscall(
+                "ioctl", install({}, ALLOW, _WITH_LISTENER), SEND_ANSWER, ANSWER.pack(0, 0, 0, CONTINUE)
+            )
+        except FileNotFoundError:  # The answer was understood, and there is no such question.
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(pid, 0)[1] == 0
 
 
 def forbid_sending_descriptors() -> None:

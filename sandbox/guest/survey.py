@@ -12,9 +12,10 @@ import importlib.util
 import json
 import os
 import re
+import struct
 import sys
 import sysconfig
-from typing import Any, Iterator, Mapping
+from typing import Any, Iterable, Iterator, Mapping
 
 # These hold reference solutions or cases.
 ANSWER_KEYS = frozenset({"human_eval", "evalplus", "codeeval", "dialeval", "problems"})
@@ -41,6 +42,9 @@ _TOOLS = (
 _CORE_LIBRARY = re.compile(r"/(ld-|libc[.-]|libpython)[^/]*$")
 _SHARED_OBJECT = re.compile(r"\.so(\.|$)")
 _REQUIREMENT_NAME = re.compile(r"[\w.-]+")
+_ELF_64 = b"\x7fELF\x02\x01"
+_LOADED, _DYNAMIC = 1, 2
+_NEEDED, _STRINGS, _RPATH, _RUNPATH = 1, 5, 15, 29
 _LANDLOCK_CREATE_RULESET, _ASK_VERSION = 444, 1  # the same on every architecture
 
 
@@ -63,6 +67,7 @@ def survey(packages: list[str]) -> dict[str, Any]:
         # conda's Python has time zones of its own.
         *filter(os.path.isabs, (sysconfig.get_config_var("TZPATH") or "").split(os.pathsep)),
         *links.values(),
+        *_found_by_run_path(links.values()),
         sys.executable,
         os.path.join(prefix, "pyvenv.cfg"),
     ]
@@ -167,6 +172,64 @@ def _shared_libraries() -> Iterator[str]:
         else:
             # Python's packages may lie below, so only the libraries themselves are opened up.
             yield from (os.path.join(folder, name) for name in names if _SHARED_OBJECT.search(name))
+
+
+def _found_by_run_path(packages: Iterable[str]) -> set[str]:
+    """The libraries that packages load from folders which their binaries name, as under Spack and modules."""
+    pending: list[tuple[str, list[str]]] = []
+    for package in packages:
+        inside = (os.path.join(folder, name) for folder, _, names in os.walk(package) for name in names)
+        pending += [
+            (path, []) for path in (package, *inside) if _SHARED_OBJECT.search(os.path.basename(path))
+        ]
+    found: set[str] = set()
+    while pending:
+        path, inherited = pending.pop()
+        entries = _dynamic_entries(path)
+        origin = os.path.dirname(path)
+        own = [
+            folder.replace("${ORIGIN}", origin).replace("$ORIGIN", origin)
+            for tag, text in entries
+            if tag != _NEEDED
+            for folder in text.split(":")
+        ]
+        folders = [*filter(os.path.isabs, own), *inherited]
+        for name in (text for tag, text in entries if tag == _NEEDED):
+            library = next(filter(os.path.isfile, (os.path.join(folder, name) for folder in folders)), None)
+            if library and library not in found and _SHARED_OBJECT.search(name):
+                found.add(library)
+                pending.append((library, folders))
+    return found
+
+
+def _dynamic_entries(path: str) -> list[tuple[int, str]]:
+    """The libraries and the folders that an ELF file names. Nothing for any other file."""
+    try:
+        with open(path, "rb") as file:
+
+            def read(offset: int, size: int) -> bytes:
+                return os.pread(file.fileno(), min(size, 2**20), offset)
+
+            header = read(0, 64)
+            if not header.startswith(_ELF_64):
+                return []
+            table, count = struct.unpack_from("<32xQ16xH", header)
+            segments = list(struct.iter_unpack("<I4xQQ8xQ16x", read(table, 56 * count)))
+            dynamic = b"".join(read(offset, size) for kind, offset, _, size in segments if kind == _DYNAMIC)
+            tags = list(struct.iter_unpack("<qQ", dynamic))
+            address = dict(tags)[_STRINGS]
+            strings = next(
+                offset + address - start
+                for kind, offset, start, size in segments
+                if kind == _LOADED and start <= address < start + size
+            )
+            return [
+                (tag, os.fsdecode(read(strings + place, 2**16).partition(b"\0")[0]))
+                for tag, place in tags
+                if tag in (_NEEDED, _RPATH, _RUNPATH)
+            ]
+    except (OSError, KeyError, StopIteration, OverflowError, struct.error):
+        return []
 
 
 if __name__ == "__main__":

@@ -21,8 +21,8 @@ from sandbox.interpreter import Interpreter
 
 
 def open_docker(choices: Choices) -> Backend:
-    if choices.isolation is Isolation.BUBBLEWRAP:
-        raise SettingError("--isolation bubblewrap does not work inside a container; leave it out")
+    if choices.isolation in (Isolation.BUBBLEWRAP, Isolation.SECCOMP):
+        raise SettingError(f"--isolation {choices.isolation} does not work inside a container; leave it out")
     with ExitStack() as stack, engine_errors():
         engine = connect(choices.address)
         stack.callback(engine.close)
