@@ -17,7 +17,8 @@ from dialeval._cases.variety import overused_requests
 from evalbase.errors import InputError
 
 FORMAT = 1
-FULL_CELL = 50
+# Cases in each dimension and level of a complete set. Those of the hard tier are far longer.
+FULL_CELL, HARD_CELL = 50, 20
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Audit:
             yield f"critical: {critical}"
         if (thin := thin_cells(self.cases)) and own.total() < len(self.cases):
             cells = len(DIMENSIONS) * len(LEVELS)
-            yield f"thin: {len(thin)} of these {cells} counts are under the {FULL_CELL} of a complete set"
+            yield f"thin: {len(thin)} of these {cells} counts are under the {full_cell(self.cases)} of a complete set"
         yield from (f"duplicate: {duplicate}" for duplicate in self.duplicates)
         yield from (f"overused: {request}" for request in self.overused)
         if drafts := self.drafts:
@@ -100,11 +101,16 @@ def audit_lines(lines: Sequence[CaseLine], path: str | os.PathLike[str]) -> Audi
     return Audit(cases, [], list(_duplicates(lines, path)), list(_overused(lines, path)))
 
 
-def thin_cells(cases: Iterable[Case]) -> dict[tuple[str, int], int]:
+def full_cell(cases: Sequence[Case]) -> int:
+    return HARD_CELL if cases and all(case.is_hard for case in cases) else FULL_CELL
+
+
+def thin_cells(cases: Sequence[Case]) -> dict[tuple[str, int], int]:
     """The size of each dimension and level that has too few cases for a complete set."""
     counts = Counter((case.dimension, case.level) for case in cases)
     cells = ((dimension, level) for dimension in DIMENSIONS for level in LEVELS)
-    return {cell: counts[cell] for cell in cells if counts[cell] < FULL_CELL}
+    size = full_cell(cases)
+    return {cell: counts[cell] for cell in cells if counts[cell] < size}
 
 
 def _duplicates(lines: Iterable[CaseLine], path: str | os.PathLike[str]) -> Iterator[InputError]:

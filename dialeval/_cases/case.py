@@ -158,6 +158,16 @@ class Case(UserModel):
         return [text for _, text in self.turns]
 
     @property
+    def expects_calls(self) -> bool:
+        return bool(self.expected_tool) or any(
+            check.kind in ("expected_tool", "actions") for check in self.checks
+        )
+
+    @property
+    def is_hard(self) -> bool:
+        return self.metadata.get("tier") == "hard"
+
+    @property
     def rubric(self) -> str:
         return self.dimension or GENERAL
 

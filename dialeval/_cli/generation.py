@@ -16,7 +16,11 @@ def generate(
         list[str] | None, Option(help="Default: all but ambiguity, which is written.", metavar="NAME,...")
     ] = None,
     seed: options.Seed = 1,
-    count: Annotated[int, Option(help="Cases for each dimension.", metavar="N")] = 150,
+    tier: Annotated[str, Option(help="`hard` is for strong models.", metavar="standard|hard")] = "standard",
+    count: Annotated[
+        int | None,
+        Option(help="Cases for each dimension. Default: 150, or 60 of the hard tier.", metavar="N"),
+    ] = None,
     language: Annotated[str, Option("--language", "--lang", help="Of the cases.", metavar="zh|en")] = "zh",
     scenarios: Annotated[
         list[Path] | None, Option(help="Add your own scenario scripts to context.", metavar="FILE")
@@ -37,13 +41,17 @@ def generate(
       dialeval generate --dimension context --seed 7 --count 30 --output cases/fresh.jsonl
     """
     with reporting_errors():
+        from dialeval._cases.audit import FULL_CELL, HARD_CELL
+        from dialeval._cases.dimensions import LEVELS
         from dialeval._generators.catalog import generate_cases
+        from evalbase.config.validation import fold
 
         cases = generate_cases(
             dimension or (),
             seed,
-            count,
+            len(LEVELS) * (HARD_CELL if fold(tier) == "hard" else FULL_CELL) if count is None else count,
             language,
+            tier=tier,
             scenarios=scenarios or (),
             worlds=worlds or (),
             wordings=wordings or (),

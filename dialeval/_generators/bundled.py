@@ -11,7 +11,7 @@ import gzip
 from functools import cache
 from pathlib import Path
 
-from dialeval._cases.audit import FULL_CELL, Audit, audit_lines
+from dialeval._cases.audit import FULL_CELL, HARD_CELL, Audit, audit_lines
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import LANGUAGES, LEVELS
 from dialeval._cases.files import WRITTEN, CaseLine, case_lines, read_cases
@@ -21,12 +21,20 @@ from evalbase.files.atomic import replacing
 
 SEED = 1
 FILE_NAMES = {"zh": "full_set.jsonl", "en": "full_set_en.jsonl"}
+HARD_FILE_NAMES = {"zh": "hard_set.jsonl", "en": "hard_set_en.jsonl"}
 
 
 @cache
 def bundled_set(language: str = "zh") -> tuple[Case, ...]:
     written = read_cases(WRITTEN / f"ambiguity_{language}.jsonl", CHECKS)
     return (*written, *read_cases(stored_file(language), CHECKS))
+
+
+@cache
+def hard_set(language: str = "zh") -> tuple[Case, ...]:
+    """Quick to generate, so it is not stored. Its ambiguity cases are only in Chinese."""
+    written = read_cases(WRITTEN / "hard_ambiguity_zh.jsonl", CHECKS) if language == "zh" else []
+    return (*written, *generate_cases(GENERATED, SEED, HARD_CELL * len(LEVELS), language, tier="hard"))
 
 
 def stored_file(language: str) -> Path:

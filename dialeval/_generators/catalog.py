@@ -15,6 +15,7 @@ from evalbase.config.validation import fold, hint
 from evalbase.errors import InputError
 
 GENERATED = ("context", "knowledge_density", "instruction", "robustness")
+TIERS = ("standard", "hard")
 MAX_COUNT = 10_000
 
 
@@ -24,6 +25,7 @@ def generate_cases(
     count: int,
     language: str,
     *,
+    tier: str = "standard",
     scenarios: Sequence[Path] = (),
     worlds: Sequence[Path] = (),
     wordings: Sequence[Path] = (),
@@ -34,6 +36,19 @@ def generate_cases(
         raise InputError(f"--language cannot be {language!r}{hint(language, LANGUAGES)}")
     if not 1 <= count <= MAX_COUNT:
         raise InputError(f"--count must be from 1 to {MAX_COUNT:,}, not {count}")
+    if fold(tier) not in TIERS:
+        raise InputError(f"--tier cannot be {tier!r}{hint(tier, TIERS)}")
+    if fold(tier) == "hard":
+        if scenarios or worlds or wordings:
+            raise InputError("--scenarios, --worlds and --wordings add to the standard tier only")
+        from dialeval._generators import hard
+
+        return [
+            case
+            for name in GENERATED
+            if name in chosen
+            for case in hard.generate(name, seed, count, fold(language))
+        ]
     keywords = {}
     for flag, name, paths in (
         ("--scenarios", "context", scenarios),

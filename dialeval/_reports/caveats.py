@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from dialeval._cases.audit import FULL_CELL, thin_cells
+from dialeval._cases.audit import full_cell, thin_cells
 from dialeval._cases.dimensions import DIMENSIONS, LEVELS
 from dialeval._reports.labels import CAUSES
 from dialeval._reports.report import Report, percent, span
 from dialeval._scorers.checks.expectations import written_calls
 
+_SATURATED = 0.95
+_ENOUGH_TO_SATURATE = 30
+
 
 def caveats(report: Report) -> list[str]:
-    kinds = (_isolation, _gaps, _unchecked, _judge, _reviews, _drafts, _size)
+    kinds = (_isolation, _gaps, _unchecked, _judge, _reviews, _drafts, _saturation, _size)
     return [caveat for kind in kinds for caveat in kind(report)]
 
 
@@ -172,6 +175,30 @@ def _drafts(report: Report) -> Iterator[str]:
         )
 
 
+def _saturation(report: Report) -> Iterator[str]:
+    """Only of our own sets: a team's cases are meant to pass."""
+    overall, cases = report.overall, report.run.cases
+    is_ours = all(case.metadata.get("source") in ("generated", "model-written") for case in cases)
+    if not is_ours or overall.scored < _ENOUGH_TO_SATURATE or (overall.score or 0) < _SATURATED:
+        return
+    advice = (
+        report.say(
+            "Try --repeats 4 for pass^k, and cases of your own.",
+            "可用 --repeats 4 查看 pass^k，或加入自有用例。",
+        )
+        if all(case.is_hard for case in cases)
+        else report.say(
+            "Run cases/hard_set.jsonl, which `dialeval init` writes, or `dialeval generate --tier hard`.",
+            "请改用 dialeval init 生成的 cases/hard_set.jsonl，或 dialeval generate --tier hard。",
+        )
+    )
+    yield report.say(
+        f"At {percent(overall.score)} the system has saturated these cases, which can neither rank it nor "
+        f"show a weakness. {advice}",
+        f"系统得分 {percent(overall.score)}，这套用例对它已经饱和，既排不出高下，也看不出短板。{advice}",
+    )
+
+
 def _size(report: Report) -> Iterator[str]:
     cases, cells = report.run.cases, len(DIMENSIONS) * len(LEVELS)
     thin = len(thin_cells(cases))
@@ -185,6 +212,6 @@ def _size(report: Report) -> Iterator[str]:
     elif thin:
         yield report.say(
             f"This is not a complete set: {thin} of the {cells} dimension-level pairs have fewer "
-            f"than {FULL_CELL} cases. Take the scores as a rough guide.",
-            f"用例集不完整：{cells} 个“维度 × 难度”组合中有 {thin} 个不足 {FULL_CELL} 条，得分仅供参考。",
+            f"than {full_cell(cases)} cases. Take the scores as a rough guide.",
+            f"用例集不完整：{cells} 个“维度 × 难度”组合中有 {thin} 个不足 {full_cell(cases)} 条，得分仅供参考。",
         )

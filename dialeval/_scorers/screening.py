@@ -47,7 +47,7 @@ def void_reply(
         return None
     if not reply:
         # A call can be all that a case expects.
-        return None if messages[-1].steps and case.expected_tool else "empty"
+        return None if messages[-1].steps and case.expects_calls else "empty"
     asked = [bare(message.content) for message in messages if message.role == "user"]
     echoes = {bare(case.prompt), asked[-1], "".join(asked)}
     return "echo" if echoes & {reply, _ECHO_LEAD.sub("", reply)} else None

@@ -8,8 +8,9 @@ from random import Random
 
 from dialeval._cases.case import Case
 from dialeval._cases.dimensions import Language
+from dialeval._generators.draw import TooFew
 from dialeval._generators.instruction import conditions, conflicts, parallel, wording
-from dialeval._generators.instruction.scene import Scene, Task, UnsuitableWorld
+from dialeval._generators.instruction.scene import Scene, Task
 from dialeval._scorers.checks.plans.plan import HiddenState, Plan
 from dialeval._worlds.simulator import Changes, Operation, Step
 from dialeval._worlds.world import World, load_worlds
@@ -95,7 +96,7 @@ def _draw(
             scene = Scene(world, language, rng)
             try:
                 task = pattern(scene)
-            except UnsuitableWorld:
+            except TooFew:
                 continue
             asked = wording.request(scene, task)
             if (prompt := wording.prompt(scene, task, asked)) not in seen:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dialeval._generators.instruction.scene import Order, Scene, Task, UnsuitableWorld
+from dialeval._generators.draw import TooFew
+from dialeval._generators.instruction.scene import Order, Scene, Task
 from dialeval._worlds.world import Reading
 
 
@@ -137,7 +138,7 @@ def _instead(scene: Scene, order: Order, action: str) -> Order:
     """Another action for the same thing."""
     (step,) = order.steps
     if action == step.action or action not in scene.world.kind_of(step.action).actions:
-        raise UnsuitableWorld
+        raise TooFew
     return scene.order(action, [step.target], scene.say("", "" if step.target.endswith("s") else "it"))
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dialeval._generators.instruction.scene import Order, Scene, Task, UnsuitableWorld
+from dialeval._generators.draw import TooFew
+from dialeval._generators.instruction.scene import Order, Scene, Task
 from dialeval._worlds.world import Kind
 
 
@@ -64,7 +65,7 @@ def one_differs(scene: Scene) -> Task:
 def standing_rule(scene: Scene) -> Task:
     kind = scene.one(scene.world.kinds)
     if kind.ban is None:
-        raise UnsuitableWorld
+        raise TooFew
     banned, free = scene.groups(kind)
     if scene.one([True, False]):
         banned, free = scene.some(banned, 1), scene.some(free, 2)
@@ -92,7 +93,7 @@ def two_priorities(scene: Scene) -> Task:
 def _rationed(scene: Scene, by_group: bool) -> Task:
     kind, language = scene.one(scene.world.kinds), scene.language
     if kind.scarce is None:
-        raise UnsuitableWorld
+        raise TooFew
     scarce, places, things = kind.scarce, scene.one([2, 2, 3]), scene.things(kind)
     asked = scene.take(kind, places + scene.one([1, 1, 2]))
     ranks = dict(zip(things, scene.some(range(2, 13), len(things)), strict=True))
@@ -105,7 +106,7 @@ def _rationed(scene: Scene, by_group: bool) -> Task:
         [asked, by_rank, sorted(asked, key=lambda name: name not in favoured)] if by_group else [asked]
     )
     if any(set(shortcut[:places]) == set(winners) for shortcut in shortcuts):
-        raise UnsuitableWorld
+        raise TooFew
     priority = scarce.highest_first.say(language)
     if by_group:
         label = kind.groups[0].label.say(language)

@@ -6,17 +6,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from dialeval._cases.dimensions import Language
+from dialeval._generators.draw import Draw
 from dialeval._worlds.simulator import Step
 from dialeval._worlds.world import Kind, Phrase, World
-
-T = TypeVar("T")
-
-
-class UnsuitableWorld(Exception):
-    """This world, or this draw of it, lacks what a pattern needs."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +33,10 @@ class Task:
     capacity: dict[str, int] = field(default_factory=dict)
 
 
-class Scene:
+class Scene(Draw):
     def __init__(self, world: World, language: Language, rng: Random) -> None:
-        self.world, self.language, self.rng = world, language, rng
+        super().__init__(language, rng)
+        self.world = world
         self._used: set[str] = set()
         serials = iter(self.some(range(1000, 10000), 6 * len(world.kinds)))
         self._groups = [
@@ -53,25 +49,6 @@ class Scene:
             ]
             for kind in world.kinds
         ]
-
-    # Only `random()` is promised to give the same numbers on every Python.
-    def one(self, items: Sequence[T]) -> T:
-        if not items:
-            raise UnsuitableWorld
-        return items[int(self.rng.random() * len(items))]
-
-    def some(self, items: Sequence[T], count: int) -> list[T]:
-        if count > len(items):
-            raise UnsuitableWorld
-        left = list(items)
-        return [left.pop(int(self.rng.random() * len(left))) for _ in range(count)]
-
-    def say(self, chinese: str, english: str) -> str:
-        return chinese if self.language == "zh" else english
-
-    def phrase(self, *wordings: str, **blanks: object) -> str:
-        """One of several wordings, each typed as `中文|English`."""
-        return self.say(*self.one(wordings).split("|")).format(**blanks)
 
     def groups(self, kind: Kind) -> list[list[str]]:
         return self._groups[self.world.kinds.index(kind)]

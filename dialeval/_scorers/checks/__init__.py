@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from dialeval._cases.case import Case
 from dialeval._scorers.checks.base import Check
-from dialeval._scorers.checks.expectations import ExpectedTool, MustContain, MustMatch, MustNotContain
+from dialeval._scorers.checks.expectations import (
+    Actions,
+    ExpectedTool,
+    MustContain,
+    MustMatch,
+    MustNotContain,
+)
 from dialeval._scorers.checks.knowledge.answers import ComputedNumber, NameSet, Ranking
 from dialeval._scorers.checks.knowledge.checker import Program
 from dialeval._scorers.checks.number import Number
 from dialeval._scorers.checks.plans.plan import Plan
+from dialeval._scorers.checks.service import Service
 from dialeval._scorers.checks.slots import Slot
 from dialeval._scorers.numbers import parse_reference
 
@@ -24,6 +31,8 @@ _KINDS: list[type[Check]] = [
     MustNotContain,
     MustMatch,
     ExpectedTool,
+    Actions,
+    Service,
 ]
 CHECKS: dict[str, type[Check]] = {kind.model_fields["kind"].default: kind for kind in _KINDS}
 

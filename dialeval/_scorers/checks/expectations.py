@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from dialeval._cases.expectations import (
     NO_CALL,
@@ -23,14 +23,17 @@ from dialeval._cases.tools import holds
 from dialeval._engine.dialog import ToolCall
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.checks.plans.extraction import json_values
+from dialeval._scorers.checks.slots.non_answer import is_non_answer
 from dialeval._scorers.checks.slots.spelling import canonical, plain
 from dialeval._scorers.result import Finding
 from evalbase.chat.parse import json_or_text
+from evalbase.config.validation import fault_at
 from evalbase.text import excerpt, folded
 
 PATTERN_SECONDS = 1
 _LONGEST_INSERTION = 4
 _MOST_NESTING = 4
+_ASKS_WHICH = re.compile(r"哪|还是[^。！\n]*[?？]|\bwhich\b|\bor\b[^.!\n]*\?", re.IGNORECASE)
 _MARKDOWN = re.compile(r"\*+|__|`+|~~|^#+ ", re.MULTILINE)
 
 
@@ -107,6 +110,33 @@ class ExpectedTool(Check):
         return Finding(
             score=0, detail=excerpt("; ".join([*faults, *(f"+ {_shown(call)}" for call in calls)]), 500)
         )
+
+
+class Actions(Check):
+    """Exactly these calls, in any order. With `asks`, the reply must also ask which thing is meant."""
+
+    failure = ("Wrong action, or acted where it should ask", "操作有误，或该问没问")
+
+    kind: str = "actions"
+    value: ExpectedCalls
+    asks: bool = False
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Actions:
+        if not (self.value or self.asks):
+            raise fault_at("value", "needs a call unless `asks` is true, or saying nothing would pass")
+        return self
+
+    def verify(self, attempt: Attempt) -> Finding:
+        calls = attempt.calls or written_calls(attempt.reply)
+        faults = [f"− {_shown(wanted)}" for wanted in self.value if not _is_among(wanted, calls)]
+        faults += [
+            f"+ {_shown(call)}" for call in calls if not any(_is_among(each, [call]) for each in self.value)
+        ]
+        if faults or not self.asks or _ASKS_WHICH.search(attempt.reply):
+            return Finding(score=float(not faults), detail=excerpt("; ".join(faults), 500))
+        is_void = is_non_answer(plain(attempt.reply), ())
+        return Finding(score=0 if is_void else None, detail="does not ask which")
 
 
 def written_calls(reply: str) -> list[ToolCall]:

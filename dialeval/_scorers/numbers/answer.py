@@ -36,7 +36,7 @@ _LINK = re.compile(
     _FLAGS,
 )
 _INTRODUCES = re.compile(r"\"? ?(?::|\n|是|为|is\b)", _FLAGS)
-_RETRACTION = re.compile(
+RETRACTION = re.compile(
     r"(?:^|(?<=[，,。.!…—;( ]))[啊哦噢呃嗯]?(?:不对|错了|不|no|nope)(?=[，,。!…—])"
     r"|(?<![没有未您你会否])[算说写看搞弄记]错了|口误|更正|纠正一下|正确的?(?:应该?)?[是为](?= ?[-¥$]?\d)"
     r"|\b(?:i meant?|my mistake|i made (?:a mistake|an error)|i was wrong"
@@ -71,7 +71,7 @@ def find_answer(
 
 
 def _read(text: str, candidates: list[Candidate], question: Question, unit: Unit | None) -> FinalAnswer:
-    start = max((retraction.start() for retraction in _RETRACTION.finditer(text)), default=0)
+    start = max((retraction.start() for retraction in RETRACTION.finditer(text)), default=0)
     live = [each for each in offered(candidates) if each.mention.start >= start]
     if declarations := _declarations(text, start, live):
         *earlier, last = (

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from dialeval._cases.files import SMOKE_SET, case_lines
-from dialeval._generators.bundled import FILE_NAMES, bundled_set
+from dialeval._generators.bundled import FILE_NAMES, HARD_FILE_NAMES, bundled_set, hard_set
 from dialeval._scorers.judge.rubric import BUNDLED_RUBRICS
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
@@ -22,8 +22,9 @@ def create_workspace(folder: Path) -> dict[Path, bool]:
         folder / "run_eval.py": script.encode(),
         folder / "cases" / SMOKE_SET.name: SMOKE_SET.read_bytes(),
         **{
-            folder / "cases" / name: b"".join(case_lines(bundled_set(language)))
-            for language, name in FILE_NAMES.items()
+            folder / "cases" / name: b"".join(case_lines(cases_in(language)))
+            for cases_in, names in ((bundled_set, FILE_NAMES), (hard_set, HARD_FILE_NAMES))
+            for language, name in names.items()
         },
         **{folder / "rubrics" / path.name: path.read_bytes() for path in sorted(BUNDLED_RUBRICS.iterdir())},
     }

@@ -11,14 +11,18 @@ from dataclasses import replace
 
 from dialeval._scorers.checks.knowledge.passages import Passage, passages
 from dialeval._scorers.numbers import check_number
+from dialeval._scorers.numbers.answer import RETRACTION
 from dialeval._scorers.numbers.comparison import NumberCheck, conclude
+from dialeval._scorers.numbers.markup import plain_text
 from dialeval._scorers.numbers.scanner import Mention, scan
-from dialeval._scorers.numbers.units import Quantity
+from dialeval._scorers.numbers.units import Quantity, Unit
 
 _SHORT_REPLY = 2  # passages
 _BARE_CHARS = 8  # beside the amount
 _AVERAGE = re.compile(r"\W*(?:平均|the average)", re.I)
 _TOTALS = re.compile(r"共|合计|总[计和]|加起来|\b(?:total|sum|there are|altogether)\b", re.I)
+_SUMS_UP = re.compile(rf"{_TOTALS.pattern}|所以|因此|应该?[是为]|实付|\b(?:so|therefore)\b", re.I)
+_CLAUSE_END = re.compile(r"[，;]|, ")
 
 
 def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | None) -> NumberCheck:
@@ -32,7 +36,15 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
     main = [each for each in parts if not each.is_aside] or parts
     if not main:
         return check(prose)
-    rule, answer = _answer(main)
+    if (
+        main[0].lead
+        and len(main[0].items) > 1
+        and _TOTALS.search(main[0].lead)
+        and len(_amounts(main[0].lead, truth.unit)) == 1
+    ):
+        # A total that leads into its own items is an opening sentence.
+        main[:1] = [Passage("", (main[0].lead,)), Passage("", main[0].items)]
+    rule, answer = _answer(main, prose, truth.unit)
     outcome = replace(check(answer.text), rule=rule) if answer else check(prose)
     if outcome.correct or (outcome.reason == "hedged" and len(main) <= _SHORT_REPLY):
         return outcome
@@ -44,27 +56,44 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
     return outcome
 
 
-def _answer(parts: list[Passage]) -> tuple[str, Passage | None]:
+def _answer(parts: list[Passage], prose: str, unit: Unit | None) -> tuple[str, Passage | None]:
     """The rule that applies, and the passage that it picks. Without one, the whole reply is weighed."""
     first, last = parts[0], parts[-1]
     declared = next((each for each in reversed(parts) if each.declares), None)
     is_total = len(last.items) == 1 and bool(_TOTALS.search(last.text))
-    # An answer at the top is a sentence with one amount, which it calls the total or leaves bare.
-    amounts = _amounts(first.text)
-    is_bare = len(amounts) == 1 and len(first.text) - len(amounts[0].quantity.text) <= _BARE_CHARS
-    opens = len(first.items) == 1 and not first.is_working and not _AVERAGE.match(first.text)
-    opens = opens and (is_bare or (len(amounts) == 1 and bool(_TOTALS.search(first.text))))
-    if _amounts(last.conclusion) and not _AVERAGE.match(last.conclusion) and not (opens and not is_total):
+    opening = _opening_amount(first, prose, unit) if len(parts) > 1 and not declared else None
+    if opening:
+        # Its working follows, and may end in a part of it. Only another total, or a conclusion, contradicts it.
+        closing = _CLAUSE_END.split(last.text.rstrip("。.!"))[-1]
+        ends = _amounts(closing, unit)[-1:] if len(last.items) == 1 and _SUMS_UP.search(closing) else []
+        agrees = all(each.quantity.restates(opening.quantity) for each in ends)
+        return ("opening", first) if agrees else ("", None)
+    if _amounts(last.conclusion) and not _AVERAGE.match(last.conclusion):
         return "conclusion", last
     if declared:
-        return (
-            ("total", last)
-            if len(declared.items) > 1 and _TOTALS.search(last.text)
-            else ("declared", declared)
-        )
-    if len(parts) > 1 and is_total and not opens:
-        return "total", last
-    return ("opening", first) if len(parts) > 1 and opens and not is_total else ("", None)
+        is_summed_up = len(declared.items) > 1 and _TOTALS.search(last.text)
+        return ("total", last) if is_summed_up else ("declared", declared)
+    return ("total", last) if len(parts) > 1 and is_total else ("", None)
+
+
+def _opening_amount(first: Passage, prose: str, unit: Unit | None) -> Mention | None:
+    """The one amount of the first sentence, if that is short, calls it the total, or has it in bold."""
+    plain, amounts = plain_text(prose), _amounts(first.text, unit)
+    if (
+        len(first.items) > 1
+        or first.is_working
+        or _AVERAGE.match(first.text)
+        or RETRACTION.search(plain.text)
+    ):
+        return None
+    if len(amounts) != 1:
+        return None
+    written = amounts[0].quantity.text
+    is_bold = any(
+        written.replace(" ", "") in plain.text[start:end].replace(" ", "") for start, end in plain.bold[:1]
+    )
+    is_bare = len(first.text) - len(written) <= _BARE_CHARS
+    return amounts[0] if is_bold or is_bare or _TOTALS.search(first.text) else None
 
 
 def _rivals(parts: list[Passage], answer: Passage | None) -> list[Passage]:
@@ -79,5 +108,7 @@ def _rivals(parts: list[Passage], answer: Passage | None) -> list[Passage]:
     return [] if len(rivals) == 1 and len(scan(rivals[0].text)) == 1 else rivals
 
 
-def _amounts(text: str) -> list[Mention]:
-    return [each for each in scan(text) if each.kind == "amount"]
+def _amounts(text: str, unit: Unit | None = None) -> list[Mention]:
+    """With a unit, not those that measure something else."""
+    amounts = [each for each in scan(text) if each.kind == "amount"]
+    return [each for each in amounts if not (unit and each.quantity.unit) or each.quantity.unit == unit]

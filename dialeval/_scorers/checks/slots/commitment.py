@@ -183,7 +183,7 @@ def _is_undermined(text: str, found: Commitment, claims: Sequence[Claim]) -> boo
     others = [claim for claim in claims if claim.candidate != found.claim.candidate]
     if any(claim.stance is Stance.DENIED for claim in own):
         return True
-    if found.rule == "emphasis":
+    if found.rule == "emphasis" or (found.claim.opens and claims[-1].stance not in _WAVERING):
         return False
     is_withdrawn = claims[-1] in own and claims[-1].stance in _WAVERING and bool(others)
     is_pointed_to = bool(others and _BY_POSITION.search(text))
