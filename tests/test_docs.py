@@ -55,7 +55,7 @@ VALUES = {
     "[DIMENSION=]SCORE": lambda typed: parse_gate(typed, None),
 }
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The settings in docs/trainers.md against the released verl. `make verl` runs this in an environment that has it."""
+"""The settings in docs/code/training.md against the released verl. `make verl` runs this in an environment that has it."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from tests.outside import ROOT
 from tests.running import eventually
 from tests.trainers.verl_workers import save_tokenizer, scored_here
 
-PAGE = (ROOT / "docs/trainers.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/code/training.md").read_text(encoding="utf-8")
 TRAINER = ["python", "-m", "verl.trainer.main_ppo"]
 TESTS = json.dumps({"inputs": ["1\n", "2\n"], "outputs": ["2\n", "3\n"]})
 RIGHT, HALF, WRONG = (f"```python\nprint({value})\n```" for value in ("int(input()) + 1", "2", "0"))
@@ -126,7 +126,7 @@ def test_the_trainer_refuses_the_older_managers(model, manager):
 
 def test_verls_own_scoring_can_use_the_service(model, tmp_path):
     [setting] = documented("sandbox_fusion")
-    assert f"`{setting}`" in (ROOT / "docs/serving.md").read_text(encoding="utf-8")
+    assert f"`{setting}`" in (ROOT / "docs/code/serving.md").read_text(encoding="utf-8")
     with serving(tmp_path, "--workers", 1) as service:
         config = composed(setting.replace("8080", str(service.port)), model)
         assert scored_here(config, [*ROWS, ("taco", trespasser(tmp_path / "mark"), TESTS)]) == [1, 0.5, 0, 1]

@@ -22,4 +22,4 @@ def test_a_process_says_once_that_it_scores():
     assert done.stdout == "[0.0, 1.0, 0.0, 0.0]\n", done.stderr
     line = r"codeeval is scoring verl's answers \(isolation: \w+, workers: \d+\)\n"
     assert re.fullmatch(line, done.stderr)
-    assert re.search(line, (ROOT / "docs/trainers.md").read_text(encoding="utf-8"))
+    assert re.search(line, (ROOT / "docs/code/training.md").read_text(encoding="utf-8"))

@@ -179,7 +179,7 @@ def test_a_fault_in_that_file_has_its_line(own, old, new, message):
 
 
 def test_the_manuals_record_of_swift_is_valid_and_the_doctor_lists_it(tmp_path):
-    page = (ROOT / "docs" / "languages.md").read_text()
+    page = (ROOT / "docs/code/languages.md").read_text()
     (tmp_path / "swift.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
     run = codeeval(
         "doctor", "--json", env={"CODEEVAL_LANGUAGES": str(tmp_path / "swift.yaml"), "PATH": str(tmp_path)}

@@ -1,4 +1,4 @@
-"""The figures of docs/dialog-calibration.md, from public ratings."""
+"""The figures of docs/dialog/calibration.md, from public ratings."""
 
 import pytest
 

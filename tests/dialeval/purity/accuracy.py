@@ -1,4 +1,4 @@
-"""The classifier's figures in docs/dialog-purity.md.
+"""The classifier's figures in docs/dialog/case-sets.md.
 
 python -m tests.dialeval.purity.accuracy
 """

@@ -15,7 +15,7 @@ from evalbase.errors import InputError
 from tests.dialeval.systems import context as systems
 from tests.dialeval.workbench import Workbench
 
-PAGE = Path(__file__).parents[4] / "docs" / "dimension-context.md"
+PAGE = Path(__file__).parents[4] / "docs/dialog/dimensions.md"
 languages = pytest.mark.parametrize("language", ["zh", "en"])
 
 
