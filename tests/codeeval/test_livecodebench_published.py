@@ -9,7 +9,7 @@ import pytest
 from codeeval import Evaluator
 from tests.outside import data_file
 
-# Each is of a kind that docs/code/livecodebench.md lists: this one calls readlines(), which there ends in an empty line.
+# docs/code/livecodebench.md lists each one's kind: this one calls readlines(), which there ends in an empty line.
 PASS_ONLY_HERE = {"qwen25-7b": {("abc344_b", 0)}, "qwen25coder-7b-n10": set()}
 TIMED_OUT = -3
 WITHOUT_PUBLIC_TESTS = "abc350_c"

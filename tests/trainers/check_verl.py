@@ -1,4 +1,4 @@
-"""The settings in docs/code/training.md against the released verl. `make verl` runs this in an environment that has it."""
+"""The settings in docs/code/training.md against the released verl. `make verl` runs this where verl is installed."""
 
 import json
 import os

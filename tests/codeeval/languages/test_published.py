@@ -19,7 +19,7 @@ from tests.toolchains import in_language, installed
 
 whole_or_slice = pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.exhaustive), 55])
 
-# docs/code/languages.md says why. The bug of the first passes, and the others' declarations do not fit their references.
+# docs/code/languages.md says why. The bug of the first passes, and the others' declarations misfit their references.
 UNSOUND = {"synthesize": {"CPP/23"}, "fix": {"CPP/23", "CPP/38", "Go/10", "Go/32", "Go/38", "Go/50"}}
 
 

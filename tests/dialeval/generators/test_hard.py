@@ -25,12 +25,16 @@ CASES = [json.loads(line) for line in open("cases.jsonl")]
 def reply(messages, tools):
     said = [message["content"] for message in messages if message["role"] in ("system", "user")]
     def turns(case):
-        return [*(turn for turn in case.get("context", ()) if turn.get("role") != "assistant"), case | {"content": case["prompt"]}]
+        earlier = [turn for turn in case.get("context", ()) if turn.get("role") != "assistant"]
+        return [*earlier, case | {"content": case["prompt"]}]
     case = next(case for case in CASES if said == [turn["content"] for turn in turns(case)][: len(said)])
     turn = turns(case)[len(said) - 1]
     check = turn.get("checks", [{"kind": "", "value": turn.get("reference_answer", "")}])[0]
     if check["kind"] == "service":
-        calls = [{"name": name, "arguments": {"id": record, **given}} for record, had in check["goal"].items() for name, given in had.items()]
+        calls = [
+            {"name": name, "arguments": {"id": record, **given}}
+            for record, had in check["goal"].items() for name, given in had.items()
+        ]
     else:
         calls = check["value"] if check["kind"] == "actions" else []
     if calls:
@@ -88,8 +92,8 @@ def test_no_line_of_a_user_stands_in_more_than_one_case_in_fifty():
 
 def test_a_seed_keeps_its_bytes():
     assert [digest(b"".join(case_lines(hard_set(language))).decode()) for language in ("zh", "en")] == [
-        "ZH",
-        "EN",
+        "c3d3f8be1df9595e",
+        "1086053bbb59b36f",
     ]
     assert invoke("generate", "--tier", "hard", "--lang", "en").encode() == b"".join(
         case_lines(hard_set("en"))
@@ -118,7 +122,7 @@ def test_a_system_that_does_no_work_earns_nothing(bench, name):
 def test_the_report_points_from_a_saturated_set_to_the_hard_one(bench):
     cases = generate_cases(["knowledge_density"], 1, 30, "zh")
     bench.score(list(map(case_fields, cases)), [(case.case_id, case.reference_answer) for case in cases])
-    assert "hard\\_set.jsonl" in bench.report
+    assert "hard_set.jsonl" in bench.report
     assert not any("saturated" in each for each in dialeval.run(cases=bench.cases, output="demo.md").warnings)
 
 
@@ -178,7 +182,9 @@ def test_each_text_gives_a_figure_that_was_worked_out_apart():
         "value": 200,
         "fragile": True,
     }
-    assert freight.settle([8, 20], [1, 4], 15, 5, 9, [parcel]) == (20 + 18 * 4) * 0.8 + 15 + 5 + 3
+    assert freight.settle([8, 20], [1, 4], 15, 5, 9, [parcel]) == pytest.approx(
+        (20 + 18 * 4) * 0.8 + 15 + 5 + 3
+    )
     rules = {
         "meals": 500,
         "basic": 5000,
@@ -219,7 +225,9 @@ def test_each_text_gives_a_figure_that_was_worked_out_apart():
 def test_a_service_world_has_only_one_right_end(bench, flaw):
     cases = generate_cases(["instruction"], 5, 12, "zh", tier="hard")
     change = {
-        "extra": "calls.insert(0, {'name': 'hand_over', 'arguments': {'id': min(set(check['records']) - set(check['goal']))}})",
+        "extra": "idle = max(set(check['records']) - set(check['goal'])); "
+        "calls.insert(0, {'name': 'hand_over', 'arguments': {'id': idle}} if 'hand_over' in check['actions'] "
+        "else {'name': 'book_visit', 'arguments': {'id': idle, 'slot': min(check['records'])}})",
         "missing": "calls[-1] = {'name': 'get_customer', 'arguments': {}}",
         "amount": "calls = json.loads(json.dumps(calls), parse_int=lambda text: int(text) + 1)",
     }[flaw]

@@ -36,14 +36,10 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
     main = [each for each in parts if not each.is_aside] or parts
     if not main:
         return check(prose)
-    if (
-        main[0].lead
-        and len(main[0].items) > 1
-        and _TOTALS.search(main[0].lead)
-        and len(_amounts(main[0].lead, truth.unit)) == 1
-    ):
-        # A total that leads into its own items is an opening sentence.
-        main[:1] = [Passage("", (main[0].lead,)), Passage("", main[0].items)]
+    lead = Passage("", (main[0].lead,))
+    if len(main[0].items) > 1 and _opening_amount(lead, prose, truth.unit):
+        # An answer that leads into its own items is an opening sentence.
+        main[:1] = [lead, Passage("", main[0].items)]
     rule, answer = _answer(main, prose, truth.unit)
     outcome = replace(check(answer.text), rule=rule) if answer else check(prose)
     if outcome.correct or (outcome.reason == "hedged" and len(main) <= _SHORT_REPLY):
