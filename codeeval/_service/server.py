@@ -23,8 +23,10 @@ from sandbox.sandbox import Sandbox
 
 GRACE_SECONDS = 5
 
-# For the replies that say that their work was stopped.
-_LAST_REPLIES_SECONDS = 5
+# For the replies that say that their work was stopped. With the grace, it fits the 10 s of `docker stop`.
+_LAST_REPLIES_SECONDS = 2
+# Only a bug keeps a request alive for this long once the service is told to stop.
+_CANCEL_SECONDS = 20
 # Longer than clients keep an idle connection, so that we never close one that is about to be used.
 _KEEP_ALIVE_SECONDS = 120
 _BACKLOG = 4096
@@ -86,7 +88,7 @@ def run(
         log_level="error",
         backlog=_BACKLOG,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
-        timeout_graceful_shutdown=GRACE_SECONDS + _LAST_REPLIES_SECONDS,
+        timeout_graceful_shutdown=_CANCEL_SECONDS,
     )
     server = _Server(config, sandbox)
     for number in _SIGNALS:
@@ -117,6 +119,10 @@ class _Server(uvicorn.Server):
         while not (draining.done() or self._is_hurried) and loop.time() < deadline:
             await asyncio.wait([draining], timeout=0.05)
         await asyncio.to_thread(self._sandbox.close)
+        await asyncio.wait([draining], timeout=_LAST_REPLIES_SECONDS)
+        # These clients are stuck in mid-body or in mid-reply. Their requests end as if they had left.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
         await draining
 
 

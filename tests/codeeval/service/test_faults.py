@@ -19,11 +19,11 @@ from tests.running import eventually, is_alive, named, take_name
 SLEEPER = f"{take_name('sleeper')}\nimport time; time.sleep(600)"
 
 
-def send_without_waiting(service, code):
-    body = json.dumps({"code": code, "language": "python", "run_timeout": 200}).encode()
+def send_without_waiting(service, code, held_back=0, **fields):
+    body = json.dumps({"code": code, "language": "python", "run_timeout": 200, **fields}).encode()
     head = "POST /run_code HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: "
     connection = socket.create_connection(("127.0.0.1", service.port))
-    connection.sendall(f"{head}{len(body)}\r\n\r\n".encode() + body)
+    connection.sendall(f"{head}{len(body) + held_back}\r\n\r\n".encode() + body)
     return connection
 
 
@@ -101,3 +101,18 @@ def test_stop_answers_every_request_and_leaves_nothing(tmp_path, number):
     assert not any(map(is_alive, family))
     assert list((tmp_path / "tmp").iterdir()) == []
     assert "Traceback" not in service.log.read_text()
+
+
+def test_stop_does_not_wait_for_clients_that_are_stuck(tmp_path):
+    large = "open('large', 'wb').write(bytes(7_000_000))"
+    with (
+        serving(tmp_path, "--workers", 1) as service,
+        send_without_waiting(service, "", held_back=1),
+        send_without_waiting(service, large, fetch_files=["large"]) as not_reading,
+    ):
+        eventually(lambda: b'"status"' in not_reading.recv(4096, socket.MSG_PEEK))
+        assert service.health()["requests"] == 2
+        service.process.terminate()
+        assert service.process.wait(60) == 0
+    # uvicorn logs each request that it has to cancel.
+    assert service.log.read_text() == ""
