@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+DOCS_VENV ?= .cache/docs-venv
 PEERS ?= $(HOME)/.cache/codeeval-tests/peers
 # The tests start hundreds of interpreters, and each would compile the packages anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: example install test lint benchmark opencompass verl trl peers
+.PHONY: example install test lint docs benchmark opencompass verl trl peers
 
 example: install
 	$(BIN)/codeeval evaluate examples/samples.jsonl --k 1,2
@@ -21,6 +22,9 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(DOCS_VENV)/.installed-docs
+	$(DOCS_VENV)/bin/mkdocs build --strict
 
 benchmark: install
 	$(BIN)/python -m benchmarks.beside_human_eval $(SAMPLES)
@@ -49,3 +53,10 @@ $(VENV)/.installed-dev: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $(VENV)/.installed $@
+
+# The API reference is read from the source, so the site needs none of the project's own dependencies.
+$(DOCS_VENV)/.installed-docs: pyproject.toml
+	$(PYTHON) -m venv $(DOCS_VENV)
+	$(DOCS_VENV)/bin/python -m pip install --quiet 'pip>=25.1'
+	$(DOCS_VENV)/bin/python -m pip install --quiet --group docs
+	touch $@
