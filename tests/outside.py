@@ -1,4 +1,4 @@
-"""Things a test needs from outside the repository. Without them it skips, except in CI, where it fails."""
+"""Things a test needs from outside the repository. Without them it skips, except under .ci/run, where it fails."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,8 @@ DATA = Path(os.environ.get("CODEEVAL_TEST_DATA", ROOT.parent / "shared" / "data"
 
 
 def unavailable(reason):
-    if os.environ.get("CI"):
+    # Not CI, which public hosts set too, without having any of these things.
+    if os.environ.get("CODEEVAL_TEST_REQUIRE_ALL"):
         pytest.fail(reason)
     pytest.skip(reason)
 
