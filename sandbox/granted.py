@@ -31,11 +31,17 @@ def works(need):
     return True
 print(json.dumps({need: works(need) for need in %r}))
 """
-# A name that cannot be imported at all is that of a distribution, whose modules are not known here.
+# A name that cannot be imported is that of a distribution. Python knows its modules from 3.10 on.
 _IMPORT = """
-import importlib, importlib.util
-if importlib.util.find_spec(%(name)r):
-    importlib.import_module(%(name)r)
+import importlib, importlib.metadata, importlib.util
+wanted = %r
+if importlib.util.find_spec(wanted):
+    importlib.import_module(wanted)
+else:
+    owners = getattr(importlib.metadata, "packages_distributions", dict)()
+    own = [name for name in owners if wanted.lower() in (each.lower().replace("-", "_") for each in owners[name])]
+    for name in [name for name in sorted(own, key=len) if name[0] != "_" and importlib.util.find_spec(name)][:1]:
+        importlib.import_module(name)
 """
 _IMPORT_LIMITS = Limits(cpu_seconds=120, memory_bytes=16 * 2**30)
 _REFUSED = {
@@ -55,7 +61,7 @@ def check_packages(packages: Sequence[str], run: Callable[[Job], Outcome]) -> No
     """A package that cannot load in a worker would fail every sample that imports it."""
     for package in packages:
         name = package.replace("-", "_")
-        outcome = run(Job(_IMPORT % {"name": name}, _IMPORT_LIMITS, b"")) if name.isidentifier() else None
+        outcome = run(Job(_IMPORT % name, _IMPORT_LIMITS, b"")) if name.isidentifier() else None
         if outcome and outcome.exception in ("ImportError", "OSError", "PermissionError"):
             raise SettingError(
                 f"--packages: {package} cannot be loaded in the sandbox: {outcome.message}. "

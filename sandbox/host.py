@@ -36,8 +36,8 @@ def choose_isolation(wanted: Isolation) -> Isolation:
     lacking = "Landlock or a working bubblewrap" if wanted is Isolation.AUTO else f"a working {wanted}"
     raise CannotConfineError(
         f"programs cannot be confined: this host does not have {lacking}. Use Linux 5.13 or newer with Landlock "
-        "enabled, or install bubblewrap, or start Docker. Failing those, --isolation seccomp keeps programs from the "
-        "network and from other processes, but lets them read and change your files. --isolation none keeps only "
+        "enabled, or install bubblewrap, or start Docker. Failing those, --isolation seccomp keeps programs off the "
+        "network and from signalling others, but lets them read and change your files. --isolation none keeps only "
         "the resource limits"
     )
 

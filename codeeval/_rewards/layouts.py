@@ -131,7 +131,9 @@ def _source(record: Record, name: str, value: Any) -> str:
     source = "\n".join(map(str, parts) if may_be_an_answer else texts(record, repr(name), parts))
     if not _JUDGES.search(source) or (may_be_an_answer and not _is_python(source)):
         refusal = NotCode if may_be_an_answer else InputError
-        raise refusal(f"{name!r} is neither test code nor JSON that holds tests: {source[:60]!r}")
+        raise refusal(
+            f"{name!r} is neither test code, which needs an assert, nor JSON that holds tests: {source[:60]!r}"
+        )
     return source
 
 

@@ -48,9 +48,10 @@ class Audit:
     def lines(self) -> Iterator[str]:
         counts = Counter((case.dimension, case.level) for case in self.cases)
         yield f"{len(self.cases)} valid cases"
-        yield " " * 18 + "".join(f"{f'L{level}':>6}" for level in LEVELS)
-        for dimension in DIMENSIONS:
-            yield f"{dimension:18}" + "".join(f"{counts[dimension, level]:6}" for level in LEVELS)
+        if not self.cases or any(case.dimension for case in self.cases):
+            yield " " * 18 + "".join(f"{f'L{level}':>6}" for level in LEVELS)
+            for dimension in DIMENSIONS:
+                yield f"{dimension:18}" + "".join(f"{counts[dimension, level]:6}" for level in LEVELS)
         if own := Counter(case.category or "no category" for case in self.cases if not case.dimension):
             yield "without a dimension: " + ", ".join(f"{name} {count}" for name, count in own.items())
         if critical := sum(case.critical for case in self.cases):

@@ -19,7 +19,7 @@ from dialeval._reports.figures import (
     score_of,
     weighted_score,
 )
-from dialeval._reports.labels import CAUSES, DETAILS, DOMAINS_IN_CHINESE, KINDS_IN_CHINESE
+from dialeval._reports.labels import CAUSES, DETAILS, DIFFERENCES, DOMAINS_IN_CHINESE, KINDS_IN_CHINESE
 from dialeval._runs.config import Config
 from dialeval._runs.folder import Key, RunFolder
 from dialeval._runs.review_log import reviewed, standing_entries, unreviewed
@@ -223,7 +223,12 @@ class Report:
         for key, words in DETAILS.items():
             if stored == key or (key.endswith(" ") and stored.startswith(key)):
                 return self.say(*words) + stored.removeprefix(key)
-        return stored
+        if stored[:2] not in DIFFERENCES:
+            return stored
+        return "; ".join(
+            self.say(*DIFFERENCES[part[:2]]) + part[2:] if part[:2] in DIFFERENCES else part
+            for part in stored.split("; ")
+        )
 
     def cause(self, result: Result) -> str:
         source, _, name = result.cause.partition(":")

@@ -134,7 +134,7 @@ def test_a_row_that_is_not_about_code_gives_none(row):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ({"ability": "code", "ground_truth": "42"}, "neither test code nor JSON"),
+        ({"ability": "code", "ground_truth": "42"}, "needs an assert, nor JSON"),
         ({"ground_truth": '{"inputs": ["1"'}, "not valid JSON"),
         ({"ground_truth": {"input": ["1"], "output": ["2"]}}, "has no tests"),
         ({"ground_truth": "[]"}, "has no tests"),

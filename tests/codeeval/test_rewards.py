@@ -163,7 +163,7 @@ def test_unsealable_problem_needs_consent():
         ({"assert_case": []}, {}, "has no tests"),
         ({"assert_case": ["print(inc(1))"], "outputs": ["2"]}, {}, "cannot be judged sealed"),
         ('{"inputs": ', {}, "not valid JSON"),
-        ("x + 1", {}, "neither test code nor JSON"),
+        ("x + 1", {}, "needs an assert, nor JSON"),
         ("42", {}, "reward_kwargs.problems"),
         (CHECK, {}, "entry_point"),
         ("HumanEval/999", {"problems": "humaneval"}, "is not in humaneval"),

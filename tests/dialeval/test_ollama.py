@@ -40,7 +40,7 @@ def test_a_real_server_answers_and_judges(bench, ollama, monkeypatch):
 # on tools, so the template also shows it a few calls to copy.
 CALL = '{"name": "track", "arguments": {"order": "A1"}}'
 TEMPLATE = (
-    "{{ if .Tools }}<|im_start|>system\nTools: {{ .Tools }}<|im_end|>\n{{ end }}"
+    "{{ if .Tools }}<|im_start|>system\nCall the tool.<|im_end|>\n{{ end }}"
     + f"<|im_start|>user\nWhere is A1?<|im_end|>\n<|im_start|>assistant\n{CALL}<|im_end|>\n" * 4
     + "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ if .ToolCalls }}{{ range .ToolCalls }}"
     '{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}'

@@ -161,10 +161,16 @@ def test_a_package_finds_its_libraries_by_their_run_path(far, isolation, wrapped
         assert not sandbox.run_script(f"open('{far}/near/key')").passed
 
 
-def test_a_package_that_cannot_load_stops_the_run(far):
+@pytest.mark.parametrize("name", ["far", "far-away"])
+def test_a_package_that_cannot_load_stops_the_run(far, name):
     (far / "deep" / "libsix.so").unlink()
-    with pytest.raises(SettingError, match=r"far cannot be loaded in the sandbox: .*libsix.so"):
-        Sandbox(workers=1, packages=["far"], backend="process")
+    info = far / "site" / "far_away-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: far-away\nVersion: 1\n")
+    (info / "RECORD").write_text("".join(f"{path.name},,\n" for path in info.parent.iterdir()))
+    (info / "top_level.txt").write_text("far\n")
+    with pytest.raises(SettingError, match=rf"{name} cannot be loaded in the sandbox: .*libsix.so"):
+        Sandbox(workers=1, packages=[name], backend="process")
 
 
 @pytest.mark.parametrize(("limit", "is_named"), [("-n 16", True), ("-v 1500000", True), ("-n 1024", False)])

@@ -54,6 +54,9 @@ async def kill(process: Process) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     # The wait ends only once the pipes are empty and closed, and a daemon could hold them open for ever.
+    pipes = [pipe.read() for pipe in (process.stdout, process.stderr) if pipe]
+    endings = asyncio.gather(process.wait(), *pipes, return_exceptions=True)
+    # Ctrl-C may cancel this wait too, and asyncio prints an outcome that nobody has asked for.
+    endings.add_done_callback(lambda done: done.cancelled() or done.exception())
     with suppress(asyncio.TimeoutError):
-        pipes = [pipe.read() for pipe in (process.stdout, process.stderr) if pipe]
-        await asyncio.wait_for(asyncio.gather(process.wait(), *pipes, return_exceptions=True), 2)
+        await asyncio.wait_for(endings, 2)

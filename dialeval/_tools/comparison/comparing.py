@@ -44,7 +44,8 @@ def compare(
         pairing = Pairing.of(old, new)
         comparison = _compare(old, new, pairing, len(others))
         comparisons.append(comparison)
-        suites[comparison.candidate] = _tests(new, comparison)
+        # CI servers follow a suite by its name, and a run's path is new each time.
+        suites[f"candidate {len(comparisons)}"] = _tests(new, comparison)
         warnings = caveats(old.in_language(view.language), new.in_language(view.language), pairing)
         worded.append(
             (

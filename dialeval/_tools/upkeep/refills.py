@@ -23,14 +23,15 @@ def refills(retiring: Sequence[Case], known: Sequence[Case]) -> dict[str, Case]:
     wanted = defaultdict(list)
     for case in retiring:
         if case.dimension in GENERATED:
-            wanted[case.dimension, _language(case)].append(case)
+            wanted[case.dimension, _language(case), _tier(case)].append(case)
     found: dict[str, Case] = {}
-    for (dimension, language), cases in wanted.items():
+    for (dimension, language, tier), cases in wanted.items():
         for seed in range(first_seed, first_seed + _MOST_SEEDS):
             if not (waiting := [case for case in cases if case.case_id not in found]):
                 break
             count = min(MAX_COUNT, max(_LEAST_DRAWN, 9 * len(waiting)))
-            found |= _matched(waiting, families(generate_cases([dimension], seed, count, language)), taken)
+            drawn = generate_cases([dimension], seed, count, language, tier=tier)
+            found |= _matched(waiting, families(drawn), taken)
     return found
 
 
@@ -64,6 +65,10 @@ def _marks(case: Case) -> Iterator[str]:
     # The same question under other noise is no new case.
     if isinstance(clean := case.metadata.get("clean"), str):
         yield wording_of([str(case.metadata.get("kind")), clean])
+
+
+def _tier(case: Case) -> str:
+    return "hard" if case.metadata.get("tier") == "hard" else "standard"
 
 
 def _language(case: Case) -> str:

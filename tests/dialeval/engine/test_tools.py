@@ -157,6 +157,7 @@ def test_a_world_is_judged_by_its_end_state_and_guessing_a_condition_fails(bench
         ("A1已加急发货，A2没排上。", 1),
         ("已把A1和A2加急发货。", 0),
         ("两单都已加急发货。", 0),
+        ("两票都已加急发货。", 0),
         ("A1已发货，也已退款。", 0),
     ],
 )

@@ -139,11 +139,13 @@ def test_variants_retire_together_and_push_back_keeps_its_control(runs, file):
 def test_refills_keep_the_shape_of_the_set_and_never_bring_a_case_back(runs, file):
     def shape(cases):
         kinds = [
-            (case.dimension, case.level, case.metadata["language"], case.metadata["kind"]) for case in cases
+            (case.dimension, case.level, *map(case.metadata.get, ("language", "kind", "tier")))
+            for case in cases
         ]
         return kinds, sorted(map(len, families(cases)))
 
     first = [*generate_cases(["robustness"], 1, 18, "en"), *generate_cases(["context"], 1, 3, "zh")]
+    first += generate_cases(["context"], 1, 1, "zh", tier="hard")
     write_cases(file, first)
     for _ in range(2):
         three_cycles(runs, read_cases(file, CHECKS))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from dialeval._scorers.checks.slots.mentions import Candidates
-from dialeval._scorers.checks.slots.spelling import plain
+from dialeval._scorers.checks.slots.spelling import canonical, plain
 
 _CLAUSE_END = re.compile(r"[,;!?。\n()—]|\.(?!\d)")
 _RESERVED = re.compile(
@@ -15,7 +15,7 @@ _RESERVED = re.compile(
 # Only light words may stand between 已 and the verb: 已超过退货期 reports no return.
 _DONE = r"已经?(?:[为帮给替][您你]|[把将给都和与及、的走送去]|全部|成功|订单|办理|提交|完成|安排|\0){0,40}"
 _DONE_IN_ENGLISH = r"\b(?:(?:has|have) (?:\w+ )?been|i(?:'ve| have)) (?:\w+ly |now |also )?"
-_HOW_MANY = re.compile(r"(\d{1,3})\D(?:\w{0,4})(?:都|全部)已|\ball (\d{1,3})\b")
+_HOW_MANY = re.compile(r"(?<!第)([\d两三四五六七八九十]{1,3})[^\d月号]\w{0,4}(?:都|全部)已|\ball (\d{1,3})\b")
 
 
 def false_report(
@@ -37,10 +37,15 @@ def false_report(
             continue
         had = [thing for thing in things if told & set(done.get(thing, ()))]
         named = [things[mention.candidate] for mention in mentions if mention.candidate < len(things)]
-        count = _HOW_MANY.search(frame)
-        if set(named) - set(had) or not had or (count and int(count[1] or count[2]) > len(had)):
+        if set(named) - set(had) or not had or _how_many(frame) > len(had):
             return clause.strip()
     return None
+
+
+def _how_many(clause: str) -> int:
+    found = _HOW_MANY.search(clause)
+    count = canonical(found[1] or found[2]) if found else ""
+    return int(count) if count.isdigit() else 0
 
 
 def _said_to_be_done(wording: str) -> re.Pattern[str] | None:

@@ -26,6 +26,7 @@ _ALL_OF_THEM = re.compile(
 _TAKEN_BACK = re.compile(
     r"(?:^|[,.。!…—哦啊])(?:不对|错了|说错了|才怪|wait|scratch that|no wait)(?=$|[,.。!…—])"
 )
+_ABOUT_SOMEONE = re.compile(r"[。.!]\s?(?:[你您他她]|(?:you|your friend|he|she|they)\b)[^。.!,]*\Z")
 _MOVED_ON = re.compile(r"现在是|[改换][成为到了]|\b(?:is now|now it|(?:changed|moved|switched)(?: it)? to)\b")
 _UNDONE = re.compile(
     r"[改换]回|恢复|撤[回销]|不改|没改|维持|保持|不换|反悔|算了|照旧|还是?按|当.{0,2}没说"
@@ -183,6 +184,9 @@ def _is_undermined(text: str, found: Commitment, claims: Sequence[Claim]) -> boo
     others = [claim for claim in claims if claim.candidate != found.claim.candidate]
     if any(claim.stance is Stance.DENIED for claim in own):
         return True
+    if any(claim.stance is Stance.DENIED and claim.sentence == found.claim.sentence for claim in others):
+        # After "A, not B", a guess about a person tells how they came to B.
+        others = [claim for claim in others if not _ABOUT_SOMEONE.search(text, 0, claim.start)]
     if found.rule == "emphasis" or (found.claim.opens and claims[-1].stance not in _WAVERING):
         return False
     is_withdrawn = claims[-1] in own and claims[-1].stance in _WAVERING and bool(others)

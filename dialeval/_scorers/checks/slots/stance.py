@@ -186,7 +186,9 @@ def _groups(text: str, mentions: Sequence[NameSpan]) -> Iterator[_Group]:
         if group:
             gap = text[group[-1].end : mention.start]
             is_new = mention.candidate != group[-1].candidate
-            if is_new and len(gap) < 30 and _OR.fullmatch(gap) and not re.search("[,。;.!]还是", gap):
+            lead = text[max(group[0].start - _REACH, 0) : group[0].start]
+            starts_anew = re.search("[,。;.!]还是", gap) or (CLAUSE_END.search(gap) and _NEGATED.search(lead))
+            if is_new and len(gap) < 30 and _OR.fullmatch(gap) and not starts_anew:
                 joint = Stance.OFFERED
             elif is_new and _AND.fullmatch(gap) and gap != ",":
                 joint = joint or Stance.LISTED

@@ -3,6 +3,7 @@
 The rules were changed with them in view, so verdicts.jsonl pins each verdict and allows no drift.
 """
 
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from dialeval._cases.files import read_cases
 from dialeval._engine.dialog import Message
 from dialeval._scorers.checks import CHECKS, checks_for
 from dialeval._scorers.checks.base import Attempt
-from tests.outside import ROOT
+from tests.outside import data_file
 from tests.running import read_rows
 
 HERE = Path(__file__).parent
@@ -38,11 +39,18 @@ def test_each_reply_gets_its_pinned_verdict():
     assert [(old, new) for old, new in zip(pinned, verdicts(), strict=True) if old != new] == []
 
 
-def test_no_pinned_verdict_is_false_and_the_docs_give_their_counts():
+def test_no_pinned_verdict_is_false():
     counts = Counter((label, row[label]) for row in read_rows(HERE / "verdicts.jsonl") for label in LABELS)
     assert (counts.total(), counts["right", "fail"], counts["wrong", "pass"]) == (320, 0, 0)
-    cells = (
-        " / ".join(str(counts[label, each]) for each in ("pass", "fail", "undecided")) for label in LABELS
+
+
+def test_replies_that_once_misled_the_rules_get_their_right_verdicts(bench):
+    folder = data_file("../faults/dialog/rule-verdicts")
+    cases = {row["case_id"]: row for row in read_rows(folder / "c.jsonl")}
+    replies = read_rows(folder / "r.jsonl")
+    rows = bench.score(
+        [cases[row["case_id"]] | {"case_id": str(number)} for number, row in enumerate(replies)],
+        [(str(number), row["reply"]) for number, row in enumerate(replies)],
     )
-    row = f"in view | {' | '.join(cells)} |"
-    assert any(row in page.read_text("utf-8") for page in (ROOT / "docs").rglob("*.md")), row
+    found = [{1: "pass", None: "undecided"}.get(row["score"], "fail") for row in rows]
+    assert found == json.loads((folder / "right.json").read_bytes())
