@@ -270,5 +270,5 @@ def test_hostile_text_stays_text_in_the_dialog_page(bench, visit):
     tab.page.click("td.links a")
     assert tab.text("#count") == "1 of 2"
     assert tab.open().count(MARKUP) == 15
-    assert_stays_text(tab, "h1", "title", "h3", "td", "li", "#filters", ".item > summary")
+    assert_stays_text(tab, "h1", "title", "h3", "td", "pre", "#filters", ".item > summary")
     assert tab.fits_its_window()

@@ -17,10 +17,7 @@ def generate(
     ] = None,
     seed: options.Seed = 1,
     tier: Annotated[str, Option(help="`hard` is for strong models.", metavar="standard|hard")] = "standard",
-    count: Annotated[
-        int | None,
-        Option(help="Cases for each dimension. Default: 150, or 60 of the hard tier.", metavar="N"),
-    ] = None,
+    count: Annotated[int, Option(help="Cases for each dimension.", metavar="N")] = 150,
     language: Annotated[str, Option("--language", "--lang", help="Of the cases.", metavar="zh|en")] = "zh",
     scenarios: Annotated[
         list[Path] | None, Option(help="Add your own scenario scripts to context.", metavar="FILE")
@@ -41,15 +38,12 @@ def generate(
       dialeval generate --dimension context --seed 7 --count 30 --output cases/fresh.jsonl
     """
     with reporting_errors():
-        from dialeval._cases.audit import FULL_CELL, HARD_CELL
-        from dialeval._cases.dimensions import LEVELS
         from dialeval._generators.catalog import generate_cases
-        from evalbase.config.validation import fold
 
         cases = generate_cases(
             dimension or (),
             seed,
-            len(LEVELS) * (HARD_CELL if fold(tier) == "hard" else FULL_CELL) if count is None else count,
+            count,
             language,
             tier=tier,
             scenarios=scenarios or (),

@@ -95,7 +95,7 @@ def test_a_seed_keeps_its_bytes():
         "c3d3f8be1df9595e",
         "1086053bbb59b36f",
     ]
-    assert invoke("generate", "--tier", "hard", "--lang", "en").encode() == b"".join(
+    assert invoke("generate", "--tier", "hard", "--lang", "en", "--count", "60").encode() == b"".join(
         case_lines(hard_set("en"))
     )
 
