@@ -1,7 +1,7 @@
 """Times codeeval and MultiPL-E's own build and run commands on the same programs and cores, as whole commands.
 
-The programs are the chat answers in a problem file's `gpt_solution`. Those that run out of time are left out, since
-both sides would only wait for them.
+The programs are the chat answers in a problem file's `gpt_solution`. Those that run into a limit are left out, since
+one side or both would only wait for them.
 """
 
 from __future__ import annotations
@@ -21,6 +21,8 @@ from benchmarks.timing import CODEEVAL, confined, machine, timed
 from codeeval._extraction.other_languages import extract
 from evalbase.files.jsonl import read_records, to_line
 from problems.catalog import load_problems
+
+_RUNAWAYS = ("timeout", "memory_limit", "output_limit")
 
 
 def _run_codeeval(
@@ -60,8 +62,8 @@ def _compare(file: Path, tasks: int | None, copies: int, folder: Path) -> None:
         for copy in range(copies)
     ]
     seconds, rows = _run_codeeval(file, samples, folder)
-    if any(row["status"] == "timeout" for row in rows):
-        samples = [sample for sample, row in zip(samples, rows, strict=True) if row["status"] != "timeout"]
+    if any(row["status"] in _RUNAWAYS for row in rows):
+        samples = [each for each, row in zip(samples, rows, strict=True) if row["status"] not in _RUNAWAYS]
         seconds, rows = _run_codeeval(file, samples, folder)
     language = next(iter(problems.values())).language
     programs = [f"{row['solution']}\n{records[row['task_id']].text('tests')}" for row in samples]
