@@ -40,7 +40,7 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
     if len(main[0].items) > 1 and _opening_amount(lead, prose, truth.unit):
         # An answer that leads into its own items is an opening sentence.
         main[:1] = [lead, Passage("", main[0].items)]
-    rule, answer = _answer(main, prose, truth.unit)
+    rule, answer = _headline(main, prose, question) or _answer(main, prose, truth.unit)
     outcome = replace(check(answer.text), rule=rule) if answer else check(prose)
     if outcome.correct or (outcome.reason == "hedged" and len(main) <= _SHORT_REPLY):
         return outcome
@@ -50,6 +50,23 @@ def read_amount(prose: str, truth: Quantity, question: str, tolerance: float | N
         ends_open = prose.rstrip()[-1:] in "+×*=" or re.search(r"\d ?[+×*] ?\d+\W*$", prose[-40:])
         return outcome if ends_open or not truth.value else conclude("absent")
     return outcome
+
+
+def _headline(parts: list[Passage], prose: str, question: str) -> tuple[str, Passage] | None:
+    """An amount of the reply's own that a colon then breaks down, as in 应付66元：起步价12元＋…"""
+    head, colon, breakdown = parts[0].text.partition(":")
+    amounts = _amounts(head)
+    if not (colon and amounts and len(_amounts(breakdown)) > 1) or parts[0].is_working:
+        return None
+    amount = amounts[-1]
+    clause = _CLAUSE_END.split(head)[-1]
+    is_own = not any(each.quantity.restates(amount.quantity) for each in _amounts(question))
+    goes_on = (
+        len(parts) > 1 or _SUMS_UP.search(breakdown) or RETRACTION.search(plain_text(prose).text[len(head) :])
+    )
+    return (
+        ("headline", Passage("", (clause,))) if amount.end == len(head) and is_own and not goes_on else None
+    )
 
 
 def _answer(parts: list[Passage], prose: str, unit: Unit | None) -> tuple[str, Passage | None]:
@@ -97,7 +114,7 @@ def _rivals(parts: list[Passage], answer: Passage | None) -> list[Passage]:
     if answer is None:
         rivals = parts
     else:
-        place = parts.index(answer)
+        place = parts.index(answer) if answer in parts else 0
         opening = [parts[0]] if len(parts[0].items) == 1 and not parts[0].is_working else []
         earlier = [] if answer.declares else [*opening, *(each for each in parts[:place] if each.declares)]
         rivals = list(dict.fromkeys([*earlier, *parts[place:]]))
