@@ -141,7 +141,8 @@ R = Language(
         programs=["Rscript"],
         version=["Rscript", "--version"],
         readable=["/etc/R"],
-        variables={"OPENBLAS_NUM_THREADS": "1"},
+        # In any other locale R sorts "a" before "B". The sets' tests, and MultiPL-E's image, go by code points.
+        variables={"OPENBLAS_NUM_THREADS": "1", "LC_COLLATE": "C"},
         install="apt-get install r-base-core",
     ),
     **_recipes(

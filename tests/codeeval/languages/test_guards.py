@@ -46,6 +46,11 @@ def test_the_first_completion_passes_and_the_second_fails(add, language):
     assert "/work/" not in wrong["result"]
 
 
+@pytest.mark.parametrize("language", [in_language("r")])
+def test_r_sorts_by_code_points(trying, language):
+    assert trying('stopifnot(identical(sort(c("a", "B")), c("B", "a")))')["passed"]
+
+
 @each_language
 def test_a_wrong_value_is_a_wrong_answer(add, language):
     wrong = smoke_row(language)["completions"][0].replace("+", "*")
