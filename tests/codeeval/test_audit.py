@@ -196,7 +196,14 @@ def test_an_interrupted_audit_resumes_with_the_rows_that_are_new_or_changed(audi
     name, report = unique_name(), tmp_path / "set_audit.jsonl"
     path = write_rows(tmp_path / "set.jsonl", [GOOD, BAD, {**GOOD, "solutions": [waits(name)]}])
     command = [*CODEEVAL, "audit", str(path), "--timeout", "600"]
-    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        cwd=ROOT,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run that was started in the background passes on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         try:
             waiting(name)
             eventually(lambda: report.read_bytes().count(b"\n") == 2)
