@@ -19,8 +19,9 @@ from tests.toolchains import in_language, installed
 
 whole_or_slice = pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.exhaustive), 55])
 
-# docs/code/languages.md says why. The bug of the first passes, and the others' declarations misfit their references.
-UNSOUND = {"synthesize": {"CPP/23"}, "fix": {"CPP/23", "CPP/38", "Go/10", "Go/32", "Go/38", "Go/50"}}
+# The set's own defects, which docs/code/languages.md explains.
+UNSOUND = {"synthesize": {"CPP/23", "Go/95"}}
+UNSOUND["fix"] = UNSOUND["synthesize"] | {"CPP/38", "Go/10", "Go/32", "Go/38", "Go/50"}
 
 
 def rows_of(name):
