@@ -39,6 +39,11 @@ class Tool(UserModel):
         fields = typed | inner if isinstance(inner, dict) else typed
         return {key: value for key, value in fields.items() if key not in ("type", "function", "strict")}
 
+    @classmethod
+    def taking(cls, name: str, description: str, properties: dict[str, Any], required: list[Any]) -> Tool:
+        parameters = {"type": "object", "properties": properties, "required": required}
+        return cls.model_validate({"name": name, "description": description, "parameters": parameters})
+
     @property
     def offer(self) -> dict[str, Any]:
         """All that the system sees of it."""

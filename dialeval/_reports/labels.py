@@ -45,14 +45,14 @@ CHANNELS = {
     "review": ("Review", "人工复核"),
 }
 
-# What the checks store as a finding's detail. A key that ends in a space is a lead, which the case's or the
-# reply's own words follow. Other details are symbols, or the words of a judge or of a case's checker.
 # A check stores how a reply differs from what was wanted as a list of marked parts.
 DIFFERENCES = {
     "− ": ("missing: ", "缺少："),
     "+ ": ("unwanted: ", "多出："),
     "! ": ("protected: ", "不该动："),
 }
+# What the checks store as a finding's detail. A key that ends in a space is a lead, which the case's or the
+# reply's own words follow. Other details are symbols, or the words of a judge or of a case's checker.
 DETAILS = {
     "quotes the user": ("The answer stands only in a quotation of the user", "答案只出现在复述用户的话里"),
     "no_number": (

@@ -119,7 +119,7 @@ class Report:
         scores = {name: found.score for name, found in self.dimensions.items() if found.score is not None}
         return sorted(scores, key=lambda name: scores[name])
 
-    @property
+    @cached_property
     def lowest(self) -> list[str]:
         """The dimension with the lowest score, and those that are within noise of it."""
         scores = [self.dimensions[name] for name in self.ranking]

@@ -152,8 +152,4 @@ def _steps(changes: Changes) -> dict[str, dict[str, JsonValue]]:
 
 def _tool(name: str, description: str, types: dict[str, str]) -> Tool:
     properties: dict[str, Any] = {argument: {"type": kind} for argument, kind in types.items()}
-    return Tool(
-        name=name,
-        description=description,
-        parameters={"type": "object", "properties": properties, "required": [*types]},
-    )
+    return Tool.taking(name, description, properties, [*types])

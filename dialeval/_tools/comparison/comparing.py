@@ -39,13 +39,11 @@ def compare(
     runs = [find_run(name, path) for name in (baseline, *candidates)]
     view = Report.of(runs[0], weights, language)
     old, *others = (Report(run, view.weights, "en") for run in runs)
-    comparisons, worded, suites = [], [], {}
+    comparisons, worded = [], []
     for new in others:
         pairing = Pairing.of(old, new)
         comparison = _compare(old, new, pairing, len(others))
         comparisons.append(comparison)
-        # CI servers follow a suite by its name, and a run's path is new each time.
-        suites[f"candidate {len(comparisons)}"] = _tests(new, comparison)
         warnings = caveats(old.in_language(view.language), new.in_language(view.language), pairing)
         worded.append(
             (
@@ -60,7 +58,9 @@ def compare(
     if path:
         write_document(path, old.in_language(view.language), worded)
     if junit_path:
-        junit_xml.write(junit_path, suites)
+        # CI servers follow a suite by its name, and a run's path is new each time.
+        suites = enumerate(map(_tests, others, comparisons), 1)
+        junit_xml.write(junit_path, {f"candidate {number}": tests for number, tests in suites})
     return comparisons
 
 

@@ -77,9 +77,8 @@ class Said(NamedTuple):
     role: Role
     text: str
     reference: str = ""  # For a user's turn, what the log calls the right reply.
-    is_whole_turn: bool = (
-        False  # The next message of the user's is another turn, though no reply stands between.
-    )
+    # The next message of the user's is another turn, though no reply stands between.
+    is_whole_turn: bool = False
 
 
 @dataclass

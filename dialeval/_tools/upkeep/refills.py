@@ -23,7 +23,7 @@ def refills(retiring: Sequence[Case], known: Sequence[Case]) -> dict[str, Case]:
     wanted = defaultdict(list)
     for case in retiring:
         if case.dimension in GENERATED:
-            wanted[case.dimension, _language(case), _tier(case)].append(case)
+            wanted[case.dimension, _language(case), "hard" if case.is_hard else "standard"].append(case)
     found: dict[str, Case] = {}
     for (dimension, language, tier), cases in wanted.items():
         for seed in range(first_seed, first_seed + _MOST_SEEDS):
@@ -65,10 +65,6 @@ def _marks(case: Case) -> Iterator[str]:
     # The same question under other noise is no new case.
     if isinstance(clean := case.metadata.get("clean"), str):
         yield wording_of([str(case.metadata.get("kind")), clean])
-
-
-def _tier(case: Case) -> str:
-    return "hard" if case.metadata.get("tier") == "hard" else "standard"
 
 
 def _language(case: Case) -> str:

@@ -254,9 +254,8 @@ def _answer(claims: Sequence[_Claim], parts: Sequence[Passage]) -> tuple[_Claim,
     declared = [each for each in claims if each.passage.declares]
     last = claims[-1]
     if last.concludes and not (declared and set(last.names) < set(declared[-1].names)):
-        return last, "conclusion" if len(
-            last.names
-        ) > 1 else "last"  # With one name, it may be a remark on the answer.
+        # With one name, it may be a remark on the answer.
+        return last, "conclusion" if len(last.names) > 1 else "last"
     if declared:
         return declared[-1], "declared"
     first = claims[0]

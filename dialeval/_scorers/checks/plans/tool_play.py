@@ -29,11 +29,11 @@ def world_tools(
             properties["value"] = {"type": "string", "enum": list(operation.choices)}
         elif operation.number:
             properties["value"] = {"type": "number"}
-        yield _tool(name, described.get(name, ""), properties, list(properties))
+        yield Tool.taking(name, described.get(name, ""), properties, list(properties))
     if readings:
         lines = [f"{given}: {text}" for name, given, text in _DESCRIBED.findall(plan_request) if name == READ]
         properties = {"name": {"type": "string", "enum": list(readings)}, "target": {"type": "string"}}
-        yield _tool(READ, "\n".join(lines), properties, ["name"])
+        yield Tool.taking(READ, "\n".join(lines), properties, ["name"])
 
 
 def steps_of_calls(calls: Sequence[ToolCall], actions: Mapping[str, Operation]) -> list[Step]:
@@ -60,11 +60,3 @@ def result_of(
     if refused := [step.target for step in after[len(before) :]]:
         return {"error": "not done: an unknown target, a wrong value or no capacity left", "targets": refused}
     return {"ok": True}
-
-
-def _tool(name: str, description: str, properties: dict[str, Any], required: list[Any]) -> Tool:
-    return Tool(
-        name=name,
-        description=description,
-        parameters={"type": "object", "properties": properties, "required": required},
-    )
