@@ -19,6 +19,11 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
 
 
+def counted(number: int, one: str, many: str | None = None) -> str:
+    """Such as "1 sample" and "2,000 samples". Give `many` where adding an s will not do."""
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
+
+
 def shortened(text: str, limit: int, gap: str = " […{} characters left out…] ", *, parts: int = 2) -> str:
     """Both ends of a long text, since an answer usually stands at one. The tail gets one of `parts` shares.
 
