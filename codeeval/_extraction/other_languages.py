@@ -14,6 +14,7 @@ from codeeval._extraction.outline import Item, Role
 from codeeval._extraction.program import MAX_ANSWER_CHARS
 from codeeval._languages import find_language
 from codeeval._languages.language import Language
+from evalbase.text import before_stop
 from problems.problem import JoinedTests, Problem
 
 if TYPE_CHECKING:
@@ -68,9 +69,8 @@ def extract(mode: Literal["stop", "chat"], text: str, problem: Problem, *, is_wh
 def _cut(prefix: str, text: str, stop: Sequence[str], language: Language) -> str:
     """At the set's stop tokens, or where it has none, at the brace that closes all that the prompt opened."""
     if stop:
-        return (
-            prefix + text[: min((at for token in stop if (at := f"{text}\n".find(token)) >= 0), default=None)]
-        )
+        # A token may end in the newline that would have come next.
+        return prefix + before_stop(f"{text}\n", stop)[: len(text)]
     source, depth = (prefix + text).encode(errors="replace"), 0
     start = len(prefix.encode(errors="replace"))
     for leaf in outline.leaves_of(outline.parse(prefix + text[:_MAX_PARSED_CHARS], language)):
@@ -196,6 +196,8 @@ def _imports(given: list[Item], answer: list[Item], used: set[str]) -> list[str]
         for items in (given, answer)
     )
     theirs = [
-        line for line in theirs if not (go := re.fullmatch(r'import ".*?(\w+)"', line)) or go[1] in used
+        line
+        for line in theirs
+        if not (go := re.fullmatch(r'import ".*?(\w+)(?:/v\d+)?"', line)) or go[1] in used
     ]
     return list(dict.fromkeys([*ours, *theirs]))

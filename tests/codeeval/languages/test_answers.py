@@ -101,6 +101,13 @@ def test_without_stop_tokens_it_is_cut_where_the_function_closes(language, task_
     assert extract("stop", f"{body}\nint main() {{ add(", problem, is_whole=False) == problem.prefix + body
 
 
+def test_a_go_import_with_a_version_goes_by_its_packages_name():
+    problem = problem_of("code/problems/humanevalpack-go.jsonl.gz", "Go/53")
+    answer = '```go\nimport "math/rand/v2"\nfunc Add(x int, y int) int { return x + y + %s }\n```'
+    for term, is_kept in (("rand.IntN(1)", True), ("0", False)):
+        assert ("math/rand/v2" in extract("chat", answer % term, problem, is_whole=False)) is is_kept
+
+
 def test_rusts_imports_are_not_repeated():
     problem = problem_of("code/problems/humanevalpack-rust.jsonl.gz", "Rust/53")
     answer = (
