@@ -11,26 +11,42 @@ from typing import Any
 
 from codeeval._grading.verdict import Verdict, cause_of
 from codeeval._scoring.score import Score
+from codeeval._scoring.standing import Standing
 from evalbase.files.atomic import replacing
 from evalbase.files.jsonl import Record
 from problems.formats import bigcodebench
-from problems.problem import ProblemSet
+from problems.problem import Problem
 from sandbox.outcome import Status
 
-_RESULTS, _SCORES = "eval_results.json", "pass_at_k.json"
+_SCORES = "pass_at_k.json"
 # Each entry that we write also holds our whole row, so that nothing is lost on reading it back.
 _OUR_ROW = "codeeval"
 
 
-def is_asked_for(output: Path | None, problems: ProblemSet) -> bool:
-    return (
-        output is not None
-        and output.name.endswith(_RESULTS)
-        and problems.format_name == bigcodebench.FORMAT.name
-    )
+class EvalResults:
+    """Add every sample, then write."""
+
+    format_name, ending = bigcodebench.FORMAT.name, "eval_results.json"
+
+    def __init__(self, output: Path) -> None:
+        self._output = output
+        self._entries: dict[str, list[dict[str, Any]]] = {}
+
+    def add(
+        self, problem: Problem, program: str, verdict: Verdict, row: Mapping[str, Any], _: Standing | None
+    ) -> None:
+        self._entries.setdefault(problem.task_id, []).append(_entry(problem.task_id, program, verdict, row))
+
+    def write(self, score: Score) -> None:
+        scores = self._output.with_name(self._output.name.removesuffix(self.ending) + _SCORES)
+        # An earlier run's score must not stand beside these results.
+        scores.unlink(missing_ok=True)
+        _write(self._output, {"date": f"{datetime.now():%Y-%m-%d %H:%M}", "eval": self._entries})
+        if not score.withheld:
+            _write(scores, _scores(score))
 
 
-def entry_of(task_id: str, program: str, verdict: Verdict, row: Mapping[str, Any]) -> dict[str, Any]:
+def _entry(task_id: str, program: str, verdict: Verdict, row: Mapping[str, Any]) -> dict[str, Any]:
     # A harness error keeps its name, which their tools count as no pass and nobody can take for a wrong answer.
     named = {
         Status.PASSED: "pass",
@@ -47,18 +63,6 @@ def entry_of(task_id: str, program: str, verdict: Verdict, row: Mapping[str, Any
         "details": {first: cause, **dict.fromkeys(others, "failed")} if has_details else {},
         _OUR_ROW: row,
     }
-
-
-def write_files(output: Path, entries: list[dict[str, Any]], score: Score) -> None:
-    by_task: dict[str, list[dict[str, Any]]] = {}
-    for entry in entries:
-        by_task.setdefault(entry["task_id"], []).append(entry)
-    scores = output.with_name(output.name.removesuffix(_RESULTS) + _SCORES)
-    # An earlier run's score must not stand beside these results.
-    scores.unlink(missing_ok=True)
-    _write(output, {"date": f"{datetime.now():%Y-%m-%d %H:%M}", "eval": by_task})
-    if not score.withheld:
-        _write(scores, _scores(score))
 
 
 def _scores(score: Score) -> dict[str, Any]:

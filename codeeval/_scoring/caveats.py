@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterator
 from importlib.machinery import PathFinder
 
 from codeeval._grading.grader import Grader
+from codeeval._scoring.remedies import CHAT_ANSWERS, try_extracting
 from codeeval._scoring.standing import Fault
 from codeeval._scoring.tally import Tally
 from evalbase.errors import Message, Setting
-from evalbase.text import listed
+from evalbase.text import counted, listed
 from problems.environment import Environment
 from sandbox.outcome import Status
 
@@ -28,26 +29,21 @@ def caveats(grader: Grader, tally: Tally) -> Iterator[str]:
         yield f"{task_id}: {cause}"
     yield from _standings(tally)
     if tally.unsealed:
-        yield f"{tally.unsealed} samples shared a process with their tests, so they could have forged a pass."
+        yield f"{counted(tally.unsealed, 'sample')} shared a process with the tests, and so could have forged a pass."
     if tally.passing_unsealed:
         yield (
-            f"{tally.passing_unsealed} samples failed, but pass in one process with their tests. Each either cheats "
-            "or needs what cannot cross between two processes; its row has passes_unsealed, and says why."
+            f"{counted(tally.passing_unsealed, 'sample')} failed, but would pass in one process with the tests. "
+            "Such a sample either cheats or needs what cannot cross between two processes; its row has "
+            "passes_unsealed, and says why."
         )
     if grader.toolchains and tally.statuses[Status.SYNTAX_ERROR] == tally.attempts.total() > _NAMED_AT_MOST:
         yield "None of the samples builds. Check that they are in the problems' language, and see their messages."
     if tally.chat_answers:
-        yield Message(
-            f"{tally.chat_answers} samples that do not compile look like chat answers; ",
-            Setting("extract", "chat", verb="try "),
-            ".",
-        )
+        yield try_extracting("chat", tally.chat_answers, *CHAT_ANSWERS)
     used = {task: grader.findings[task] for task in tally.runnable_tasks() if task in grader.findings}
-    broken = [
-        task for task, problem in used.items() if problem.reference and problem.reference.passed is False
-    ]
-    if broken:
-        yield f"The reference solution fails its own tests here for {listed(broken)}; see `codeeval verify`."
+    references = {task: problem.reference for task, problem in used.items() if problem.reference}
+    if broken := [f"{task} ({each.status})" for task, each in references.items() if each.passed is False]:
+        yield f"The reference solution fails its own tests here for {listed(broken)}, so a right sample may fail too."
     if weak := [task for task, problem in used.items() if problem.is_weak]:
         yield f"An answer that does nothing passes the tests of {listed(weak)}; they may need more cases."
     slow = [task for task, problem in used.items() if problem.is_too_tight]

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from codeeval._grading.verdict import Verdict, cause_of
+from codeeval._scoring.score import Score
 from codeeval._scoring.standing import Fault, Standing
 from evalbase.files.atomic import replacing
 from evalbase.files.json_values import dumps
 from evalbase.files.jsonl import Record
 from problems.formats import livecodebench
-from problems.problem import Problem, ProblemSet
+from problems.problem import Problem
 from sandbox.outcome import Status
 
-_ENDING = "eval_all.json"
 # Each entry that we write also holds our rows, so that their verdicts and settings can be read back.
 _OUR_ROWS = "codeeval"
 _PROBLEM_FIELDS = (
@@ -36,18 +36,13 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _OTHER_ERROR = (-4, "Runtime Error")
 
 
-def is_asked_for(output: Path | None, problems: ProblemSet) -> bool:
-    return (
-        output is not None
-        and output.name.endswith(_ENDING)
-        and problems.format_name == livecodebench.FORMAT.name
-    )
-
-
 class EvalAll:
     """Add every sample, then write."""
 
-    def __init__(self) -> None:
+    format_name, ending = livecodebench.FORMAT.name, "eval_all.json"
+
+    def __init__(self, output: Path) -> None:
+        self._output = output
         self._entries: dict[str, dict[str, Any]] = {}
 
     def add(
@@ -72,9 +67,9 @@ class EvalAll:
         own = {name: value for name, value in row.items() if name not in _ENTRY_FIELDS}
         entry[_OUR_ROWS].append({"task_id": problem.task_id, **own})
 
-    def write(self, output: Path) -> None:
+    def write(self, _: Score) -> None:
         """In their order, an entry to a line, and in ASCII, since they read it in the locale's encoding."""
-        with replacing(output) as file:
+        with replacing(self._output) as file:
             file.write(b"[")
             for place, task_id in enumerate(sorted(self._entries)):
                 file.write(b",\n" if place else b"\n")

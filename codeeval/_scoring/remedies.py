@@ -9,6 +9,7 @@ from codeeval._extraction import Mode, extracted, looks_like_chat
 from codeeval._grading.verdict import Verdict
 from evalbase.errors import Message, Setting
 from evalbase.reasoning import is_unfinished
+from evalbase.text import counted
 from problems.problem import PYTHON, Problem
 from problems.samples import Sample
 from sandbox.outcome import Status
@@ -16,6 +17,10 @@ from sandbox.outcome import Status
 _CAPPED = ("length", "max_tokens", "model_length")
 # Of the samples that do not compile, so many are looked at.
 _MOST_READ = 200
+# What is said of one sample, and of several.
+CHAT_ANSWERS = "looks like a chat answer", "look like chat answers"
+_BODIES = "has only a function's body as its solution", "have only a function's body as their solution"
+_RUNAWAYS = "goes on after its function ends", "go on after their function ends"
 
 
 class Remedies:
@@ -45,15 +50,22 @@ class Remedies:
     def notes(self) -> Iterator[str]:
         if self.cut_off:
             yield (
-                f"{self.cut_off} failing samples were cut off before their answer ended, as a rule by the cap on "
-                "tokens. Generate them with a higher one (max_tokens), or the score is too low."
+                f"{counted(self.cut_off, 'failing sample was', 'failing samples were')} cut off before the answer "
+                "ended, as a rule by the cap on tokens. Generate with a higher one (max_tokens), or the score is "
+                "too low."
             )
         least = "At least " if self._read == _MOST_READ else ""
-        for count, what, mode in (
-            (self._bodies, "have only a function's body as their solution", "chat"),
-            (self._chats, "look like chat answers", "chat"),
-            (self._runaways, "go on after their function ends", "stop"),
+        for mode, count, words in (
+            ("chat", self._bodies, _BODIES),
+            ("chat", self._chats, CHAT_ANSWERS),
+            ("stop", self._runaways, _RUNAWAYS),
         ):
             if count:
-                remedy = Setting("extract", mode, verb="try ")
-                yield Message(f"{least}{count} samples that do not compile {what}; ", remedy, ".")
+                yield Message(least, *try_extracting(mode, count, *words).parts)
+
+
+def try_extracting(mode: str, count: int, of_one: str, of_many: str) -> Message:
+    samples = counted(
+        count, f"sample that does not compile {of_one}", f"samples that do not compile {of_many}"
+    )
+    return Message(f"{samples}; ", Setting("extract", mode, verb="try "), ".")

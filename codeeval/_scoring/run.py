@@ -12,8 +12,9 @@ from typing import Any
 from codeeval._extraction import Mode, extracted, parse_mode
 from codeeval._grading.grader import Grader
 from codeeval._grading.verdict import OPTIONAL_FIELDS, verdict_to_fields
-from codeeval._scoring import bigcodebench_files, livecodebench_files
 from codeeval._scoring.batch import Batch, Part
+from codeeval._scoring.bigcodebench_files import EvalResults
+from codeeval._scoring.livecodebench_files import EvalAll
 from codeeval._scoring.names import benchmark_of, model_of
 from codeeval._scoring.remedies import Remedies
 from codeeval._scoring.results import (
@@ -178,12 +179,9 @@ def _score(
     shared = {SCORED_WITH: scored_with(settings, selection, model, benchmark)}
     # The same in every row, so it is encoded once and spliced in before the closing brace.
     ending = b", " + to_line(shared).removeprefix(b"{")
-    output, entries = submission.output, []
-    in_their_layout = bigcodebench_files.is_asked_for(output, grader.problems)
-    eval_all = (
-        livecodebench_files.EvalAll() if livecodebench_files.is_asked_for(output, grader.problems) else None
-    )
-    with nullcontext() if output is None or in_their_layout or eval_all else replacing(output) as file:
+    output = submission.output
+    theirs = output and _peers_file(output, grader.problems)
+    with nullcontext() if output is None or theirs else replacing(output) as file:
         for task_id, program, given, verdict in batch.results(part):
             standing = standing_of(grader, task_id, skip_broken=skip_broken)
             tally.add(task_id, verdict, program if mode == "none" else None, standing)
@@ -198,10 +196,8 @@ def _score(
                 row[SCORED_AS] = task_id
             if file is not None:
                 file.write(to_line(row).removesuffix(b"}\n") + ending)
-            if in_their_layout:
-                entries.append(bigcodebench_files.entry_of(task_id, program, verdict, row | shared))
-            if eval_all:
-                eval_all.add(selection.problems[task_id], program, verdict, row | shared, standing)
+            if theirs:
+                theirs.add(problem, program, verdict, row | shared, standing)
             if on_row is not None:
                 on_row(row | shared)
     score = score_of(
@@ -216,8 +212,15 @@ def _score(
         selection=selection,
     )
     score = replace(score, cut_off=remedies.cut_off, warnings=(*score.warnings, *map(str, remedies.notes())))
-    if output is not None and in_their_layout:
-        bigcodebench_files.write_files(output, entries, score)
-    if output is not None and eval_all:
-        eval_all.write(output)
+    if theirs:
+        theirs.write(score)
     return score
+
+
+def _peers_file(output: Path, problems: ProblemSet) -> EvalResults | EvalAll | None:
+    """A set's own harness has a layout for results, which its name for the file asks for."""
+    layouts: tuple[type[EvalResults | EvalAll], ...] = (EvalResults, EvalAll)
+    for layout in layouts:
+        if problems.format_name == layout.format_name and output.name.endswith(layout.ending):
+            return layout(output)
+    return None

@@ -11,6 +11,7 @@ from codeeval._grading.verdict import Verdict
 from codeeval._scoring.standing import Fault, Standing
 from evalbase.stats.estimates import Estimate, mean_with_interval
 from evalbase.stats.pass_at_k import pass_at_k
+from evalbase.text import counted
 from sandbox.outcome import Status
 
 MOST_COMMON = 10
@@ -92,7 +93,7 @@ class Tally:
     def why_withheld(self) -> str | None:
         if self.harness_errors:
             # Counting those samples as failures would lower the score, and dropping them could raise it.
-            return f"the harness failed on {self.unjudged} samples"
+            return f"the harness failed on {counted(self.unjudged, 'sample')}"
         return None if self.runnable_tasks() else "none of the problems can judge a sample here"
 
     def estimates(self, ks: Sequence[int]) -> tuple[dict[int, Estimate], dict[int, str]]:

@@ -197,5 +197,5 @@ def test_no_peer_is_imported():
 
 def test_chat_answers_without_a_postprocessor_draw_a_warning():
     answer = "Sure:\n```python\ndef strlen(string):\n    return len(string)\n```"
-    with pytest.warns(UserWarning, match="look like chat answers; take the code out"):
+    with pytest.warns(UserWarning, match="looks like a chat answer; take the code out"):
         assert HumanEvalEvaluator().score([answer], ["HumanEval/23"])["humaneval_pass@1"] == 0

@@ -14,7 +14,7 @@ from tests.outside import data_file
 from tests.running import write_rows
 from tests.toolchains import require
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*samples (shared a process|that do not compile)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*samples? (shared a process|that do(es)? not compile)")
 
 DOUBLE = "print(2 * int(input()))"
 CONTEXT = (
