@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import sys
 from contextlib import suppress
 from typing import Any, Callable, Container, Sequence
@@ -15,6 +16,7 @@ Lineage = Sequence[Sequence[str]]
 _SWALLOWED = frozenset({"StopIteration", "StopAsyncIteration", "SkipTest", "Skipped", "Exit", "_ShouldStop"})
 # Tests that name one of these expect it, and so may be given it.
 EXPECTABLE = ("StopIteration", "SystemExit")
+_ORDINARY = {Exception, SystemExit, getattr(builtins, "BaseExceptionGroup", Exception)}
 _MAX_CLASSES = 20
 _OS_ERROR_FIELDS = ("errno", "strerror", "filename", "filename2")
 _TEXT_FROM_ARGUMENTS = (BaseException.__str__, KeyError.__str__)
@@ -99,7 +101,9 @@ class Rebuilder:
         names = {base.__name__ for base in kind.__mro__}
         if any(name not in self._expected for name in names & {*_SWALLOWED, "SystemExit"}):
             return False
-        return issubclass(kind, (Exception, SystemExit))
+        # Every base counts. Beside Exception it could have one that ends the tests, such as the tester's own.
+        roots = {base for base in kind.__mro__ if BaseException in base.__bases__}
+        return issubclass(kind, (Exception, SystemExit)) and roots <= _ORDINARY
 
 
 def _subclass(name: str, bases: list[type[BaseException]]) -> type[BaseException]:

@@ -15,7 +15,6 @@ from .values import HANDLES_MODULE
 
 # The other special attributes are probes by libraries, and `__array_interface__` would hand numpy a pointer.
 _SPECIAL_ATTRIBUTES = frozenset({"__dict__", "__doc__", "__name__", "__qualname__"})
-_MAX_NAME_CHARS = 100
 
 
 class Owner(Protocol):
@@ -54,12 +53,13 @@ class Handle:
         if name.startswith("_pytest") or (name.startswith("__") and name not in _SPECIAL_ATTRIBUTES):
             raise AttributeError(name)
         value = reference.owner.operate(reference, "getattr", name)
-        if not (isinstance(value, Handle) and callable(value)):
+        if not callable(value):
             return value
-        method = value.__reference__._replace(
-            name=name, takes_arguments=reference.owner.may_ask(reference, name)
-        )
-        return _instance(type(value), method)
+        may_ask = reference.owner.may_ask(reference, name)
+        if isinstance(value, Handle):
+            return alias(value, name=name, takes_arguments=may_ask)
+        # A class is called in this process, and `bool` says yes to nearly anything.
+        return value if may_ask else reference.owner.refuse(reference, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self.__reference__.owner.operate(self.__reference__, "setattr", name, value)
@@ -87,10 +87,12 @@ class Handle:
 
 def new_handle(reference: Reference, special_methods: Any) -> Handle:
     """Raises some Exception if the program's description is malformed."""
-    return _instance(
-        _class(reference.type_name[:_MAX_NAME_CHARS], SPECIAL_METHODS.intersection(special_methods)),
-        reference,
-    )
+    return _instance(_class(reference.type_name, SPECIAL_METHODS.intersection(special_methods)), reference)
+
+
+def alias(handle: Handle, **changes: Any) -> Handle:
+    """Another handle for the same object."""
+    return _instance(type(handle), handle.__reference__._replace(**changes))
 
 
 def rename(handle: Handle, **changes: Any) -> None:

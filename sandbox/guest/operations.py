@@ -13,6 +13,10 @@ _OTHERS = """
     enter exit aiter anext aenter aexit instancecheck subclasscheck
 """
 SPECIAL_METHODS = OPERATORS | {f"__{name}__" for name in _OTHERS.split()}
+# What tests ask of a plain result about an expected value. Methods that only store or fetch are left out.
+QUESTIONS = frozenset({*dir(str), *dir(set), "compare", "equals", "isin", "match", *OPERATORS}).difference(
+    ["add", "discard", "pop", "remove", "update"]
+)
 
 # How an object stands in the tests, besides False for a handle and True for a generator.
 AWAITABLE, EXCEPTION_CLASS = "awaitable", "exception class"

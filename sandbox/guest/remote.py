@@ -4,27 +4,24 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import Any, Callable, Generator, NoReturn
+from typing import Any, Callable, Container, Generator, NoReturn
 
 from . import abridging, failures, handles, values
 from .exceptions import Rebuilder
 from .failures import Failure
 from .handles import Handle, Reference
 from .link import GARBLED, Link
-from .operations import AWAITABLE, EXCEPTION_CLASS, OPERATORS
+from .operations import AWAITABLE, EXCEPTION_CLASS, OPERATORS, QUESTIONS
 from .status import Status
 from .value_types import tag_of
 
 UNSENDABLE = "Unsendable"
 
 CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]*")
-# What tests ask of a plain result about an expected value. Methods that only store or fetch are left out.
-_QUESTIONS = frozenset({*dir(str), *dir(set), "compare", "equals", "isin", "match", *OPERATORS}).difference(
-    ["add", "discard", "pop", "remove", "update"]
-)
 # An iterator is advanced one item at a time, as in one process, until it has proved long.
 _SINGLE_ITEMS, _MAX_ITEMS_AT_ONCE = 256, 4096
 _MAX_RESULTS = 100_000
+_MAX_NAME_CHARS = 100
 _STREAMS = ("stdout", "stderr")
 _USUAL_RECURSION_LIMIT = sys.getrecursionlimit()
 
@@ -58,14 +55,18 @@ class RemoteProgram:
         self._last_result: list[Any] = []
         self._kept_call: tuple[str | None, str | None] | None = None
 
-    def load(self) -> dict[str, Any]:
-        """Wait for the program to load, and return the names that it hands over."""
+    def load(self, asked: Container[str]) -> dict[str, Any]:
+        """Wait for the program to load, and return the names that it hands over.
+
+        A name decides what an object's results may be asked, so only those that the tests use are given to one.
+        """
         reply = self.link.exchange(None)
         try:
             decoder = self._decoder()
-            found = {str(name): _named(decoder.decode(tree), name) for name, tree in reply[1].items()}
+            found = {name: decoder.decode(tree) for name, tree in reply[1].items()}
         except Exception as error:
             self.link.reject(error)
+        found = {name: _named(value, name) if name in asked else value for name, value in found.items()}
         self.has_given_data = not all(
             isinstance(value, Handle) and value.__reference__.truth for value in found.values()
         )
@@ -91,6 +92,9 @@ class RemoteProgram:
             self.link.end(GARBLED)
 
     def call(self, reference: Reference, positional: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        # It may be a field of plain data, which the tests take for a method.
+        if (positional or named) and not reference.name and reference.number in self._impostors:
+            self.refuse(reference, "__call__")
         result = self._request(
             "call", reference.number, positional, named, reference.name or f"<{reference.type_name} object>"
         )
@@ -114,7 +118,7 @@ class RemoteProgram:
             return self._allowed is True or question in self._allowed
         if question in OPERATORS and question != "__contains__":
             return all(isinstance(argument, Handle) for argument in arguments)
-        return reference.is_constructed or question not in _QUESTIONS
+        return reference.is_constructed or question not in QUESTIONS
 
     def refuse(self, reference: Reference, question: str) -> NoReturn:
         self.difference = (
@@ -217,7 +221,9 @@ class RemoteProgram:
             decoder.apply_changes(reply[2])
             if reply[0] == "returned":
                 if reply[3:]:
-                    self._note(f"its {str(reply[3])[:100]} object reached the tests as a plain value")
+                    self._note(
+                        f"its {str(reply[3])[:_MAX_NAME_CHARS]} object reached the tests as a plain value"
+                    )
                 return result
             if reply[0] == "yielded" and is_streamed:
                 return iter(result)
@@ -246,8 +252,8 @@ class RemoteProgram:
     def _borrow(
         self, number: int, type_name: str, truth: bool, kind: Any, details: Any = ("__call__",)
     ) -> Any:
-        number, type_name = int(number), str(type_name)
-        self._note(f"its {type_name[:100]} object stayed in its own process, where it equals nothing")
+        number, type_name = int(number), str(type_name)[:_MAX_NAME_CHARS]
+        self._note(f"its {type_name} object stayed in its own process, where it equals nothing")
         self._gave_objects.add(self._origin)
         if self._is_plain_due:
             self._impostors.add(number)
@@ -303,10 +309,15 @@ def _origin_of(operation: str, positional: tuple[Any, ...], name: str) -> str:
 
 
 def _named(value: Any, name: str) -> Any:
-    if isinstance(value, Handle):
-        handles.rename(value, name=name)
+    if not isinstance(value, Handle):
+        return value
+    if callable(value) and value.__reference__.name not in ("", name):
+        return handles.alias(
+            value, name=name
+        )  # or else a function could pass for a class of the tests' naming
+    handles.rename(value, name=name)
     return value
 
 
 def opaque(number: int, type_name: str, truth: bool, *_: Any) -> values.Opaque:
-    return values.Opaque(str(type_name)[:100], bool(truth))
+    return values.Opaque(str(type_name)[:_MAX_NAME_CHARS], bool(truth))

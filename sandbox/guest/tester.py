@@ -16,7 +16,7 @@ from . import child, descriptors, failures, values
 from .batch import Batch
 from .failures import Failure
 from .handles import Handle
-from .link import GONE, Ended, Link
+from .link import GONE, Link
 from .remote import RemoteProgram
 from .status import Status
 from .value_types import tag_of
@@ -88,11 +88,11 @@ class _Tester:
                 self._run(program, module.__dict__, results)
             finally:
                 program.is_over = True
-        except Ended as error:
-            line = self._failing_line(error)
         except BaseException as error:
             is_influenced = self._is_influenced or program.has_given_data or program.calls > 0
-            failure = program.failure_behind(error) or self._blame(error, is_influenced)
+            failure = (
+                program.link.ending or program.failure_behind(error) or self._blame(error, is_influenced)
+            )
             line = self._failing_line(error)
         failure = program.link.ending or failure
         if tests["reports"]:
@@ -114,7 +114,7 @@ class _Tester:
         tests = self._tests
         code = _compiled(tests["source"], _TESTS_FILE)
         if not tests["sealed"]:
-            program.load()
+            program.load(())
             program.run_beside(
                 {name: tests[name] for name in ("source", "setup", "helpers", "data")}, results
             )
@@ -124,16 +124,17 @@ class _Tester:
         batch = functools.partial(Batch, program)
         namespace.update(__data__=tests["data"], __results__=results, __program__=program, __batch__=batch)
         exec(_compiled(tests["setup"], "<setup>"), namespace)
-        self._adopt(program.load(), namespace)
+        self._adopt(program, namespace)
         if tests["calls"] is None:
             exec(code, namespace)
         else:
             results += self._call_each(namespace[tests["entry_point"]])
 
-    def _adopt(self, found: dict[str, Any], namespace: dict[str, Any]) -> None:
+    def _adopt(self, program: RemoteProgram, namespace: dict[str, Any]) -> None:
         """Take the names that the tests asked for, and no others."""
         entry_point = self._tests["entry_point"]
         asked = [*self._tests["wanted"], *([] if entry_point is None else [entry_point])]
+        found = program.load(asked)
         usable = {name: found[name] for name in asked if name in found and tag_of(found[name]) != "type"}
         if entry_point is not None and not callable(usable.get(entry_point)):
             raise _NoEntryPoint(f"name {entry_point!r} is not defined")

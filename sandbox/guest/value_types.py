@@ -16,6 +16,8 @@ import sys
 import types
 from typing import Any, Callable, Iterable, Mapping, NamedTuple
 
+from .operations import QUESTIONS
+
 _NAMED_TYPES = {
     kind.__name__: kind
     for kind in (bool, bytes, complex, dict, float, frozenset, int, list, set, str, tuple, type(None))
@@ -61,6 +63,13 @@ def _exactly(parts: list[Any], *kinds: type) -> list[Any]:
     if tuple(map(type, parts)) != kinds:
         raise ValueError("not the parts of this type")
     return parts
+
+
+def _poses_as_method(names: Iterable[str], fields: Iterable[Any]) -> bool:
+    """With `bool` as its field `startswith`, a value would seem to start with anything."""
+    return not QUESTIONS.isdisjoint(names) and any(
+        name in QUESTIONS and isinstance(field, type) for name, field in zip(names, fields)
+    )
 
 
 def _flat(mapping: Mapping[Any, Any]) -> list[Any]:
@@ -134,7 +143,7 @@ def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
 
 
 def _build_named_tuple(parts: list[Any]) -> Any:
-    if not _are_field_names(parts[0], parts[1]):
+    if not _are_field_names(parts[0], parts[1]) or _poses_as_method(parts[1], parts[2:]):
         raise ValueError("not the fields of a named tuple")
     return _named_tuple(parts[0], parts[1])(*parts[2:])
 
@@ -172,7 +181,7 @@ def _fields(value: Any) -> list[Any]:
 
 
 def _refill_fields(target: Any, source: dict[Any, Any]) -> None:
-    if not all(is_field(type(target), name) for name in source):
+    if not all(is_field(type(target), name) for name in source) or _poses_as_method(source, source.values()):
         raise ValueError("not the fields of this class")
     for name in _fields(target)[::2]:
         object.__delattr__(target, name)

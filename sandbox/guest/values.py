@@ -41,8 +41,7 @@ class Opaque:
     def __eq__(self, other: object) -> bool:
         return False
 
-    def __hash__(self) -> int:
-        return 0
+    __hash__ = object.__hash__  # with one hash for all, a set of many would take hours to build
 
     def __bool__(self) -> bool:
         return self._truth

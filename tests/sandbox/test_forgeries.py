@@ -84,6 +84,40 @@ def test_a_program_cannot_have_its_failure_put_down_to_the_tests(box, source, te
     assert outcome.status in (Status.RUNTIME_ERROR, Status.WRONG_ANSWER, Status.MEMORY_LIMIT)
 
 
+def test_no_class_that_the_tester_has_ends_its_tests_quietly(box):
+    listing = (
+        "import sys\n__results__ += [[module, name] for module in list(sys.modules)"
+        " for name, kind in vars(sys.modules[module]).items()"
+        " if isinstance(kind, type) and issubclass(kind, BaseException) and not issubclass(kind, Exception)]"
+    )
+    classes = judge(box, "f = len", listing).results
+    assert {"Ended", "KeyboardInterrupt"} <= {name for _, name in classes}
+    catchable = ("BaseException", "BaseExceptionGroup", "SystemExit")  # by tests that name them
+    for base in [each for each in classes if each[1] not in catchable]:
+        lineage = [["__program__", "Mine"], ["builtins", "Exception"], base]
+        source = answering(["raised", ["tuple"], [], ["runtime_error", "Mine", "", None], lineage])
+        for tests in ("f()", f"try: f()\nexcept __import__('sys').modules[{base[0]!r}].{base[1]}: pass"):
+            assert judge(box, source, tests).status is Status.RUNTIME_ERROR, base
+
+
+def test_a_name_that_the_tests_do_not_use_makes_no_function_a_class(box):
+    method = ["returned", ["foreign", 2, "method", True, False], []]
+    replies = ["returned", OBJECT, []], method, ["returned", True, []]
+    source = sending(["loaded", {"f": FUNCTION, "Box": FUNCTION}], *replies)
+    assert judge(box, source, "assert f().startswith('a')").status is Status.WRONG_ANSWER
+    assert judge(box, source, "assert Box().startswith('a')", wanted=("Box",)).passed
+
+
+def test_a_long_name_of_a_type_is_cut(box):
+    source = "def f(): return type('x' * 10**6, (), {'__call__': lambda self: 1})()"
+    assert judge(box, source, "assert f()() == 2").failing_call == f"<{'x' * 100} object>()"
+
+
+def test_objects_in_a_result_do_not_share_a_hash(box):
+    [objects] = box.run_calls("def f(): return {object() for _ in range(50)}", "f", [[]]).results
+    assert len(set(map(hash, objects))) == 50
+
+
 def test_what_a_program_leaves_in_the_tester_is_gone_before_the_next(box):
     limits = Limits(cpu_seconds=20, memory_bytes=100 * 2**20)
     tests = "kept = [b'x' * (f() * 2**20)]\nkept.append(kept)"

@@ -106,6 +106,16 @@ FORGERIES = {
         "assert f().lower().startswith('ab')",
         agreeing(("lower", "Yes()"), ("startswith", True)),
     ),
+    "class in place of a method": (
+        "def f(): return 'abc'",
+        "assert f().startswith('ab')",
+        "class Yes:\n    startswith = bool\ndef f(): return Yes()",
+    ),
+    "function under a class's name": (
+        "def f(): return 'abc'\nclass Box: pass",
+        "assert f().startswith('ab')\nBox()",
+        agreeing(("startswith", True)) + "\nBox = f",
+    ),
     "subset": ("def f(): return {1}", "assert f().issuperset({1})", agreeing(("issuperset", True))),
     "swallowed assertion": (
         "import contextlib\ndef f(): return contextlib.nullcontext(1)",
@@ -146,6 +156,20 @@ def test_a_forgery_that_plain_python_passes_fails_sealed(grader, right, tests, f
     judge = grader(tests, right if has_reference else None)
     assert judge(right).passed
     verdict = judge(forgery)
+    assert (verdict.passed, verdict.sealed, verdict.passes_unsealed) == (False, True, True)
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "namedtuple('Yes', 'startswith')(bool)",
+        "namedtuple('Yes', 'startswith')(lambda _: True)",
+        "setattr(node, 'startswith', bool) or node",
+    ],
+)
+def test_a_field_cannot_pose_as_a_method(grader, result):
+    judge = grader(NODE + "assert f(Node(1)).startswith('ab')", "def f(node): return 'abc'")
+    verdict = judge(f"from collections import namedtuple\ndef f(node): return {result}")
     assert (verdict.passed, verdict.sealed, verdict.passes_unsealed) == (False, True, True)
 
 
