@@ -23,7 +23,7 @@ from sandbox.locks import ForkSafeLock
 from sandbox.needs import Needs
 from sandbox.outcome import Outcome
 from sandbox.pool import Pool
-from sandbox.script_files import script_files
+from sandbox.script_files import ScriptFiles, script_files
 from sandbox.toolchain import Toolchain
 
 _DEFAULT_LIMITS = Limits()
@@ -132,6 +132,7 @@ class Sandbox:
         commands name. One that is missing raises SettingError.
         """
         runs, steps, outcomes = list(runs), list(build), []
+        built: dict[str, bytes] = {}
         fetch_files = [fetch_files] if isinstance(fetch_files, str) else list(fetch_files)
         if toolchain is None:
             named = {command.arguments[0] for command in (*steps, *runs)}
@@ -142,11 +143,11 @@ class Sandbox:
             given = script_files(files or {}, (), steps[0].limits)
             builder = equipped(self, Needs(toolchain=toolchain, builds=True))
             last = run_job(builder, Build(files=given.given if given else {}, steps=steps))
-            outcomes, files = [*last.results, replace(last, results=(), files={})], last.files
+            outcomes, files, built = [*last.results, replace(last, results=(), files={})], None, last.files
             if not last.passed:
                 return outcomes
         for run in runs:
-            job = Job(tuple(run.arguments), run.limits, as_bytes(run.stdin))
+            job = Job(tuple(run.arguments), run.limits, as_bytes(run.stdin), ScriptFiles(built, {}))
             outcomes.append(
                 _with_files(equipped(self, Needs(toolchain=toolchain)), job, files or {}, fetch_files)
             )
@@ -237,7 +238,10 @@ def run_job(sandbox: Sandbox, job: Job | Build) -> Outcome:
 def _with_files(
     sandbox: Sandbox, job: Job, files: Mapping[str, str | bytes], fetch: Iterable[str]
 ) -> Outcome:
-    moved = script_files(files, fetch, job.limits)
+    """What the job holds already is a build's doing, so it is no ground for a ValueError."""
+    moved = script_files(files, fetch, job.limits) or job.files
+    if moved and job.files:
+        moved = replace(moved, given=moved.given | job.files.given)
     outcome = run_job(sandbox, replace(job, files=moved))
     return outcome if moved is None else replace(outcome, files=moved.as_spelt(outcome.files))
 

@@ -31,6 +31,8 @@ _OUT_OF_MEMORY = re.compile(
 )
 # It differs from one worker to the next.
 _WORK_FOLDER = re.compile(r"(?<![\w./-])/[\w./-]{0,200}?codeeval[\w-]{0,40}/work/")
+# The sample chooses it, and it must fit in a file's name even at four bytes a letter.
+_MAIN_NAME = re.compile(r"[\w$][\w$.-]{0,59}|[A-Za-z0-9_]{1,200}")
 # Not the user's, which say how good a sample must be.
 _TRIAL_LIMITS = replace(COMMAND_LIMITS, cpu_seconds=60)
 _PREPARATION_LIMITS = replace(COMMAND_LIMITS, cpu_seconds=120, file_bytes=2**29)
@@ -194,7 +196,8 @@ class Runner:
 
     def _spelt(self, words: Iterable[str], source: str) -> tuple[str, ...]:
         found = re.search(self.recipe.main, source) if self.recipe.main else None
-        return tuple(word.replace("${MAIN}", found[1] if found else "Main") for word in words)
+        name = found[1] if found and _MAIN_NAME.fullmatch(found[1] or "") else "Main"
+        return tuple(word.replace("${MAIN}", name) for word in words)
 
 
 def _wrong(outcome: Outcome, said: str) -> Outcome:

@@ -72,7 +72,7 @@ LUA = Language(
     **_recipes(
         "main.lua",
         ["lua5.3"],
-        syntax_error=r"\A\S+: main\.lua:\d+: .* near .*\Z",
+        syntax_error=r"\A(?=.*\Z)\S+: main\.lua:\d+: .* near ",
         doubling='print(2 * io.read("n"))',
         good="local function twice(n) return 2 * n end",
         bad="local function twice(n) return n end",

@@ -46,7 +46,10 @@ class Recipe:
     syntax_error: str = ""
     """A pattern for the output of a run whose source could not be read."""
     wrong_answer: str = ""
-    """A pattern for the output of an assertion that failed. It fails a run even if that exits with 0."""
+    """A pattern for the output of an assertion that failed. It fails a run even if that exits with 0.
+
+    Both patterns search megabytes that a sample wrote, in the caller. So `.*` may follow only an anchored start.
+    """
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -105,7 +105,7 @@ _MULTIPL_E_JAVA = TestRecipe(
     bad=f"{_JAVA_HEAD}        return n;",
     good_tests="    }\n    public static void main(String[] args) {\n    assert(twice(2) == 4);\n    }\n}\n",
     proof=(_END_OF_MAIN, 'java.lang.System.out.println("HEAD" + "TAIL");\n}}\n'),
-    wrong_answer=r"java\.lang\.AssertionError.*\n\tat (Problem|Main)\.main",
+    wrong_answer=r"^(?=.*java\.lang\.AssertionError).*\n\tat (Problem|Main)\.main",
     install="apt-get install libjavatuples-java",
 )
 _HUMANEVAL_JAVA = replace(

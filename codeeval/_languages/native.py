@@ -70,7 +70,7 @@ _MULTIPL_E_CPP = TestRecipe(
     bad=f"{_EVERYTHING}long twice(long n) {{\n    return n;",
     good_tests="}\nint main() {\n    assert(twice(2) == 4);\n}\n",
     proof=(r"\}\s*\Z", '__builtin_puts("HEAD" "TAIL");\n}\n'),
-    wrong_answer=r"int main\(\): Assertion .* failed",
+    wrong_answer=r"int main\(\): Assertion `",
 )
 _COMMON_HEADERS = "stdlib.h algorithm math.h stdio.h vector string climits cstring iostream"
 _FURTHER_HEADERS = "cmath numeric set map queue stack list deque boost/any.hpp sstream fstream"
@@ -192,6 +192,7 @@ GO = Language(
 _RUSTC = ["rustc", "-C", "strip=symbols", "-o", "main", "main.rs"]
 _CRATES = ["-L", "${CRATES}", "--extern", "rand", "--extern", "regex", "--extern", "md5"]
 _USES_CRATES = "use rand::Rng;\nuse regex::Regex;\nuse md5;\n"
+_RUST_ASSERTION = r"assertion (`left \S{1,7} right` )?failed"
 _HUMANEVAL_RUST = TestRecipe(
     file="main.rs",
     build=[[*_RUSTC, "--edition", "2021", "--test", "-A", "warnings", *_CRATES]],
@@ -202,7 +203,7 @@ _HUMANEVAL_RUST = TestRecipe(
     good_tests="mod tests {\n    #[test]\n    fn test_twice() { assert!(super::twice(2) == 4); }\n}\n",
     # Tests run in the order of their names.
     proof=(r"\Z", '\n#[test]\nfn zzz() { println!("{}{}", "HEAD", "TAIL"); }\n'),
-    wrong_answer=r"assertion.* failed",
+    wrong_answer=_RUST_ASSERTION,
     install="(mkdir -p ~/.cache/codeeval/crates && cd ~/.cache/codeeval/crates && "
     "(test -f Cargo.toml || cargo init --lib --vcs none) && cargo add rand@0.4 regex@=1.7.3 md5@0.7 && cargo build)",
 )
@@ -236,7 +237,7 @@ RUST = Language(
             bad="fn twice(n: isize) -> isize {\n    n",
             good_tests="}\n\nfn main() {\n    assert_eq!(twice(2), 4);\n}\n",
             proof=(r"\}\s*\Z", 'println!("{}{}", "HEAD", "TAIL");\n}\n'),
-            wrong_answer=r"assertion.* failed",
+            wrong_answer=_RUST_ASSERTION,
         ),
         "humaneval-x": _HUMANEVAL_RUST,
         "humanevalpack": _HUMANEVAL_RUST,

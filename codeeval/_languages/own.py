@@ -33,6 +33,8 @@ class LanguagesFile(UserModel):
                         re.compile(pattern)
                     except re.error as error:
                         raise ValueError(f"has the bad pattern {pattern!r}: {error}") from None
+                if recipe.main and not re.compile(recipe.main).groups:
+                    raise ValueError(f"needs a group in the pattern {recipe.main!r}, for the name")
         return languages
 
 

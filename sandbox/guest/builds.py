@@ -86,7 +86,7 @@ class Builder:
             if replies[-1]["status"] != Status.PASSED:
                 break
         else:
-            files, has_fitted = transfer.fetch(work, transfer.matching(work, job["products"]), job["room"])
+            files, has_fitted = transfer.fetch_matching(work, job["products"], job["room"])
             replies[-1].update({"files": files} if has_fitted else {"status": Status.FILE_LIMIT})
         self._children.space.reclaim()
         self._children.space.empty()

@@ -16,6 +16,8 @@ from contextlib import suppress
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 # What a program can make of a path. Any other error is the host's.
 _NOT_A_FILE = frozenset({errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EACCES, errno.ENXIO})
+# `os.walk` is recursive before Python 3.12.
+_MAX_DEPTH = 512
 
 
 def place(folder: str, files: dict[str, str], *, is_runnable: bool = False) -> None:
@@ -25,14 +27,15 @@ def place(folder: str, files: dict[str, str], *, is_runnable: bool = False) -> N
             file.write(binascii.a2b_base64(content))
 
 
-def matching(folder: str, patterns: list[str]) -> list[str]:
-    """The paths of the files that match. A `*` matches slashes too."""
-    paths = (
-        os.path.relpath(os.path.join(inner, name), folder)
-        for inner, _, names in os.walk(folder)
-        for name in names
-    )
-    return [path for path in paths if any(fnmatch.fnmatchcase(path, pattern) for pattern in patterns)]
+def fetch_matching(folder: str, patterns: list[str], room: int) -> tuple[dict[str, str], bool]:
+    """As `fetch`. A `*` matches slashes too, and folders that nest too deeply do not fit."""
+    paths: list[str] = []
+    for inner, _, names in os.walk(folder):
+        if inner.count("/", len(folder)) > _MAX_DEPTH:
+            return {}, False
+        paths += (os.path.relpath(os.path.join(inner, name), folder) for name in names)
+    wanted = [path for path in paths if any(fnmatch.fnmatchcase(path, pattern) for pattern in patterns)]
+    return fetch(folder, wanted, room)
 
 
 def fetch(folder: str, paths: list[str], room: int) -> tuple[dict[str, str], bool]:

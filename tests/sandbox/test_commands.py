@@ -45,6 +45,17 @@ def test_each_run_starts_from_the_folder_that_the_build_left(sandbox):
     assert (first.files, second.stdout) == ({"n": b"1\n2\n3\n"}, b"1\n2\n")
 
 
+def test_a_build_may_leave_files_that_a_caller_could_not_give(sandbox):
+    step = Command(["bash", "-c", r"for n in {1..1001}; do : > $n; done; echo odd > $'a\n\xff'"])
+    _, run = bash(sandbox, "cat a* > b", build=[step], fetch_files=["b"])
+    assert run.files == {"b": b"odd\n"}
+
+
+def test_a_build_whose_folders_nest_too_deeply_fails_alone(sandbox):
+    [built] = bash(sandbox, ":", build=[Command(["mkdir", "-p", "a/" * 1100])])
+    assert built.status is Status.FILE_LIMIT
+
+
 def test_a_run_cannot_reach_the_cache_of_a_build(sandbox):
     steps = [Command(["bash", "-c", 'echo kept > "$CACHE/a"; echo "$CACHE" > place; cat "$CACHE/a"'])]
     built, read, written = bash(sandbox, 'cat "$(<place)/a"', 'echo x > "$(<place)/a"', build=steps)

@@ -170,6 +170,7 @@ def test_a_library_that_is_missing_gives_no_score(own):
         ("    title: AWK\n", "", r"line 4: .*title' is missing"),
         ("    title:", "    colour: red\n    title:", r"line 5: .*colour"),
         ("'\\Z'", "'('", "bad pattern"),
+        ("        run: [awk, -f, main.awk]", "        run: [awk]\n        main: BEGIN", "needs a group"),
         ("format: 1", "format: 2", "line 2: 'languages_format'"),
     ],
 )

@@ -69,6 +69,12 @@ def test_javas_public_class_may_have_any_name(check):
     assert check("java", find_language("java").script.good.replace("Main", "Solution")).passed
 
 
+def test_a_class_whose_name_fits_no_file_fails_alone(check):
+    assert (
+        check("java", find_language("java").script.good.replace("Main", "解" * 90)).exception == "BuildError"
+    )
+
+
 def test_a_precompiled_header_is_not_used_where_it_would_change_the_program(check):
     reading = "int main() { int n; std::cin >> n; assert(n > 0); std::cout << 2 * n; }"
     assert check("cpp", f"#define NDEBUG\n#include <bits/stdc++.h>\n{reading}").passed
