@@ -12,7 +12,7 @@ from typing import Any
 
 from evalbase.errors import InputError, Message, Setting, suggestion, unreadable
 from evalbase.files.jsonl import Record
-from evalbase.files.text import MAX_DOCUMENT_CHARS
+from evalbase.files.text import MAX_DOCUMENT_CHARS, check_unpacked
 from problems.code_files import ID_FIELDS
 from problems.problem import ProblemSet
 
@@ -52,6 +52,8 @@ def read_inspect_archive(path: str | os.PathLike[str]) -> Iterator[Record]:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
             # A sample that was run again is there twice, and the later counts.
             entries = {entry.filename: entry for entry in archive.infolist()}
+            size = sum(entry.file_size for entry in entries.values())
+            check_unpacked(size, Path(path).expanduser().stat().st_size, path)
             for name in sorted(
                 name for name in entries if re.fullmatch(r"samples/.+\.json", name, re.DOTALL)
             ):
@@ -66,6 +68,17 @@ def read_inspect_archive(path: str | os.PathLike[str]) -> Iterator[Record]:
         raise unreadable(path, error) from None
     except Exception as error:  # each method of packing has errors of its own
         raise InputError(f"cannot be read as Inspect's log: {error}", path) from None
+
+
+def of_one_filter(records: Iterable[Record]) -> Iterator[Record]:
+    """lm-evaluation-harness logs every response once for each filter, and those are not further samples."""
+    filters = set()
+    for record in records:
+        if "resps" in record.fields:
+            filters.add(str(record.get("filter")))
+        if len(filters) > 1:
+            raise record.error(f"mixes the filters {' and '.join(sorted(filters))}; keep the rows of one")
+        yield record
 
 
 def from_log(record: Record, problems: ProblemSet) -> Iterator[Record] | None:
@@ -97,21 +110,34 @@ def _from_lm_eval(record: Record) -> Iterator[Record]:
 
 
 def _from_reply(record: Record, task_id: object, reply: object) -> Iterator[Record]:
-    choices = _inside(reply, "choices")
-    if (error := record.fields.get("error") or _inside(reply, "error")) or not (
-        choices and isinstance(choices, list)
-    ):
-        said = str(_inside(error, "message") or error or "it has no choices")[:200]
-        raise record.error(
-            f"the request for {task_id} failed ({said}), which is no answer of the model's; "
+    """What counts as a failed request is what `generate` would take for one."""
+    from evalbase.chat import EndpointError, Secrets  # slow to import, and few files are logs
+    from evalbase.chat.parse import as_object, objects_in, parse_reply
+
+    def failure(cause: object) -> InputError:
+        return record.error(
+            f"the request for {task_id} failed ({str(cause)[:200]}), which is no answer of the model's; "
             "send it again, or remove it"
         )
-    for choice in choices:
-        content = _inside(choice, "message.content") or _inside(choice, "text") or ""
-        parts = [_inside(part, "text") or "" for part in content] if isinstance(content, list) else [content]
-        text = "\n".join(_resolved(record, str(part)) for part in parts if part)
-        ending = _inside(choice, "finish_reason") or _inside(choice, "stop_reason")
-        yield replace(record, fields={"task_id": task_id, "completion": text, "finish_reason": ending})
+
+    entries = objects_in(_inside(reply, "choices"))
+    if (error := record.fields.get("error") or _inside(reply, "error")) or not entries:
+        raise failure(_inside(error, "message") or error or "it has no choices")
+    for entry in entries:
+        # Inspect and EvalScope have their own name for the first, and their own parts in the second.
+        usual = {"finish_reason": entry.get("finish_reason") or entry.get("stop_reason")}
+        if (content := _inside(entry, "message.content")) is not None:
+            parts = [_inside(part, "text") for part in content] if isinstance(content, list) else [content]
+            text = "\n".join(_resolved(record, str(part)) for part in parts if part)
+            usual["message"] = as_object(entry["message"]) | {"content": text}
+        try:
+            choice = parse_reply({"choices": [entry | usual]}, Secrets()).choice
+        except EndpointError as fault:
+            raise failure(fault) from None
+        if choice.filtered:
+            raise failure("the server's content filter withheld the answer")
+        fields = {"task_id": task_id, "completion": choice.raw_text, "finish_reason": choice.finish_reason}
+        yield replace(record, fields=fields)
 
 
 def _resolved(record: Record, text: str) -> str:

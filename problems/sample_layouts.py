@@ -15,7 +15,7 @@ from evalbase.files.jsonl import Record, read_records
 from evalbase.files.text import read_text
 from problems.code_files import ID_FIELDS
 from problems.formats import apps, livecodebench, multipl_e
-from problems.harness_logs import from_log
+from problems.harness_logs import from_log, of_one_filter
 from problems.problem import CodeTests, Problem, ProblemSet
 
 UNNAMED_LIST = "generations"
@@ -32,7 +32,9 @@ _LISTS = {
     UNNAMED_LIST: "solution",
 }
 _CUE_CHARS = 100
-_SHARD = re.compile(r"(.*)_(\d+)\.json")
+_SHARD = re.compile(r"(?!\.)(.*)_(\d+)\.json", re.IGNORECASE)
+# Not hidden files, such as the ._0.py that macOS puts beside 0.py.
+_PROGRAMS = "[!.]*/[!.]*.[pP][yY]"
 
 
 def one_row_each(
@@ -43,7 +45,7 @@ def one_row_each(
         records = _with_sorted_ids(records, problems, chosen)
     if problems.answers and problems.answers.by_line:
         records = _with_ids(records, problems, problems.answers.field)
-    for position, record in enumerate(records):
+    for position, record in enumerate(of_one_filter(records)):
         if (logged := from_log(record, problems)) is not None:
             yield from logged
         elif record.first_of(*ID_FIELDS):
@@ -82,7 +84,7 @@ def _with_ids(records: Iterable[Record], problems: ProblemSet, field: str) -> It
         if record.get(field) is None or record.first_of(*ID_FIELDS):
             yield record
             continue
-        metadata = record.get("metadata")
+        metadata = record.embedded("metadata") if record.get("metadata") else None
         task_id = metadata.get("problem_id") if isinstance(metadata, dict) else None
         if task_id is None:
             unnamed, last = unnamed + 1, record
@@ -128,7 +130,7 @@ def read_folder(root: Path, known_ids: Container[str] = ()) -> Iterator[Record]:
     if files := multipl_e.task_files(root):
         yield from (record for path in files for record in read_records(path))
         return
-    programs = sorted(root.glob("*/*.py"), key=lambda path: _natural(f"{path.parent.name}/{path.name}"))
+    programs = sorted(root.glob(_PROGRAMS), key=lambda path: _natural(f"{path.parent.name}/{path.name}"))
     for path in programs:
         name = path.parent.name
         yield Record(

@@ -13,6 +13,7 @@ from typing import Any
 
 from evalbase.errors import InputError, unreadable
 from evalbase.files.jsonl import Record
+from evalbase.files.text import check_unpacked
 from sandbox.errors import missing_extra
 
 HUB = "hf://"
@@ -22,6 +23,7 @@ _ADDRESS = re.compile(r"hf://datasets/([\w.-]+/[\w.-]+)(?:@([\w.%-]+))?/(.+)")
 # One row's tests may take many megabytes.
 _ROWS_AT_ONCE = 16
 _BUFFER_BYTES = 2**20
+_VALUE_BYTES = 8
 
 
 def is_columnar(path: str | os.PathLike[str]) -> bool:
@@ -31,7 +33,9 @@ def is_columnar(path: str | os.PathLike[str]) -> bool:
 def columnar_files(folder: Path) -> list[Path]:
     """The shards of one split, as the hub keeps them or as `save_to_disk` writes them."""
     files = [
-        path for path in sorted(folder.iterdir()) if is_columnar(path) and not path.name.startswith("cache-")
+        path
+        for path in sorted(folder.iterdir())
+        if is_columnar(path) and not path.name.startswith(("cache-", "."))
     ]
     if len(splits := {re.sub(r"-\d+-of-\d+.*", "", path.name) for path in files}) > 1:
         raise InputError(
@@ -42,22 +46,48 @@ def columnar_files(folder: Path) -> list[Path]:
 
 def read_columnar(path: str | os.PathLike[str]) -> Iterator[Record]:
     """A record's line is the number of its row."""
-    rows = (row for batch in batches_of(Path(path).expanduser()) for row in batch.to_pylist())
+    rows = (row for batch in batches_of(Path(path).expanduser()) for row in _rows(batch, path))
     return (Record(path, number, _as_json(row)) for number, row in enumerate(rows, 1))
 
 
 def batches_of(path: Path, *, is_parquet: bool = False) -> Iterator[Any]:
-    if is_parquet or path.suffix.lower() == ".parquet":
-        with parquet_file(path) as file:
-            # Across row groups, pyarrow cannot make one batch of a large nested column.
-            for group in range(file.num_row_groups):
-                yield from file.iter_batches(_ROWS_AT_ONCE, [group], use_threads=False)
-        return
+    is_parquet = is_parquet or path.suffix.lower() == ".parquet"
+    size = 0
+    for batch in _parquet_batches(path) if is_parquet else _arrow_batches(path):
+        # Every batch of a categorical column refers to the same dictionary.
+        size += sum(getattr(column, "indices", column).nbytes for column in batch.columns)
+        check_unpacked(size, path.stat().st_size, path)
+        yield from (batch.slice(start, _ROWS_AT_ONCE) for start in range(0, len(batch), _ROWS_AT_ONCE))
+
+
+def _parquet_batches(path: Path) -> Iterator[Any]:
+    with parquet_file(path) as file:
+        # Across row groups, pyarrow cannot make one batch of a large nested column.
+        for group in range(file.num_row_groups):
+            # One row may be too large to decode, so the sizes that the file declares come first.
+            declared = file.metadata.row_group(group)
+            values = (declared.column(place).num_values for place in range(declared.num_columns))
+            size = max(declared.total_byte_size, _VALUE_BYTES * max(values, default=0))
+            check_unpacked(size, path.stat().st_size, path)
+            yield from file.iter_batches(_ROWS_AT_ONCE, [group], use_threads=False)
+
+
+def _arrow_batches(path: Path) -> Iterator[Any]:
     with _reading(path, "Arrow") as arrow, arrow.memory_map(str(path)) as source:
         is_file = source.read(6) == b"ARROW1"
         source.seek(0)
-        table = (arrow.ipc.open_file if is_file else arrow.ipc.open_stream)(source).read_all()
-        yield from table.to_batches(_ROWS_AT_ONCE)
+        if is_file:
+            file = arrow.ipc.open_file(source)
+            yield from map(file.get_batch, range(file.num_record_batches))
+        else:
+            yield from arrow.ipc.open_stream(source)
+
+
+def _rows(batch: Any, path: str | os.PathLike[str]) -> Any:
+    try:
+        return batch.to_pylist()
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"holds a text or a time that cannot be read: {error}", path) from None
 
 
 @contextmanager
@@ -117,4 +147,6 @@ def _as_json(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return float(value) if isinstance(value, Decimal) else value
+    if isinstance(value, Decimal):
+        return float(value)
+    return value if isinstance(value, (str, int, float, type(None))) else str(value)

@@ -16,8 +16,8 @@ from typing import Any
 from evalbase.cli.progress import progress_bar
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
+from evalbase.files.text import GZIP_MAGIC
 
-_GZIP = b"\x1f\x8b"
 _MAX_BYTES = 2**28
 _MEGABYTE = 10**6
 _TIMEOUT_SECONDS = 30
@@ -50,7 +50,7 @@ class Download:
         if self.is_large:
             return self._save_in_pieces()
         content = self._read()
-        is_packed = content.startswith(_GZIP) or self.sha256 is not None or not self.url.endswith(".gz")
+        is_packed = content.startswith(GZIP_MAGIC) or self.sha256 is not None or not self.url.endswith(".gz")
         if not is_packed or not self._is_intact(content):
             fault = "is not a whole archive" if self.sha256 is None else "does not have the expected checksum"
             raise InputError(f"{self.url} {fault}; nothing was saved")
@@ -108,7 +108,7 @@ def cache_folder(name: str) -> Path:
 
 
 def _unpacked(content: bytes) -> bytes:
-    if not content.startswith(_GZIP):
+    if not content.startswith(GZIP_MAGIC):
         return content
     archive = zlib.decompressobj(wbits=31)
     unpacked = archive.decompress(content, _MAX_BYTES)

@@ -23,11 +23,11 @@ from evalbase.errors import InputError, unreadable
 
 MAX_DOCUMENT_CHARS = 256 * 2**20
 TOO_LONG = f"is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters"
-# Against gzip bombs, which reach a ratio of 1,000. Up to the second size, any ratio is allowed.
-MAX_GZIP_RATIO, _FREELY_UNPACKED_BYTES = 200, 256 * 2**20
+# Against bombs: gzip reaches a ratio of 1,000. Up to the second size, any ratio is allowed.
+_MAX_RATIO, _FREELY_UNPACKED_BYTES = 200, 256 * 2**20
 
 _CHUNK = 2**20
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 # Python's codecs, but no encodings of text. The first two take quadratic time.
 _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 # How a Chinese character or an emoji starts in GB18030. An accented letter of Latin-1 mostly stands alone.
@@ -57,7 +57,7 @@ def open_text(path: str | os.PathLike[str], *, by_lines: bool = True) -> Iterato
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, copy)
             stream = copy
-        if _head(stream).startswith(_GZIP_MAGIC):
+        if _head(stream).startswith(GZIP_MAGIC):
             stream = cast(BinaryIO, stack.enter_context(_BoundedGzip(stream, path)))
         try:
             encoding = _encoding(stream, path, by_lines)
@@ -100,19 +100,24 @@ def _looks_gb18030(sample: bytes, max_mess: float = 1.0) -> bool:
     return bool(sample and from_bytes(sample, threshold=max_mess, cp_isolation=["gb18030"]))
 
 
+def check_unpacked(size: int, packed_size: int, path: str | os.PathLike[str]) -> None:
+    """Refuses a file that unpacks to far more than any honest one."""
+    if size > max(_FREELY_UNPACKED_BYTES, _MAX_RATIO * packed_size):
+        cause = f"unpacks to more than the limit of {_MAX_RATIO} times its size; save it without compression"
+        raise InputError(cause, path)
+
+
 class _BoundedGzip(gzip.GzipFile):
     """Bounds `read`, with which the whole file is checked before any of it is used."""
 
     def __init__(self, packed: BinaryIO, path: str | os.PathLike[str]) -> None:
         super().__init__(fileobj=packed, mode="rb")
         self._path = path
-        self._most = max(_FREELY_UNPACKED_BYTES, MAX_GZIP_RATIO * os.fstat(packed.fileno()).st_size)
+        self._packed_size = os.fstat(packed.fileno()).st_size
 
     def read(self, size: int | None = -1) -> bytes:
         data = super().read(size)
-        if self.tell() > self._most:
-            cause = f"unpacks to more than the limit of {MAX_GZIP_RATIO} times its size; unpack it first"
-            raise InputError(cause, self._path)
+        check_unpacked(self.tell(), self._packed_size, self._path)
         return data
 
 

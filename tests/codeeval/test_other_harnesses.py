@@ -10,8 +10,10 @@ import pyarrow.parquet
 import pytest
 
 from codeeval import Evaluator, InputError, evaluate
+from evalbase.files import text as text_files
 from problems.catalog import load_problems
 from problems.named_sets import NAMED_SETS, licence_of
+from problems.samples import read_samples
 from tests.codeeval.conftest import INC
 from tests.codeeval.in_process import codeeval
 from tests.running import codeeval as command
@@ -97,6 +99,26 @@ def test_a_request_that_failed_is_not_the_models_failure(score, row):
         score([row])
 
 
+@pytest.mark.parametrize(
+    ("choice", "cause"),
+    [
+        ({"message": {"content": None}, "finish_reason": "content_filter"}, "content filter"),
+        ({"message": {"content": ""}, "stop_reason": "content_filter"}, "content filter"),
+        ({"message": {"content": "def"}, "finish_reason": "abort"}, "gave up"),
+        ({"delta": {"content": FENCED}}, "no content"),
+    ],
+)
+def test_nor_is_an_answer_that_the_server_withheld(score, choice, cause):
+    with pytest.raises(InputError, match=f"the request for HumanEval/23 failed .*{cause}"):
+        score([{"custom_id": TASK, "response": {"choices": [choice]}}])
+
+
+def test_one_response_under_two_filters_is_not_two_samples(score):
+    row = {"doc": {"task_id": TASK}, "resps": [[BODY]]}
+    with pytest.raises(InputError, match="line 2: mixes the filters a and b"):
+        score([{**row, "filter": name} for name in "ab"])
+
+
 def test_a_refusal_names_the_flag_that_then_reads_the_file(tmp_path):
     file = write_rows(
         tmp_path / "s.jsonl", [{"meta": {"Key": [TASK]}, "Codes": [RIGHT, WRONG], "completion": ""}]
@@ -177,14 +199,44 @@ def test_parquet_and_arrow(score, tmp_path, ending, write):
     write(pyarrow.Table.from_pylist([{**INC, "contest_date": datetime.datetime(2025, 1, 2)}]), problems)
     rows = [
         {"task_id": "inc", "completion": ["    return x + 1", "    return x"], "made": datetime.date.today()}
+        | {"took": datetime.timedelta(seconds=2)}
     ]
     write(pyarrow.Table.from_pylist(rows), samples)
+    problems.with_name(f"._{problems.name}").write_bytes(b"\0\5\26\7")
     for source in (problems, problems.parent):
         result = score(samples, problems=source, since="2025-01-01", output=tmp_path / "out.jsonl")
         assert passes(result) == (2, 0.5)
     samples.write_bytes(samples.read_bytes()[:40])
     with pytest.raises(InputError, match="cannot be read as"):
         score(samples, problems=problems)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [pyarrow.array([b"\xff"]).view(pyarrow.string()), pyarrow.array([10**18], pyarrow.timestamp("ms"))],
+)
+def test_a_value_that_python_cannot_hold_is_refused(tmp_path, column):
+    pyarrow.parquet.write_table(pyarrow.table({"task_id": [TASK], "odd": column}), tmp_path / "s.parquet")
+    with pytest.raises(InputError, match="a text or a time that cannot be read"):
+        load_problems(tmp_path / "s.parquet")
+
+
+@pytest.mark.parametrize("name", ["long.parquet", "repeated.parquet", "long.feather", "long.eval"])
+def test_a_file_that_unpacks_hugely_is_refused(tmp_path, monkeypatch, name):
+    count, path = 100 if name.startswith("repeated") else 1, tmp_path / name
+    answer = " " * (2 * 10**6 // count)
+    table = pyarrow.table({"task_id": [TASK] * count, "completion": [answer] * count})
+    if path.suffix == ".eval":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_ZSTANDARD) as archive:
+            archive.writestr("samples/a.json", json.dumps({**INSPECTED, "attachments": {"abc": answer}}))
+    else:
+        write = pyarrow.parquet.write_table if path.suffix == ".parquet" else pyarrow.feather.write_feather
+        write(table, path, compression="zstd")
+    problems = load_problems("humaneval")
+    assert [sample.text for sample in read_samples(path, problems)] == [answer] * count
+    monkeypatch.setattr(text_files, "_FREELY_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="200 times its size"):
+        list(read_samples(path, problems))
 
 
 def test_an_address_on_the_hub_is_read_from_its_librarys_cache(tmp_path):

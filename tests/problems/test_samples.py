@@ -60,7 +60,8 @@ def test_an_evalplus_folder_is_read_in_number_order(tmp_path):
     for name, text in {
         "T_0/10.py": A + "2",
         "T_0/9.py": A + "1",
-        "T_1/0.py": B + "3",
+        "T_1/0.PY": B + "3",
+        "T_1/._0.py": "",
         "T_1/notes.txt": "",
     }.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
