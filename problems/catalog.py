@@ -23,7 +23,7 @@ from problems.rows import RowReader
 from problems.task_folders import has_prompts, read_task_folders
 from sandbox.needs import Needs
 
-_RELEASE_FILE = re.compile(r"test([0-9]*)\.jsonl(?:\.gz)?")
+_RELEASE_FILE = re.compile(r"test([0-9]*)\.jsonl(?:\.gz)?", re.IGNORECASE)
 _COLUMNS = (
     "prompt",
     "canonical_solution",

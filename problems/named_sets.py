@@ -188,7 +188,7 @@ NAMED_SETS = {
     ),
     "bigcodebench-lite-pro": _from_github(
         *(
-            "BigCodeBench-Lite Pro, 57",
+            "BigCodeBench-Lite Pro, 57 problems",
             "CodeEval-Pro/CodeEval-Pro",
             "36f292eafc59",
             "dataset/bigcodebench_lite_pro.json",

@@ -48,7 +48,7 @@ def parse(record: Record) -> Problem:
     )
 
 
-def parse_flattened(record: Record) -> Problem:
+def _parse_flattened(record: Record) -> Problem:
     """MapCoder's copy of APPS, which writes a call's arguments one to a line."""
     cases = record.embedded("test_list")
     if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases):
@@ -145,7 +145,7 @@ FORMAT = Format(
 FLATTENED_FORMAT = Format(
     name="APPS as MapCoder keeps it",
     marks=("test_list", "description"),
-    parse=parse_flattened,
+    parse=_parse_flattened,
     id_fields=_ID_FIELDS,
     test_fields=("test_list",),
     cpu_seconds=4.0,

@@ -30,7 +30,7 @@ def parse(record: Record) -> Problem:
     return _problem(record, "name", "description", inputs, outputs, reference)
 
 
-def parse_sandbox_fusion(record: Record) -> Problem:
+def _parse_sandbox_fusion(record: Record) -> Problem:
     try:
         cases = [(case["input"]["stdin"], case["output"]["stdout"]) for case in record.embedded("test")]
     except (KeyError, TypeError):
@@ -74,7 +74,7 @@ FORMAT = Format(
 SANDBOX_FUSION_FORMAT = Format(
     name="CodeContests as SandboxFusion keeps it",
     marks=("content", "test"),
-    parse=parse_sandbox_fusion,
+    parse=_parse_sandbox_fusion,
     id_fields=("id",),
     cpu_seconds=_CPU_SECONDS,
 )

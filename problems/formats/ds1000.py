@@ -36,12 +36,13 @@ def parse(record: Record) -> Problem:
     if "def test_execution(" not in context:
         raise record.error("'code_context' does not define test_execution, so it cannot judge an answer")
     checks = ("test_execution", "test_string") if "test_string(" in context else ("test_execution",)
+    described = replace(record, fields=metadata)
     return Problem(
-        task_id=replace(record, fields=metadata).identifier("problem_id"),
+        task_id=described.identifier("problem_id"),
         prompt=record.text("prompt"),
         tests=SnippetTests(source=context, checks=checks),
         reference=record.optional_text("reference_code") or None,
-        groups=groups_of(metadata, "library", "perturbation_type"),
+        groups=groups_of(described, "library", "perturbation_type"),
     )
 
 

@@ -98,8 +98,8 @@ def listed_tests(record: Record, *names: str) -> list[str]:
     return [line for name in filled for line in texts(record, repr(name), record.embedded(name))]
 
 
-def groups_of(fields: Mapping[str, Any], *names: str) -> tuple[tuple[str, str], ...]:
-    return tuple((name, fields[name]) for name in names if isinstance(fields.get(name), str))
+def groups_of(record: Record, *names: str) -> tuple[tuple[str, str], ...]:
+    return tuple((name, record.text(name)) for name in names if isinstance(record.get(name), str))
 
 
 def stdio_examples(

@@ -22,7 +22,7 @@ def parse(record: Record) -> Problem:
         is_request=True,
         prefix=prefix,
         reference=prefix + solution if solution else None,
-        groups=groups_of(older if isinstance(older, dict) else record.fields, "difficulty"),
+        groups=groups_of(replace(record, fields=older) if isinstance(older, dict) else record, "difficulty"),
     )
 
 

@@ -24,7 +24,6 @@ from problems.problem import CallExamples, Problem, Sampling
 
 _TEST_FIELDS = ("public_test_cases", "private_test_cases")
 _PLAIN = re.compile(r"\s*\[")
-_GROUPS = ("difficulty", "platform")
 _MODULES = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
     *("itertools", "functools", "operator", "io", "sys", "json"),
@@ -63,7 +62,7 @@ def parse(record: Record, spool: Spool | None = None) -> Problem:
         function=function or None,
         preamble=PREAMBLE,
         tests=tests,
-        groups=groups_of({name: record.get(name) for name in _GROUPS}, *_GROUPS),
+        groups=groups_of(record, "difficulty", "platform"),
         reference=record.optional_text("canonical_solution"),
     )
 

@@ -14,6 +14,7 @@ PROMPTS = ("prompt.md", "prompt.txt")
 _REFERENCE = "solution.py"
 _TEST_FILE = re.compile(r"test_.*\.py|.*_test\.py")
 _LONE_TEST_FILES = ("test.py", "tests.py")
+_DEFINES_TEST = re.compile(r"^[ \t]*(?:async +)?def +test", re.MULTILINE)
 _NAMED_MODULE = re.compile(r"\bfrom +([\w.]+) +import\b|(?:^[ \t]*|`)import +([\w., ]+)", re.MULTILINE)
 # The text is no longer in the encoding that this declares.
 _CODING = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
@@ -29,9 +30,18 @@ def read_task(folder: Path, listing: Listing) -> Problem:
     reference = paths.pop(_REFERENCE, None)
     for name, path in paths.items():
         _require_no_reference(name, path)
+        # As Notepad saves them. As data, the tests would not run, and samples could read either.
+        if (
+            path.suffix.lower() == ".txt"
+            and path.stem.lower().endswith(".py")
+            and is_part_of_a_task(path.stem)
+        ):
+            raise InputError(f"would be taken for data; rename it to {path.stem}, or remove it", path)
     if not any(_is_test(path.name) for path in paths.values()):
         raise InputError("has no tests; add a file named test_*.py or *_test.py", folder)
     sources = {name: _source(path) for name, path in paths.items() if name.endswith(".py")}
+    if unrun := next((name for name in sources if _has_unrun_tests(name, sources)), None):
+        raise InputError("defines tests that would not run; name it test_*.py", paths[unrun])
     solution = _source(reference) if reference else ""
     given = _given_modules(sources, [prompt, solution])
     data = {name: _content(path) for name, path in paths.items() if name not in sources}
@@ -120,9 +130,20 @@ def _is_draft(name: str, sources: dict[str, str]) -> bool:
     path = PurePosixPath(name)
     if not path.name.lower().startswith(("solution", "reference")) or _is_test(path.name):
         return False
-    return not any(
-        re.search(rf"\b{re.escape(path.stem)}\b", sources[other]) for other in sources if other != name
-    )
+    return not _is_named(name, sources)
+
+
+def _has_unrun_tests(name: str, sources: dict[str, str]) -> bool:
+    """unittest finds a file such as testEdges.py, and pytest does not."""
+    base = PurePosixPath(name).name
+    is_missed = base.lower().startswith("test") and not _is_test(base)
+    return is_missed and bool(_DEFINES_TEST.search(sources[name])) and not _is_named(name, sources)
+
+
+def _is_named(name: str, sources: dict[str, str]) -> bool:
+    """By another of the files."""
+    stem = re.escape(PurePosixPath(name).stem)
+    return any(re.search(rf"\b{stem}\b", sources[other]) for other in sources if other != name)
 
 
 def _source(path: Path) -> str:

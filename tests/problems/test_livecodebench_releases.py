@@ -78,3 +78,9 @@ def test_a_bad_download_is_not_kept(hub, tmp_path, damage, cause):
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
     hub.damage = bytes
     assert "No checksum is known" in load_problems("livecodebench-v6").warnings[0]
+
+
+def test_a_folders_files_may_be_in_any_letter_case(tmp_path):
+    for name in ("test.jsonl", "Test2.JSONL"):
+        (tmp_path / name).write_text(json.dumps(livecodebench(["1"], ["1"], question_id=name)))
+    assert list(load_problems(tmp_path).problems) == ["test.jsonl", "Test2.JSONL"]

@@ -144,3 +144,12 @@ def test_a_name_stands_for_the_published_file(name, file, size):
     assert NAMED_SETS[canonical_name(name)].download.sha256 == digest
     problems = load_problems(path)
     assert (problems.format_name, len(problems.problems)) == (name, size)
+
+
+def test_ds1000_ids_are_found_in_metadata_that_a_table_holds_as_text():
+    rows = [{"code": f"a = {number}", "metadata": f'{{"problem_id": {number}}}'} for number in (1, 0)]
+    assert programs(rows, problem_set(*DS1000)) == [("1", "a = 1"), ("0", "a = 0")]
+
+
+def test_a_group_is_found_in_any_letter_case():
+    assert problem_set({**LEETCODE, "Difficulty": "Easy"}).problems["one"].groups == (("difficulty", "Easy"),)

@@ -72,6 +72,11 @@ def test_a_helper_that_tests_name_is_kept(root):
     assert set(only(root).tests.files) == {"reference_data.py", "test_inc.py", "test_tests.py"}
 
 
+def test_a_base_class_of_tests_is_a_helper(root):
+    write(root / "add_one", {"testbase.py": TESTS, "test_inc.py": "from testbase import *"})
+    assert set(only(root).tests.files) == {"testbase.py", "test_inc.py"}
+
+
 def test_a_folder_that_is_no_task_is_named(root):
     problems = load_problems(write(root, {"docs/notes.md": ""}))
     assert list(problems.problems) == ["add_one"]
@@ -103,6 +108,9 @@ def test_apps_folders_are_told_from_a_task_with_such_a_data_file(root, tmp_path)
         ({"add_one/solution/__init__.py": ""}, "the place of the sample's module"),
         ({"add_one/test_inc.py": b"a = 1\nb = '\xe9'\n"}, "test_inc.py, line 2: is not valid UTF-8"),
         ({"add_one/" + os.fsdecode(b"\xb2\xe2.txt"): ""}, "rename it"),
+        ({"add_one/testEdges.py": TESTS}, "testEdges.py: defines tests that would not run"),
+        ({"add_one/test_edges.py.txt": TESTS}, "rename it to test_edges.py"),
+        ({"add_one/Solution.py.TXT": REFERENCE}, "rename it to Solution.py"),
         ({"conftest.py": ""}, "conftest.py: is outside every task"),
     ],
 )
