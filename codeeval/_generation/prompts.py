@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,14 +44,15 @@ class Prompts:
     by_task: dict[str, str]
     templates: list[str]
 
-    def sha256(self) -> str:
-        return hashlib.sha256(to_line(dict(sorted(self.by_task.items())))).hexdigest()
+    def sha256(self, tasks: Container[object] | None = None) -> str:
+        chosen = (pair for pair in self.by_task.items() if tasks is None or pair[0] in tasks)
+        return hashlib.sha256(to_line(dict(sorted(chosen)))).hexdigest()
 
 
 def choose_template(text: str | None, file: Path | None) -> str | None:
     if text is not None and file is not None:
         raise InputError("give --template or --template-file, not both")
-    template = text if file is None else read_text(file).replace("\r\n", "\n")
+    template = text if file is None else read_text(file)
     if template is not None and "{prompt}" not in template:
         raise InputError("the template has no {prompt}, so the model would never see the problem", file)
     return template

@@ -6,7 +6,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from evalbase.chat import EndpointError, ErrorKind
 from evalbase.cli.progress import progress_bar
 from evalbase.cli.terminal import printable
 from evalbase.concurrency import gather_or_cancel
-from evalbase.errors import InputError
+from evalbase.errors import InputError, Message, Setting
 from sandbox.errors import HarnessError
 
 FAILURES_IN_A_ROW = 10
@@ -78,13 +78,8 @@ def generate_samples(
     """Raises `HarnessError` if any sample is missing at the end; the others are in the file."""
     if concurrency is not None and concurrency < 1:
         raise InputError(f"--concurrency must be at least 1, not {concurrency}")
-    settings = {
-        **asdict(order.recipe),
-        "templates": order.prompts.templates,
-        "prompts_sha256": order.prompts.sha256(),
-    }
     with closing(SampleStore(path.expanduser())) as store:
-        store.begin(settings, order.problems, model.address, resume=resume)
+        store.begin(order.recipe, order.prompts, order.problems, model.address, resume=resume)
         missing = [item for item in order.requests() if (item.task_id, item.index) not in store.present]
         total, before = len(order.tasks) * order.n, len(store.present)
         with progress_bar(total, total - len(missing), "samples", shown=progress) as advance:
@@ -158,7 +153,8 @@ class _Run:
 
 def _warnings(order: Order, store: SampleStore) -> Iterator[str]:
     if store.cut_off:
-        yield f"{store.cut_off} samples reached the token cap and are scored as they are; see --max-tokens."
+        cause = f"{store.cut_off} samples reached the token cap and are scored as they are; see "
+        yield Message(cause, Setting("max-tokens"), ".")
     if store.empty:
         yield f"{store.empty} samples are empty: the model ended, or was stopped, before any answer."
     for adjustment, count in store.adjustments.items():

@@ -5,10 +5,13 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from codeeval._generation.model import Completion, Request
+from codeeval._generation.prompts import Prompts
+from codeeval._generation.recipe import Recipe
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
 from evalbase.files.journal import Journal
@@ -16,6 +19,7 @@ from evalbase.files.jsonl import from_line, read_records, to_line
 from evalbase.version import __version__
 
 GENERATION_FORMAT = 1
+_PROMPTS = "prompts_sha256"
 _ROW_START = b'{"task_id": '
 
 
@@ -36,14 +40,17 @@ class SampleStore:
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", path) from None
 
-    def begin(self, settings: Mapping[str, Any], problems: str, address: str | None, *, resume: bool) -> None:
-        """Take over the samples so far, if there are any and `settings` are those that made them."""
+    def begin(
+        self, recipe: Recipe, prompts: Prompts, problems: str, address: str | None, *, resume: bool
+    ) -> None:
+        """Take over the samples so far, if there are any and they were asked for in this way."""
+        settings = {**asdict(recipe), "templates": prompts.templates, _PROMPTS: prompts.sha256()}
         if not self._journal.claim():
             raise InputError("another run is writing to it", self.path)
         if self._journal.size:
             if not resume:
                 raise InputError("exists already; add to it with --resume, or name another file", self.path)
-            self._check_settings(settings)
+            self._check_settings(settings, prompts)
             self._recover()
         if address is not None and address not in self.addresses:
             self.addresses.append(address)
@@ -84,7 +91,7 @@ class SampleStore:
         self.empty += not row["completion"].strip()
         self.adjustments.update(row.get("adjustments", ()))
 
-    def _check_settings(self, settings: Mapping[str, Any]) -> None:
+    def _check_settings(self, settings: Mapping[str, Any], prompts: Prompts) -> None:
         if not self.settings_path.exists():
             cause = f"cannot be resumed without {self.settings_path.name}, which says how it was made"
             raise InputError(cause, self.path)
@@ -96,14 +103,20 @@ class SampleStore:
             raise InputError(f"{cause}; upgrade codeeval", self.settings_path)
         if not (version == GENERATION_FORMAT and isinstance(recorded, dict) and isinstance(addresses, list)):
             raise InputError(f"is not in generation format {GENERATION_FORMAT}", self.settings_path)
+        if recorded.get(_PROMPTS) != settings[_PROMPTS]:
+            # A set may have gained problems since all of its earlier ones were asked.
+            asked = {str(line.fields.get("task_id")) for line in self._journal.lines() if line.fields}
+            if recorded.get(_PROMPTS) == prompts.sha256(asked):
+                recorded[_PROMPTS] = settings[_PROMPTS]
         changes = [
             f"{name} was {_shown(recorded.get(name))} and is now {_shown(value)}"
+            + (", so the problems or their wording changed" if name == _PROMPTS else "")
             for name, value in from_line(to_line(dict(settings))).items()
             if recorded.get(name) != value
         ]
         if changes:
-            cause = f"was made with other settings: {'; '.join(changes)}. Restore them, or name another file"
-            raise InputError(cause, self.path)
+            remedy = "Restore them, or move this file away to start anew"
+            raise InputError(f"was made with other settings: {'; '.join(changes)}. {remedy}", self.path)
         self.addresses = list(map(str, addresses))
 
     def _recover(self) -> None:

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from tests.outside import ROOT
-from tests.running import CODEEVAL, eventually, read_rows
+from tests.running import CODEEVAL, eventually, read_rows, write_rows
 from tests.scripted_server import Answer, ScriptedServer, completion
 
 GOOD = completion("def inc(x): return x + 1")
@@ -69,6 +69,18 @@ def test_samples_are_never_overwritten_or_mixed(generate, server, samples, flags
     assert (done.exit_code, len(server.requests)) == (2, 1)
     assert cause in done.stderr
     assert {path: path.read_bytes() for path in samples.parent.iterdir()} == before
+
+
+def test_a_set_may_gain_a_problem_but_not_reword_one(generate, server, samples, tmp_path):
+    generate(server)
+    problems = tmp_path / "problems.jsonl"
+    first, *rest = read_rows(problems)
+    added = {**first, "task_id": "d"}
+    write_rows(problems, [{**first, "prompt": "def inc(y):\n"}, *rest, added])
+    assert "the problems or their wording changed" in generate(server, "--resume").stderr
+    write_rows(problems, [first, *rest, added])
+    assert generate(server, "--resume").exit_code == 0
+    assert (keys(samples), len(server.requests)) == ([(task, 0) for task in "abcd"], 4)
 
 
 def test_a_file_from_elsewhere_is_left_alone(generate, server, samples):
