@@ -6,11 +6,13 @@ import re
 from collections import Counter
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from codeeval._extraction import Mode
 from codeeval._scoring.names import benchmark_of
-from evalbase.config.validation import Listed, PathText, Seconds, Text, UserModel, fault_at
+from evalbase.config.validation import Body, Listed, PathText, Seconds, Text, UserModel, fault_at, fold
+
+SUITE_FORMAT = 1
 
 
 class _Sampled(UserModel):
@@ -19,7 +21,7 @@ class _Sampled(UserModel):
     temperature: float | None = Field(None, ge=0)
     top_p: float | None = Field(None, gt=0, le=1)
     max_tokens: int | None = Field(None, ge=1)
-    extract: Mode | None = None
+    extract: Annotated[Mode | None, BeforeValidator(fold)] = None
 
 
 class SuiteModel(_Sampled):
@@ -29,11 +31,11 @@ class SuiteModel(_Sampled):
     base_url: Text | None = None
     model: Text | None = None
     """Its name at that address, if that is not `name`."""
-    api: Literal["chat", "completions"] | None = None
+    api: Annotated[Literal["chat", "completions"] | None, BeforeValidator(fold)] = None
     api_key_env: Text | None = None
     system: Text | None = None
     seed: int | None = None
-    extra: dict[str, Any] = Field(default_factory=dict)
+    extra: Body = Field(default_factory=dict)
     stream: bool = False
     concurrency: int | None = Field(None, ge=1)
     request_timeout: Seconds = Field(600, gt=0)
@@ -47,7 +49,7 @@ class SuiteModel(_Sampled):
 
 
 class Benchmark(_Sampled):
-    problems: Text
+    problems: PathText
     name: Text | None = None
     variant: Text | None = None
     language: Text | None = None
@@ -71,10 +73,21 @@ class Benchmark(_Sampled):
 
 
 class Suite(UserModel):
-    suite_format: Literal[1] = 1
+    suite_format: int = Field(SUITE_FORMAT, ge=1, le=SUITE_FORMAT)
     output: PathText | None = None
     models: list[SuiteModel] = Field(min_length=1)
     benchmarks: list[Benchmark] = Field(min_length=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_version(cls, typed: Any) -> Any:
+        """Before the other keys, of which a later format may have more."""
+        version = typed.get("suite_format") if isinstance(typed, dict) else None
+        if isinstance(version, int) and version > SUITE_FORMAT:
+            raise fault_at(
+                "suite_format", f"is {version}, and this version reads {SUITE_FORMAT}; upgrade codeeval"
+            )
+        return typed
 
     @model_validator(mode="after")
     def _check(self) -> Suite:

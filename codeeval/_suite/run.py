@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +20,17 @@ from codeeval._generation.run import RESUME_ADVICE, Order, generate_samples
 from codeeval._grading.grader import Grader
 from codeeval._languages.choice import answered_in
 from codeeval._scoring.batch import Batch
-from codeeval._scoring.results import open_results
+from codeeval._scoring.results import ResultRow, open_results
 from codeeval._scoring.run import score_all, scored_with, submission_from
 from codeeval._scoring.score import settings_of
 from codeeval._scoring.standing import Fault
 from codeeval._suite.config import Benchmark, Suite, SuiteModel, file_name
 from evalbase.cli.terminal import printable
-from evalbase.errors import InputError
+from evalbase.errors import InputError, Setting, spelt, suggestion
 from evalbase.files.columnar import HUB
 from problems.catalog import load_problems
-from problems.named_sets import canonical_name
-from problems.samples import read_samples
+from problems.named_sets import NAMED_SETS, canonical_name
+from problems.samples import Sample, read_samples
 from problems.selection import Selection, select
 from sandbox.errors import HarnessError
 from sandbox.sandbox import Sandbox
@@ -58,9 +59,12 @@ def run_suite(suite: Suite, home: Path, output: Path, sandbox: Sandbox) -> tuple
 
     Every set is loaded and every toolchain tried before the first model is asked.
     """
-    cells = [
-        cell for benchmark in suite.benchmarks for cell in _plan(suite, benchmark, home, output, sandbox)
-    ]
+    cells: list[_Cell] = []
+    for benchmark in suite.benchmarks:
+        try:
+            cells += _plan(suite, benchmark, home, output, sandbox)
+        except InputError as error:
+            raise InputError(spelt(error.cause, _as_key), error.path or benchmark.title, error.line) from None
     results, failures = [], []
     for cell in sorted(cells, key=lambda cell: suite.models.index(cell.model)):
         print(cell, file=sys.stderr)
@@ -75,12 +79,23 @@ def run_suite(suite: Suite, home: Path, output: Path, sandbox: Sandbox) -> tuple
     return results, failures
 
 
+def _as_key(setting: Setting) -> str:
+    key = setting.name.replace("-", "_")
+    return f"{setting.verb}{key!r}" + (f" ({setting.value})" if setting.value else "")
+
+
+def _source(problems: str, home: Path) -> str | Path:
+    if canonical_name(problems) or problems.startswith(HUB):
+        return problems
+    path = home / Path(problems).expanduser()
+    if not path.exists():
+        hint = suggestion(problems, NAMED_SETS)
+        raise InputError(f"is neither a file nor a name that `codeeval problems` lists{hint}", path)
+    return path.resolve()
+
+
 def _plan(suite: Suite, benchmark: Benchmark, home: Path, output: Path, sandbox: Sandbox) -> Iterator[_Cell]:
-    name = benchmark.problems
-    is_path = canonical_name(name) is None and not name.startswith(HUB)
-    problems = load_problems(
-        (home / Path(name).expanduser()).resolve() if is_path else name, benchmark.variant
-    )
+    problems = load_problems(_source(benchmark.problems, home), benchmark.variant)
     problems = answered_in(problems, benchmark.language)
     filters = benchmark.model_dump(include={"where", "since", "until", "limit"})
     selection = select(problems, **filters)
@@ -140,7 +155,7 @@ def _generate(cell: _Cell) -> None:
         stream=model.stream,
     )
     with opening as source, _judging_meanwhile(cell) as on_row:
-        generate_samples(
+        done = generate_samples(
             cell.order,
             source,
             cell.samples,
@@ -149,6 +164,12 @@ def _generate(cell: _Cell) -> None:
             progress=True,
             on_row=on_row,
         )
+    _note(done.warnings)
+
+
+def _note(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Note: {printable(spelt(warning, _as_key))}", file=sys.stderr)
 
 
 @contextmanager
@@ -176,19 +197,23 @@ def _judging_meanwhile(cell: _Cell) -> Iterator[Callable[[dict[str, Any]], None]
 
 def _is_scored(cell: _Cell) -> bool:
     """Whether its results are of these samples and these settings, and the harness failed on none."""
-    files = [cell.samples, *cell.samples.rglob("*")] if cell.samples.is_dir() else [cell.samples]
-    # The time of a change of status, unlike that of the content, also moves when an older file is copied in.
-    if not cell.results.is_file() or cell.results.stat().st_mtime_ns < max(
-        file.stat().st_ctime_ns for file in files
-    ):
+    if not cell.results.is_file():
         return False
     settings = settings_of(cell.grader, cell.mode, cell.benchmark.skip_broken, cell.selection)
     wanted = scored_with(settings, cell.selection, cell.model.name, cell.benchmark.title)
     results = open_results(cell.results)
-    return results.settings == json.loads(json.dumps(wanted)) and all(
-        row.verdict.passed is not None or (row.standing and row.standing.fault is not Fault.BROKEN)
-        for row in results
+    if results.settings != json.loads(json.dumps(wanted)):
+        return False
+    # By content: the times of files do not tell when the suite is pointed at other, older samples.
+    samples = read_samples(cell.samples, cell.grader.problems, cell.selection)
+    return all(
+        sample and row and _is_verdict_on(sample, row) for sample, row in zip_longest(samples, results)
     )
+
+
+def _is_verdict_on(sample: Sample, row: ResultRow) -> bool:
+    is_judged = row.verdict.passed is not None or (row.standing and row.standing.fault is not Fault.BROKEN)
+    return bool(is_judged) and sample.fields.items() <= row.fields.items()
 
 
 def _score(cell: _Cell) -> bool:
@@ -202,6 +227,5 @@ def _score(cell: _Cell) -> bool:
         resume=True,
         progress=True,
     )
-    for warning in score.warnings:
-        print(f"Note: {printable(warning)}", file=sys.stderr)
+    _note(score.warnings)
     return not score.withheld

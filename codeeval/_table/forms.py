@@ -34,7 +34,7 @@ def as_text(grid: Grid) -> str:
     return "\n".join([*table(rows), "", _LEGEND.format(k=grid.k, best="*", tied="="), *notes])
 
 
-def as_markdown(grid: Grid) -> str:
+def _as_markdown(grid: Grid) -> str:
     def escaped(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$#!]", r"\\\g<0>", printable(text))
 
@@ -49,7 +49,7 @@ def as_markdown(grid: Grid) -> str:
     return "\n".join([*lines, "", legend, *(f"\n{escaped(note)}" for note in grid.notes), ""])
 
 
-def as_latex(grid: Grid) -> str:
+def _as_latex(grid: Grid) -> str:
     """For the booktabs package."""
 
     def escaped(text: str) -> str:
@@ -76,8 +76,8 @@ def as_latex(grid: Grid) -> str:
 
 
 _WRITERS: dict[str, Callable[[Grid], bytes]] = {
-    ".md": lambda grid: as_markdown(grid).encode(),
-    ".tex": lambda grid: as_latex(grid).encode(),
+    ".md": lambda grid: _as_markdown(grid).encode(),
+    ".tex": lambda grid: _as_latex(grid).encode(),
     ".csv": lambda grid: to_csv(
         grid.to_dict()["cells"], ["model", "benchmark", "value", "low", "high", "rank"]
     ),

@@ -100,19 +100,32 @@ def _files(path: Path) -> list[Path]:
 
 def _read(file: Path, k: int) -> Run:
     results, tally = open_results(file), Tally()
-    for row in results:
-        tally.add(row.task_id, row.verdict, standing=row.standing)
     settings = results.settings or {}
+    for row in results:
+        if _cell_of(row.settings) != _cell_of(settings):
+            cause = "joins the results of several models or benchmarks; give each a file of its own"
+            raise InputError(cause, results.path)
+        tally.add(row.task_id, row.verdict, standing=row.standing)
     estimates, left_out = tally.estimates([k])
     tasks = tally.scored_tasks() if estimates else []
     return Run(
         str(settings.get("model") or model_of(results.path)),
-        str(settings.get("benchmark") or benchmark_of(settings)),
+        str(settings.get("benchmark") or (benchmark_of(settings) if settings else _set_of(tally))),
         results,
         {task: pass_at_k(tally.attempts[task], tally.passes[task], k) for task in tasks},
         estimates.get(k),
         left_out.get(k),
     )
+
+
+def _cell_of(settings: Mapping[str, Any] | None) -> list[Any]:
+    return [(settings or {}).get(name) for name in ("model", "benchmark")]
+
+
+def _set_of(tally: Tally) -> str:
+    """Another tool does not record it, but an id such as BigCodeBench/12 names it."""
+    family, is_named, _ = next(iter(tally.attempts), "").partition("/")
+    return family.lower() if is_named else "unknown set"
 
 
 def _column(rows: Mapping[str, Sequence[Run]]) -> dict[str, Cell]:

@@ -12,6 +12,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    JsonValue,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -19,7 +20,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from evalbase.config import yaml_parser
-from evalbase.config.yaml_parser import Location
+from evalbase.config.yaml_parser import Location, Unquoted
 from evalbase.config.yaml_repair import repaired
 from evalbase.errors import InputError, suggestion
 from evalbase.files.text import read_text
@@ -32,6 +33,7 @@ _SECONDS_IN = {
     **dict.fromkeys(("h", "hour", "hours", "小时"), 3600),
 }
 _NUMBER_TYPES = (int, float, int | None, float | None)
+_JSON_FRACTION = re.compile(r"-?(?:(?:0|[1-9][0-9]*)?\.[0-9]+(?:[eE][-+]?[0-9]{1,2})?|[0-9][eE]-[0-9]{1,2})")
 
 
 class UserModel(BaseModel):
@@ -112,6 +114,20 @@ def _as_text(value: Any) -> Any:
     return str(value) if type(value) in (int, float) else value
 
 
+def _as_json_value(typed: Any, key: str = "") -> Any:
+    """No field here says what type is meant, so unquoted text is read as JSON would read it."""
+    if isinstance(typed, dict):
+        return {name: _as_json_value(item, f"{key}.{name}".lstrip(".")) for name, item in typed.items()}
+    if isinstance(typed, list):
+        return [_as_json_value(item, key) for item in typed]
+    if not isinstance(typed, Unquoted):
+        return typed
+    if typed.lower() in ("yes", "no", "on", "off"):
+        raise fault_at(key, f'is {typed}, which may be text or not; write true, false or "{typed}"')
+    return float(typed) if _JSON_FRACTION.fullmatch(typed) else str(typed)
+
+
+Body = Annotated[dict[str, JsonValue], BeforeValidator(_as_json_value)]
 Listed = BeforeValidator(lambda typed: typed if isinstance(typed, (list, tuple)) else [typed])
 Text = Annotated[str, BeforeValidator(_as_text)]
 Seconds = Annotated[float, BeforeValidator(_as_seconds)]

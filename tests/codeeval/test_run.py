@@ -15,6 +15,7 @@ from tests.codeeval.conftest import INC
 from tests.codeeval.in_process import codeeval
 from tests.outside import ROOT
 from tests.running import CODEEVAL, closed_port, eventually, read_rows, write_rows
+from tests.scripted_server import ScriptedServer, completion
 from tests.toolchains import require
 
 CRUX = [
@@ -99,6 +100,35 @@ def test_files_are_scored_again_only_when_they_or_the_settings_change(tmp_path):
     assert values(codeeval("run", suite, "--json")) == {("mine/1", "inc"): 0}
 
 
+def test_a_suite_that_is_pointed_at_older_samples_scores_those(tmp_path):
+    bodies = {"right": ["x + 1"], "both": ["x + 1", "x"], "wrong": ["x"]}
+    for name, its in bodies.items():
+        write_rows(tmp_path / name, [{"task_id": "inc", "completion": f"    return {it}"} for it in its])
+    for name, value in (("both", 0.5), ("right", 1), ("wrong", 0)):
+        suite = write_suite(tmp_path, models=[{"name": "m", "samples": name}], benchmarks=["inc.jsonl"])
+        assert values(codeeval("run", suite, "--json")) == {("m", "inc"): value}
+
+
+def test_extra_fields_are_sent_as_the_numbers_that_were_typed(tmp_path):
+    suite = write_suite(tmp_path)
+    with ScriptedServer(completion("def inc(x): return x + 1")) as server:
+        model = f"name: m, base_url: {server.base_url}, api: Chat, extra: {{a: 1.10, b: 1e-5, c: '1.10'}}"
+        suite.write_text(f"models: [{{{model}}}]\nbenchmarks: [inc.jsonl]")
+        assert values(codeeval("run", suite, "--json")) == {("m", "inc"): 1}
+    assert [server.requests[0].json[name] for name in "abc"] == [1.1, 1e-5, "1.10"]
+
+
+def test_what_generate_would_note_is_noted(tmp_path):
+    with ScriptedServer(completion("", "length")) as server:
+        models = [{"name": "m", "base_url": server.base_url}]
+        run = codeeval("run", write_suite(tmp_path, models=models, benchmarks=["inc.jsonl"]))
+    assert "see 'max_tokens'" in run.stderr
+
+
+def test_a_later_format_asks_for_an_upgrade(tmp_path):
+    assert "upgrade codeeval" in codeeval("run", write_suite(tmp_path, suite_format=2, new=1)).stderr
+
+
 def test_a_server_that_is_down_costs_only_its_own_model(tmp_path):
     write_rows(tmp_path / "s.jsonl", [{"task_id": "inc", "completion": "    return x + 1"}])
     down = {"name": "down", "base_url": f"http://127.0.0.1:{closed_port()}/v1", "retries": 0}
@@ -118,6 +148,8 @@ def test_a_server_that_is_down_costs_only_its_own_model(tmp_path):
         ([{"name": "a", "samples": {"imc": "s"}}], ["inc.jsonl"], "the benchmarks are inc"),
         ([{"name": "a", "samples": "s"}], [{"problems": "inc.jsonl", "limt": 1}], "did you mean 'limit'"),
         ([{"name": "a", "samples": "s"}], ["inc.jsonl"], "should hold the samples of a"),
+        ([{"name": "a", "samples": "s"}], ["humanevl"], "did you mean 'humaneval'"),
+        ([{"name": "a", "samples": "s"}], [{"problems": "inc.jsonl", "variant": "x"}], "leave out 'variant'"),
     ],
 )
 def test_a_fault_in_a_suite_shows_before_anything_runs(tmp_path, models, benchmarks, message):

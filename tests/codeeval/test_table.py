@@ -110,3 +110,19 @@ def test_files_of_one_name_go_by_their_folders(tmp_path):
 def test_what_cannot_be_shown_is_named(folder):
     assert "has no score: it needs 2 samples" in codeeval("table", folder / "runs", "--k", 2).stdout
     assert "must end in one of" in codeeval("table", folder / "runs", "-o", folder / "table.pdf").stderr
+
+
+def test_joined_results_are_not_taken_for_one_models(folder, tmp_path):
+    parts = [(folder / "runs" / f"{place}-one_results.jsonl").read_text() for place in (0, 2)]
+    (tmp_path / "all.jsonl").write_text("".join(parts))
+    run = codeeval("table", tmp_path / "all.jsonl")
+    assert (run.returncode, "several models or benchmarks" in run.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("task", "column"),
+    [("HumanEval/0", "humaneval"), ("BigCodeBench/0", "bigcodebench"), ("abc350_c", "unknown set")],
+)
+def test_another_tools_results_are_placed_by_their_ids(tmp_path, task, column):
+    file = write_rows(tmp_path / "theirs.jsonl", [{"task_id": task, "passed": True}])
+    assert json.loads(codeeval("table", file, "--json").stdout)["cells"][0]["benchmark"] == column
