@@ -21,7 +21,10 @@ FailOnRegression = Annotated[
 ]
 MinCoverage = Annotated[
     str | None,
-    Option(metavar="SHARE", help="Exit with 1 if less is scored on both sides. Default with a gate: 0.9."),
+    Option(
+        metavar="SHARE",
+        help="Exit with 1 if less is scored on both sides. Default with a gate on scores: 0.9.",
+    ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else, on stdout.")]
 

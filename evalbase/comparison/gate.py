@@ -52,7 +52,11 @@ class RegressionGate:
 
     @property
     def is_set(self) -> bool:
-        return self.on_regression or self.on_broken or bool(self.max_drops) or self.min_coverage is not None
+        return self.on_broken or self._is_on_scores
+
+    @property
+    def _is_on_scores(self) -> bool:
+        return self.on_regression or bool(self.max_drops) or self.min_coverage is not None
 
     def failures(self, comparison: Comparison) -> list[str]:
         """Raises InputError where passing and failing would both say nothing of the candidate."""
@@ -76,7 +80,9 @@ class RegressionGate:
             yield f"passed in the baseline, and cannot be scored now: {listed(comparison.no_longer_scored)}"
 
     def _doubts(self, comparison: Comparison) -> Iterator[str]:
-        """A gate that saw too little has not been passed."""
+        """A gate on scores that saw too little has not been passed. One on single cases names any that it lost."""
+        if not self._is_on_scores:
+            return
         needed = MIN_COVERAGE if self.min_coverage is None else self.min_coverage
         headline = next(iter(comparison.differences))
         for name in dict.fromkeys([headline, *filter(None, self.max_drops)]):
