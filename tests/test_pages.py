@@ -213,7 +213,7 @@ def test_the_dialog_page_has_the_sections_of_the_markdown(bench, dialogs, visit)
     assert f"**{tab.text('.answer p:first-child strong')}**" in bench.report
     # Two dimensions have no score, and are not drawn as 0.
     assert (tab.count(".radar circle"), tab.count(".radar .area")) == (3, 0)
-    assert "1 of 5 dialogs are unscored" in tab.text("header .notice")
+    assert "1 of 5 dialogs is unscored" in tab.text("header .notice")
 
 
 def test_a_new_section_appears_in_both_reports(bench, dialogs, visit, monkeypatch):

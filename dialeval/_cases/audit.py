@@ -15,6 +15,7 @@ from dialeval._cases.identity import wording
 from dialeval._cases.sheets import CaseSheet
 from dialeval._cases.variety import overused_requests
 from evalbase.errors import InputError
+from evalbase.text import counted
 
 FORMAT = 1
 # Cases in each dimension and level of a complete set. Those of the hard tier are far longer.
@@ -47,7 +48,7 @@ class Audit:
 
     def lines(self) -> Iterator[str]:
         counts = Counter((case.dimension, case.level) for case in self.cases)
-        yield f"{len(self.cases)} valid cases"
+        yield counted(len(self.cases), "valid case")
         if not self.cases or any(case.dimension for case in self.cases):
             yield " " * 18 + "".join(f"{f'L{level}':>6}" for level in LEVELS)
             for dimension in DIMENSIONS:

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, ValidationInfo, model_validator
 
 from dialeval._cases.dimensions import GENERAL, Dimension, Level
-from dialeval._cases.expectations import ExpectedCalls, Patterns, Phrases, YesOrNo
-from dialeval._cases.tools import Tool
+from dialeval._cases.expectations import NO_CALL, ExpectedCalls, Patterns, Phrases, YesOrNo
+from dialeval._cases.tools import Tool, holds
 from dialeval._cases.transcript import is_transcript, parse_transcript, role_of
 from dialeval._stored import digest
-from evalbase.config.validation import Text, UserModel, fault_at, fold, one_of
+from evalbase.config.validation import Text, UserModel, fault_at, fold, hint, one_of
 
 MAX_TURN_CHARS = 200_000
 MAX_CONTEXT_TURNS = 500
@@ -119,8 +119,14 @@ class Case(UserModel):
                 )
             if turn.is_scored and not self.is_live(index):
                 raise fault_at(f"context[{index}]", "can be scored only if it is a user turn answered live")
-        if len({tool.name for tool in self.tools}) < len(self.tools):
+        offered = [tool.name for tool in self.tools]
+        if len(set(offered)) < len(offered):
             raise fault_at("tools", "gives one name to two tools")
+        for wanted in (call.name for call in self.expected_tool if call.name != NO_CALL):
+            if offered and not any(holds(name, wanted) for name in offered):
+                raise fault_at(
+                    "expected_tool", f"names {wanted!r}, which is not offered{hint(wanted, offered)}"
+                )
         defaults = {
             # From the content, so that it stays the same when lines move.
             "case_id": self.case_id or f"{self.dimension or 'case'}-{digest(self.texts, 8)}",

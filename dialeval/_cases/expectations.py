@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import suppress
 from typing import Annotated, Any
 
 import regex
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
 from evalbase.config.validation import Text, UserModel, fold
+from evalbase.files.json_values import loads
 
-MAX_PATTERN_CHARS = 1000
+MAX_CHARS = 1000  # Of a phrase or a pattern.
 MAX_REPEATS = 10_000
 NO_CALL = "no_call"
 
-_NO_CALL_NAMES = (NO_CALL, "no call", "不调用", "不调用工具")
-_CALL = re.compile(r"([^\s(（]+) *[(（](.*)[)）]", re.DOTALL)
-_NEXT_ARGUMENT = re.compile(r"[,，、] *(?=[\w.]+ *[=＝:：])")
-_ARGUMENT = re.compile(r"\s*([\w.]+) *[=＝:：](.*)", re.DOTALL)
+_NO_CALL_NAMES = (NO_CALL, "no call", "不调用", "不调用工具", "无需调用", "不需要调用", "否")
+# A value may hold brackets, but none that closes the call.
+_CALL = re.compile(r"([^\s(（]+)\s*[(（]((?:[^()（）]|[(（][^()（）]*[)）])*)[)）]")
+_NEXT_ARGUMENT = re.compile(r"[,，、]\s*(?=(?!\d)[\w.]+\s*[=＝:：])|\s(?=(?!\d)[\w.]+[=＝])")
+_ARGUMENT = re.compile(r"\s*([\w.]+)\s*[=＝:：](.*)", re.DOTALL)
+# What people also put between phrases. Commas between digits are a number's.
+_MAY_SEPARATE = re.compile(r"[、，]|[”」][“「]|(?<!\d),|,(?!\d)|(?<=[一-鿿])(?:\s?[/／]\s?|\s+)(?=[一-鿿])")
+_NUMBERED = re.compile(r"\s*[(（]?1[.、)）][^;；\n]*[;；\n]+ *[(（]?2[.、)）](?!\d)")
 _WIDE = re.compile("[\uff01-\uff5e]")
 _YES = ("true", "yes", "y", "1", "x", "是", "必须", "必须通过", "√", "✓", "✔", "✅")
-_NO = ("false", "no", "n", "0", "否", "不", "不是", "-", "/", "无", "")
+_NO = ("false", "no", "n", "0", "否", "不", "不是", "×", "✗", "❌", "-", "/", "无", "")
 
 
 def alternatives(phrase: str) -> list[str]:
@@ -41,6 +47,34 @@ def _split_at(separators: str) -> BeforeValidator:
         return typed if isinstance(typed, (list, tuple)) else [typed]
 
     return BeforeValidator(split)
+
+
+def _plainly_separated(typed: Any) -> Any:
+    """Read as one phrase, a list such as 保证、一定 would never be found, and so forbid nothing."""
+    if not isinstance(typed, str):
+        return typed
+    if _NUMBERED.match(typed):
+        raise ValueError("is a numbered list, and the numbers would be looked for too; remove them")
+    if not re.search("[;；\n|｜]", typed) and (mark := _MAY_SEPARATE.search(typed)):
+        raise ValueError(
+            f"has {mark[0][:3]!r}, which may stand between phrases or within one; "
+            "put ; between phrases, or after the only one"
+        )
+    return typed
+
+
+def _argument(typed: str) -> Any:
+    text = typed.strip()
+    if text.startswith(("[", "{")):
+        with suppress(ValueError):
+            return loads(text)
+    return text.strip("\"'“”‘’")
+
+
+def _short(text: str) -> str:
+    if len(text) > MAX_CHARS:
+        raise ValueError(f"is longer than the limit of {MAX_CHARS:,} characters")
+    return text
 
 
 def _phrase(phrase: str) -> str:
@@ -87,21 +121,22 @@ class ExpectedCall(UserModel):
                 raise ValueError("must be a name or name(argument=value), with ; between several calls")
             return {"name": typed.strip()}
         arguments = {}
-        for part in _NEXT_ARGUMENT.split(call[2]) if call[2].strip() else ():
+        for part in _NEXT_ARGUMENT.split(call[2].strip()) if call[2].strip() else ():
             if not (argument := _ARGUMENT.fullmatch(part)):
                 raise ValueError(f"must name each argument, as in {call[1]}(order_id={part.strip()[:40]})")
-            arguments[argument[1]] = argument[2].strip().strip("\"'“”‘’")
+            arguments[argument[1]] = _argument(argument[2])
         return {"name": call[1], "arguments": arguments}
 
 
 _ITEMS = _split_at("[;；\n]")
 Phrases = Annotated[
-    tuple[Annotated[Text, Field(max_length=1000), AfterValidator(_phrase)], ...],
+    tuple[Annotated[Text, AfterValidator(_short), AfterValidator(_phrase)], ...],
     _ITEMS,
+    BeforeValidator(_plainly_separated),
     Field(max_length=200),
 ]
 Patterns = Annotated[
-    tuple[Annotated[Text, Field(min_length=1, max_length=MAX_PATTERN_CHARS), AfterValidator(_pattern)], ...],
+    tuple[Annotated[Text, Field(min_length=1), AfterValidator(_short), AfterValidator(_pattern)], ...],
     _split_at("\n"),
     Field(max_length=20),
 ]

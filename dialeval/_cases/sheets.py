@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
+from dialeval._cases.case import EXPECTATIONS
 from dialeval._cases.dimensions import parse_dimension
 from dialeval._cases.transcript import is_transcript
 from evalbase.config.validation import fold
 from evalbase.files.jsonl import Record
-from evalbase.files.tables import Table, column_key, read_tables
+from evalbase.files.tables import Table, column_key, intact_cell, read_tables
 
 # For each field: the headers that mean it, and those that mean it only where no column has one of the first.
 _HEADERS = {
@@ -62,6 +63,7 @@ _HEADER_CUES = {
     "checks": "^checks$",
     "critical": "^critical$",
 }
+_DECIDING = ("prompt", "reference_answer", "eval_criteria", "passages", *EXPECTATIONS)
 _KEPT_PREFIX = "metadata."
 _NOTHING = frozenset(
     {"无", "無", "暂无", "空", "-", "--", "—", "——", "/", "n/a", "na", "none", "null", "nan"}
@@ -98,7 +100,10 @@ class CaseSheet:
 
     def fields(self, record: Record) -> dict[str, Any]:
         """A row as a line of JSON Lines would state it."""
-        fields = {field: record.fields[column] for field, column in self.columns.items()}
+        fields: dict[str, Any] = {
+            field: intact_cell(record, column) if field in _DECIDING else record.fields[column]
+            for field, column in self.columns.items()
+        }
         if "dimension" not in fields and _is_dimension(self.table.sheet):
             fields["dimension"] = self.table.sheet
         if fields.get("dimension", "") is None and not fields.get("category"):
@@ -147,6 +152,11 @@ def read_sheets(path: str | os.PathLike[str]) -> list[CaseSheet]:
 def headers_of(field: str) -> list[str]:
     """The headers that may mean a field of a case, the surest first."""
     return [field, *" ".join(_HEADERS[field]).split()]
+
+
+def numbers_rows(column: str) -> bool:
+    """Whether a header, such as 序号, may stand over row numbers that are no ids."""
+    return _field(column, _FALLBACK) == "case_id"
 
 
 def as_row(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import Field, JsonValue, StringConstraints
+from pydantic import AfterValidator, Field, JsonValue
 
 from dialeval._cases.expectations import alternatives
 from evalbase.config.validation import Text, UserModel
@@ -15,6 +15,15 @@ from evalbase.text import folded
 
 # Not with a leading zero, since 007 is a code and not 7.
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
+
+
+def _tool_name(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,64}", name):
+        raise ValueError(f"must be 1 to 64 letters, digits, dots, dashes or underscores, not {name[:70]!r}")
+    return name
+
+
+ToolName = Annotated[str, AfterValidator(_tool_name)]
 
 
 class StoredResult(UserModel):
@@ -25,7 +34,7 @@ class StoredResult(UserModel):
 class Tool(UserModel):
     """As OpenAI's API describes a function, in either of its forms, and what a call of it returns."""
 
-    name: Annotated[str, StringConstraints(pattern=r"^[\w.-]{1,64}$")]
+    name: ToolName
     description: Text = ""
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
     results: tuple[StoredResult, ...] = ()

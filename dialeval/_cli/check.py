@@ -12,6 +12,7 @@ from typer import Argument, Option
 from dialeval._cli import endings, options
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.errors import InputError
+from evalbase.text import counted
 
 
 def check(
@@ -76,7 +77,8 @@ def check(
         agreement = merge_sheets(audit.cases, reviews, path) if reviews and not audit.faults else None
         if export_review and not audit.faults:
             print(
-                f"wrote {export_sheet(export_review, audit.cases)} rows to {export_review}", file=sys.stderr
+                f"wrote {counted(export_sheet(export_review, audit.cases), 'row')} to {export_review}",
+                file=sys.stderr,
             )
         mismatches = find_mismatches(audit.cases) if purity and not audit.faults else None
         if as_json:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from evalbase.cli.exits import Exit
 from evalbase.cli.terminal import printable
+from evalbase.text import counted
 
 if TYPE_CHECKING:
     from dialeval._cases.case import Case
@@ -48,7 +49,7 @@ def emit_cases(cases: Sequence[Case], output: Path | None, sources: Iterable[Pat
         _print_bytes(case_lines(cases))
         return
     save_generated(output.expanduser(), cases, sources)
-    print(f"wrote {len(cases)} cases to {output}", file=sys.stderr)
+    print(f"wrote {counted(len(cases), 'case')} to {output}", file=sys.stderr)
 
 
 def _print_bytes(lines: Iterable[bytes]) -> None:

@@ -13,6 +13,8 @@ from dialeval._stored import Stored
 
 # No rule reads a longer reply. Up to twice this much is stored.
 MAX_REPLY_CHARS = 50_000
+# Where a call that is written as JSON may keep its arguments.
+ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 
 Role = Literal["system", "user", "assistant"]
 Finish = Literal["complete", "cut_off", "filtered", "refused", "tool_limit"]

@@ -16,7 +16,7 @@ from dialeval._evaluation.scripts import check_variables, variables_of
 from dialeval._evaluation.settings import Settings, display_name
 from dialeval._generators.bundled import bundled_set
 from dialeval._reports.files import check_output, write_report
-from dialeval._reports.junit import check_output as check_junit
+from dialeval._reports.junit import junit_destination
 from dialeval._reports.report import Report
 from dialeval._reports.summary import Summary
 from dialeval._runs.folder import RunFolder
@@ -123,7 +123,7 @@ def report(
     path = Path(output).expanduser().absolute() if output else folder.path / "report.md"
     view = Report.of(folder, weights, language)
     check_output(path)
-    return write_report(view, path, check_junit(Path(junit).expanduser()) if junit else None)
+    return write_report(view, path, junit_destination(junit))
 
 
 def _load_cases(files: CaseFiles | None) -> tuple[Sequence[Case], list[str]]:

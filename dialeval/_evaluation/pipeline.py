@@ -15,7 +15,6 @@ from dialeval._engine.isolation import probe_for_leaks
 from dialeval._evaluation.connections import Connections, connect, notify
 from dialeval._evaluation.scripts import script_of, variables_of
 from dialeval._evaluation.settings import Settings
-from dialeval._reports import junit
 from dialeval._reports.files import check_output, write_report
 from dialeval._reports.report import Report
 from dialeval._reports.summary import Summary
@@ -26,6 +25,7 @@ from dialeval._stored import now
 from evalbase.cli.progress import progress_bar
 from evalbase.cli.terminal import printable
 from evalbase.concurrency import gather_or_cancel, run_to_completion
+from evalbase.text import counted
 from evalbase.version import __version__
 
 
@@ -45,8 +45,6 @@ class NewRun:
 def execute(settings: Settings, target: NewRun | RunFolder, progress: bool) -> Summary:
     if settings.output:
         check_output(settings.output)
-    if settings.junit:
-        junit.check_output(settings.junit)
     return run_to_completion(_execute(settings, target, progress))
 
 
@@ -92,7 +90,7 @@ def _create_folder(settings: Settings, new: NewRun, runs: Path) -> RunFolder:
 def _announce(settings: Settings, folder: RunFolder) -> None:
     is_live = folder.manifest.source == "live"
     work = f"Testing {folder.manifest.system} on" if is_live else "Scoring stored replies to"
-    notify(f"{work} {len(folder.cases)} cases; run: {shown(folder.path)}")
+    notify(f"{work} {counted(len(folder.cases), 'case')}; run: {shown(folder.path)}")
     if columns := folder.manifest.unscored_columns:
         notify(f"warning: these columns are not scored: {printable(', '.join(columns))}")
     for mismatch, _ in settings.calibration.mismatches() if settings.calibration else ():

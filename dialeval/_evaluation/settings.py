@@ -12,6 +12,7 @@ from typing import Any
 
 from dialeval._engine.adapters.base import SystemSettings
 from dialeval._engine.secrets import ConfigSecrets
+from dialeval._reports.junit import junit_destination
 from dialeval._runs.calibration import Binding, CalibrationInUse, read_calibration
 from dialeval._runs.config import Config, load_config
 from dialeval._runs.lookup import File
@@ -63,7 +64,7 @@ class Settings:
             report_path,
             binding,
             calibration,
-            _absolute(junit),
+            junit_destination(junit),
         )
 
     @property
@@ -102,7 +103,7 @@ def display_name(settings: SystemSettings) -> str:
 
 def judge_digest(settings: SystemSettings, folder: Path) -> str:
     """A digest of a judge's settings, of the variables they name other than secrets, and of its code."""
-    fields = settings.model_dump(mode="json", exclude={"name"})
+    fields = settings.model_dump(mode="json", exclude={"name", "tool_calls_path"})
     resolved = ConfigSecrets(fields).hide(os.path.expandvars(json.dumps(fields, sort_keys=True)))
     hashed = hashlib.sha256(resolved.encode("utf-8", "replace"))
     for path in settings.source_files(folder):

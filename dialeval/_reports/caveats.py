@@ -9,14 +9,15 @@ from dialeval._cases.audit import full_cell, thin_cells
 from dialeval._cases.dimensions import DIMENSIONS, LEVELS
 from dialeval._reports.labels import CAUSES
 from dialeval._reports.report import Report, percent, span
-from dialeval._scorers.checks.expectations import written_calls
+from dialeval._scorers.checks.expectations import REPEATED_CALL, written_calls
+from evalbase.text import counted
 
 _SATURATED = 0.95
 _ENOUGH_TO_SATURATE = 30
 
 
 def caveats(report: Report) -> list[str]:
-    kinds = (_isolation, _gaps, _unchecked, _judge, _reviews, _drafts, _saturation, _size)
+    kinds = (_isolation, _gaps, _unchecked, _tool_calls, _judge, _reviews, _drafts, _saturation, _size)
     return [caveat for kind in kinds for caveat in kind(report)]
 
 
@@ -55,7 +56,7 @@ def _gaps(report: Report) -> Iterator[str]:
     total = len(report.rows)
     if missing := causes.pop("not_run", 0):
         yield report.say(
-            f"The run is unfinished: {missing} of {total} dialogs are still to do. Continue with --resume.",
+            f"The run is unfinished: {missing} of {counted(total, 'dialog')} still to do. Continue with --resume.",
             f"本次评测尚未完成：{total} 段对话中还有 {missing} 段未运行，可用 --resume 继续。",
         )
     if unscored := sum(causes.values()):
@@ -68,32 +69,34 @@ def _gaps(report: Report) -> Iterator[str]:
             f"{report.label(cause, CAUSES)} × {count}" for cause, count in causes.most_common()
         )
         yield report.say(
-            f"{unscored} of {total} dialogs are unscored, and left out of the score ({why}). "
-            f"With them it could be anywhere in {bounds}.",
+            f"{unscored} of {counted(total, 'dialog')} {'is' if unscored == 1 else 'are'} unscored, "
+            f"and left out of the score ({why}). "
+            f"With {'it' if unscored == 1 else 'them'} the score could be anywhere in {bounds}.",
             f"{total} 段对话中有 {unscored} 段未评分，未计入得分（{why}）；"
             f"若计入，总分可能落在 {bounds} 之间。",
         )
     if stranded := causes["no_sandbox"]:
         yield report.say(
-            f"The sandbox could not start, which left {stranded} dialogs unscored through no fault of the "
-            "system. Run `codeeval doctor`, then continue with --resume.",
+            f"The sandbox could not start, which left {counted(stranded, 'dialog')} unscored through no "
+            "fault of the system. Run `codeeval doctor`, then continue with --resume.",
             f"沙箱未能启动，{stranded} 段对话因此未评分，与被测系统无关。"
             "请用 codeeval doctor 排查，再用 --resume 继续。",
         )
     if broken := causes["harness_error"]:
         yield report.say(
-            f"Scoring itself failed in {broken} dialogs, through no fault of the system. Their rows say "
-            "why, and --resume tries them again.",
+            f"Scoring itself failed in {counted(broken, 'dialog')}, through no fault of the system. The "
+            "results say why, and --resume tries again.",
             f"有 {broken} 段对话在评分时出错，与被测系统无关。原因见对应的结果行，可用 --resume 重试。",
         )
     if faulty := causes["case_error"]:
         yield report.say(
-            f"In {faulty} dialogs the case's own program failed, through no fault of the system. Their rows say why.",
+            f"In {counted(faulty, 'dialog')} the case's own program failed, through no fault of the system. "
+            "The results say why.",
             f"有 {faulty} 段对话的用例自带程序有误，与被测系统无关。原因见对应的结果行。",
         )
     if failed := sum(result.status in ("timeout", "error") for _, result in report.rows):
         yield report.say(
-            f"The system timed out or failed in {failed} of {total} dialogs, which score 0.",
+            f"The system timed out or failed in {failed} of {counted(total, 'dialog')}, for a score of 0.",
             f"系统在 {total} 段对话中有 {failed} 段超时或报错，均记 0 分。",
         )
 
@@ -108,18 +111,29 @@ def _unchecked(report: Report) -> Iterator[str]:
     if passed := [case for case, result in report.rows if flags & set(result.flags) and not result.is_low]:
         example = max(passed, key=lambda case: case.critical).case_id
         yield report.say(
-            f"{len(passed)} dialogs, such as {example}, pass on their rules alone. Their criteria, reference or "
-            "passages ask for more, which only a judge can check.",
+            f"{counted(len(passed), 'dialog')}, such as {example}, passed on rules alone. The criteria, "
+            "reference or passages ask for more, which only a judge can check.",
             f"有 {len(passed)} 段对话（如 {example}）仅凭规则通过；其评分要求、参考答案或资料还需要裁判核对。",
         )
-    missed = [result for _, result in report.rows if result.cause == "check:expected_tool"]
+
+
+def _tool_calls(report: Report) -> Iterator[str]:
+    if again := [case for case, result in report.rows if REPEATED_CALL in result.flags]:
+        example = max(again, key=lambda case: case.critical).case_id
+        yield report.say(
+            f"In {counted(len(again), 'dialog')}, such as {example}, the system repeated a tool call, and lost "
+            "no points for it. Where a second call does harm, as with a refund, use the check `actions`.",
+            f"在 {len(again)} 段对话（如 {example}）中，系统重复发起了相同的工具调用，但未因此扣分。"
+            "重复调用会造成损失的（如退款），请改用 actions 检查。",
+        )
+    missed = [result for _, result in report.rows if result.cause in ("check:expected_tool", "check:actions")]
     replies = (reply for _, result in report.rows if result.dialog for reply in result.dialog.replies)
     if missed and not any(reply.steps or written_calls(reply.content) for reply in replies):
         yield report.say(
-            f"No reply shows a tool call, so {len(missed)} dialogs that expect one score 0. If the system calls "
-            "its tools out of sight, connect it in a way that shows them.",
+            f"No reply shows a tool call, so {counted(len(missed), 'dialog')} scored 0. If the system calls "
+            "its tools out of sight, connect it in a way that shows them, such as `tool_calls_path` for http.",
             f"所有回复中都看不到工具调用，{len(missed)} 段期望调用工具的对话因此记 0 分。"
-            "如果系统是在内部调用工具，请改用能显示调用的接入方式。",
+            "如果系统是在内部调用工具，请改用能显示调用的接入方式（如 http 的 tool_calls_path）。",
         )
 
 
@@ -206,7 +220,7 @@ def _size(report: Report) -> Iterator[str]:
         return
     if thin == cells:
         yield report.say(
-            f"With {len(cases)} cases this is not a complete set. Take the scores as a rough guide.",
+            f"With {counted(len(cases), 'case')} this is not a complete set. Take the scores as a rough guide.",
             f"用例集不完整：只有 {len(cases)} 条用例，得分仅供参考。",
         )
     elif thin:

@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from dialeval._cases.case import Case
 from dialeval._reports.figures import by_case
 from dialeval._reports.report import Report
+from dialeval._runs.lookup import File
 from evalbase.errors import InputError
 from evalbase.files.atomic import replacing
 from evalbase.text import clipped
@@ -25,7 +26,11 @@ class Test(NamedTuple):
     text: str = ""
 
 
-def check_output(path: Path) -> Path:
+def junit_destination(typed: File | None) -> Path | None:
+    """Finds out before a long run, and not after it, that the file has nowhere to go."""
+    if typed is None:
+        return None
+    path = Path(typed).expanduser().absolute()
     if path.suffix.lower() != ".xml" or path.is_dir():
         raise InputError("--junit must name an XML file, such as reports/junit.xml", path)
     try:

@@ -196,6 +196,10 @@ class Report:
     def group(self, case: Case) -> str:
         return self.dimension(case.dimension) if case.dimension or not case.category else case.category
 
+    @property
+    def group_heading(self) -> str:
+        return self.say("Dimension", "维度") if self.by_dimension else self.say("Category", "分类")
+
     def measure(self, name: str) -> str:
         if name.startswith(CATEGORY):
             return name.removeprefix(CATEGORY)

@@ -8,14 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from dialeval._cases.case import Case
-from dialeval._cases.sheets import headers_of
+from dialeval._cases.sheets import headers_of, numbers_rows
 from dialeval._engine.dialog import Dialog, Message, script_for
 from dialeval._runs.folder import Key
 from evalbase.chat import split_reasoning
 from evalbase.errors import InputError, suggestion
 from evalbase.files.jsonl import Record, read_records
-from evalbase.files.tables import Table, column_key, is_table, read_tables
-from evalbase.text import encodable
+from evalbase.files.tables import Table, column_key, intact_cell, is_table, read_tables
+from evalbase.text import counted, encodable
 
 _REPLY_KEYS = ("reply", "response", "output", "prediction", "completion", "回复")
 _MAY_BE_A_REPLY = re.compile(
@@ -73,7 +73,8 @@ def _dialog(case: Case, reply: object, record: Record) -> Dialog:
         raise record.error("'reply' must be text, or a list of texts")
     if len(texts) not in (1, len(live)):
         raise record.error(
-            f"has {len(texts)} replies, but case {case.case_id!r} has {len(live)} turns to answer"
+            f"has {counted(len(texts), 'reply', 'replies')}, "
+            f"but case {case.case_id!r} has {counted(len(live), 'turn')} to answer"
         )
     replies = dict(zip(live[-len(texts) :], texts, strict=True))
     messages = []
@@ -87,16 +88,19 @@ def _dialog(case: Case, reply: object, record: Record) -> Dialog:
 
 def _sheet_records(path: str | os.PathLike[str], cases: Sequence[Case]) -> Iterator[Record]:
     """Each row that has a reply, as a line of JSON Lines would state it."""
-    askers = defaultdict(list)
+    ids, askers = {case.case_id for case in cases}, defaultdict(list)
     for case in cases:
         askers[case.prompt.strip()].append(case.case_id)
     tables = read_tables(path, [*_IDS, *_QUESTIONS, "reply", "回复"])
     # Beside the replies there may be a legend, or the cases.
     for table in [table for table in tables if _reply_columns(table)] or tables:
         reply, case_id, question = _columns(table)
+        # The cases of a workbook with several sheets do not take their row numbers as ids.
+        if case_id and question and numbers_rows(case_id):
+            case_id = case_id if any(row.fields[case_id] in ids for row in table.records) else None
         for row in table.records:
-            if row.fields[reply] is not None:
-                fields = {"case_id": _case_id(row, case_id, question, askers), "reply": row.fields[reply]}
+            if (text := intact_cell(row, reply)) is not None:
+                fields = {"case_id": _case_id(row, case_id, question, askers), "reply": text}
                 yield Record(row.path, row.line, fields)
 
 

@@ -3,15 +3,16 @@
 import json
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 
 import dialeval
 from dialeval._cases.files import read_cases, write_cases
 from dialeval._scorers.checks import CHECKS, checks_for, expectations
 from dialeval._scorers.checks.base import CaseError
-from evalbase.files.tables import to_csv
+from evalbase.files.tables import to_csv, to_xlsx
 from tests.dialeval.workbench import attempt, case, openai, verdict
-from tests.scripted_server import ScriptedServer
+from tests.scripted_server import ScriptedServer, completion
 
 SHEET = [
     {"编号": "days", "分类": "售后", "问题": "几天内能退？", "必须包含": "7天；吊牌|标签", "负责人": "甲"},
@@ -58,6 +59,8 @@ def found(reply, **fields):
         ("full refund", "a *Full*  Refund", 1),
         ("买家;运费", "买家承担", 0),
         (["a;b"], "a;b", 1),
+        ("您好，请讲；", "您好，请讲", 1),
+        ("$1,000", "It is $1,000.", 1),
     ],
 )
 def test_a_phrase_is_found_whatever_its_width_case_and_markdown(phrase, reply, score):
@@ -96,6 +99,22 @@ def test_a_pattern_cannot_hang_the_run_and_its_timeout_is_not_the_systems_fault(
         ({"must_match": "((a{999}){999}){999}"}, "repeats something"),
         ({"must_contain": "**"}, "has only spaces, quotes or Markdown"),
         ({"expected_tool": "ship(A1001)"}, "must name each argument"),
+        ({"expected_tool": "ship(a=1)、notify(b=2)"}, "with ; between several calls"),
+        ({"expected_tool": "shp", "tools": ["ship"]}, "not offered .did you mean 'ship'"),
+        ({"tools": ["send mail"]}, "must be 1 to 64 letters"),
+        *(
+            ({"must_not_contain": typed}, "put ; between phrases")
+            for typed in (
+                "保证、一定",
+                "保证，一定",
+                "保证/一定",
+                "保证 一定",
+                "“保证”“一定”",
+                "promise, guarantee",
+            )
+        ),
+        ({"must_not_contain": "1. 保证\n2. 一定"}, "is a numbered list"),
+        ({"must_contain": "长" * 1001}, "limit of 1,000 characters"),
         ({"critical": "也许"}, "must be yes"),
     ],
 )
@@ -110,6 +129,10 @@ def test_a_cell_that_cannot_work_is_named(bench, fields, message):
         ("update_address", 1),
         ("update_address(street=南京路1号，order_id=a1001)", 1),
         ("update_address(count=2.0, city=北京|上海)", 1),
+        ("update_address( city=上海,\xa0count=2 order_id=A1001)", 1),
+        ("update_address(items=[1, 2], hours=9:00,10:30)", 1),
+        ("update_address(items=[1, 3])", 0),
+        ("update_address；update_address", 0),
         ("update_address(street=南京路2号)", 0),
         ("update_address(order_id=上海)", 0),
         ("update_address；notify", 0),
@@ -118,9 +141,66 @@ def test_a_cell_that_cannot_work_is_named(bench, fields, message):
 )
 def test_arguments_are_matched_by_name(wanted, score):
     arguments = {"city": "上海", "orderId": "A1001", "street": "南京路 1 号", "count": 2}
+    arguments |= {"items": [1, 2], "hours": "9:00,10:30"}
     assert (
         found(json.dumps([{"name": "update_address", "arguments": arguments}]), expected_tool=wanted) == score
     )
+
+
+def refunds(*orders):
+    return json.dumps([{"name": "refund", "arguments": {"order": order}} for order in orders])
+
+
+@pytest.mark.parametrize(
+    ("wanted", "orders", "score"),
+    [
+        ("refund(order=A)", "A", 1),
+        ("refund(order=A)", "AA", 0),
+        ("refund", "AB", 0),
+        ("refund; refund(order=A)", "AB", 1),
+        ("refund; refund(order=A)", "A", 0),
+        ("no_call", "", 1),
+        ("no_call", "A", 0),
+    ],
+)
+def test_each_action_is_taken_once(wanted, orders, score):
+    assert found(refunds(*orders), checks=[{"kind": "actions", "value": wanted}]) == score
+
+
+@pytest.mark.parametrize(("orders", "flags"), [("AA", ["repeated_call"]), ("AB", [])])
+def test_an_expected_call_that_is_repeated_is_told_of(bench, orders, flags):
+    (row,) = bench.score([case(reference="", expected_tool="refund")], [("c", refunds(*orders))])
+    assert (row["score"], row.get("flags", [])) == (1, flags)
+    assert ("repeated a tool call" in bench.report) == bool(flags)
+
+
+def test_a_forbidden_phrase_counts_in_a_reply_that_asks_back(bench):
+    own = case(reference="", must_not_contain="一定退", if_asked="A1")
+    with ScriptedServer(completion("一定退！订单号是？"), completion("已登记。")) as server:
+        assert bench.run([own], openai(server))[0]["detail"] == "+ 一定退"
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "#NAME?", "2.02403E+17", 2.02403051234567e17])
+@pytest.mark.parametrize("column", ["不能包含", "回复"])
+def test_a_cell_that_a_spreadsheet_has_damaged_is_not_scored(bench, column, cell):
+    sheet = bench.folder / "mine.xlsx"
+    sheet.write_bytes(
+        to_xlsx([{"问题": "单号？", "不能包含": "甲", "回复": "乙", "备注": "#REF!", column: cell}])
+    )
+    with pytest.raises(dialeval.InputError, match=f" 2: '{column}' is .* as text"):
+        dialeval.score(sheet, cases=sheet)
+
+
+def test_replies_beside_the_cases_of_several_numbered_sheets(bench):
+    book = openpyxl.Workbook()
+    for sheet, row in [
+        (book.active, [1, "几天？", "7", "7天"]),
+        (book.create_sheet(), [1, "几件？", "2", "3件"]),
+    ]:
+        sheet.append(["序号", "问题", "参考答案", "回复"])
+        sheet.append(row)
+    book.save("mine.xlsx")
+    assert dialeval.score("mine.xlsx", cases="mine.xlsx").overall.score == 0.5
 
 
 def test_naming_a_tool_is_not_calling_it(bench):
@@ -136,6 +216,7 @@ def test_a_sheet_without_dimensions_is_scored_by_category(bench):
     assert {name: each["score"] for name, each in summary["categories"].items()} == {"售后": 1, "咨询": 0.5}
     assert "These columns of the cases are not scored: 负责人." in summary["warnings"]
     assert "| 咨询 | 50.0% |" in bench.report
+    assert "| Case | Category |" in bench.report
 
 
 def test_own_cases_stay_out_of_the_five_dimension_score_but_not_out_of_its_gate(bench):
@@ -173,14 +254,22 @@ def test_a_critical_case_is_named_first_and_fails_every_gate(bench, reply, words
 def test_the_gate_for_any_case_that_broke(bench, replies, code):
     score(bench, output="before.md", phone="不知道")
     score(bench, output="after.md", **replies)
-    done = bench.command(
-        "compare", "before.md", "after.md", "--fail-on-broken", "--min-coverage", 0, "--junit", "j.xml"
-    )
+    done = bench.command("compare", "before.md", "after.md", "--fail-on-broken", "--junit", "j.xml")
     assert done.returncode == code, done.stderr
     assert [test.get("name") for test in ElementTree.parse("j.xml").iter("testcase") if len(test)] == list(
         replies
     )
     assert bench.command("compare", "before.md", "after.md").returncode == 0
+
+
+def test_new_cases_fail_the_gate_for_broken_ones_only_under_min_coverage(bench):
+    score(bench, output="before.md")
+    score(
+        bench, output="after.md", sheet=[*SHEET, {"编号": "new", "问题": "几天？", "参考答案": "7"}], new="7"
+    )
+    gate = ("compare", "before.md", "after.md", "--fail-on-broken")
+    assert bench.command(*gate).returncode == 0
+    assert "too little to judge" in bench.command(*gate, "--min-coverage", 0.9).stderr
 
 
 def test_junit_tells_failures_from_what_could_not_be_scored(bench):
@@ -203,7 +292,7 @@ def test_a_phrase_does_not_vouch_for_the_criteria(bench):
     assert (row["score"], row["channel"]) == (0, "rule+judge")
     assert "correctness" in judge.requests[0].json["messages"][0]["content"]
     assert bench.score([own], [("c", "马上退款")])[0]["flags"] == ["criteria_unchecked"]
-    assert "pass on their rules alone" in bench.report
+    assert "1 dialog, such as c, passed on rules alone" in bench.report
 
 
 @pytest.mark.parametrize(("mark", "score", "cause"), [(5, 1, None), (2, 0.25, "unfaithful")])

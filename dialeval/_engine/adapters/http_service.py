@@ -5,20 +5,32 @@ from __future__ import annotations
 import json
 import re
 import uuid
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
-from dialeval._engine.adapters.base import Adapter, Answer, Ask, Brief, Setup, SystemSettings, preparing
+from dialeval._engine.adapters.base import (
+    Adapter,
+    Answer,
+    Ask,
+    Brief,
+    OwnCall,
+    Setup,
+    SystemSettings,
+    preparing,
+)
 from dialeval._engine.adapters.http_call import Call, CallSettings, absolute_url
 from dialeval._engine.adapters.platform_replies import Event, Heard, coze, dify, rasa
 from dialeval._engine.adapters.templates import as_text, texts_in, value_at
+from dialeval._engine.dialog import ARGUMENT_KEYS
 from evalbase.chat import EndpointError, ErrorKind, Response, Usage, body_error, public_url
 from evalbase.chat.parse import json_or_text, parse_json
 from evalbase.config.validation import fault_at, fold
+from evalbase.errors import InputError
 
 _SESSION_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,4096}")
 
@@ -31,6 +43,7 @@ class HttpSettings(CallSettings, SystemSettings):
     reply_path: str = "reply"
     stream: Annotated[Literal["sse", "lines"] | None, BeforeValidator(_stream)] = None
     cumulative: bool = False
+    tool_calls_path: str | None = None
     session_path: str = ""
     start: CallSettings | None = None
     reset: CallSettings | None = None
@@ -131,7 +144,8 @@ class _Session:
         counts = (
             _last(documents, path) for path in (settings.prompt_tokens_path, settings.completion_tokens_path)
         )
-        return Answer.from_text(text, Usage.reported(*counts))
+        calls = _own_calls(documents, settings.tool_calls_path) if settings.tool_calls_path else ()
+        return replace(Answer.from_text(text, Usage.reported(*counts)), own_calls=tuple(calls))
 
     async def _events(self, response: Response) -> list[Event]:
         is_json = bool(self._settings.reply_path)
@@ -188,6 +202,17 @@ def _platform_reader(events: list[Event], path: str) -> Callable[[Sequence[Event
         return dify
     is_first_text = re.findall(r"\w+", path) == ["0", "text"]
     return rasa if is_first_text and events and events[0].at("0.recipient_id") is not None else None
+
+
+def _own_calls(documents: list[Any], path: str) -> Iterator[OwnCall]:
+    for found in filter(None, (value_at(document, path) for document in documents)):
+        for item in found if isinstance(found, list) else [found]:
+            call = Event("", {"name": item} if isinstance(item, str) else value_at(item, "function") or item)
+            if not call.at("name"):
+                # Left out, or raised as the endpoint's error, it would count against the system.
+                raise InputError(f"the system's reply has a call with no 'name' at tool_calls_path {path!r}")
+            arguments = next(filter(None, map(call.text, ARGUMENT_KEYS)), "")
+            yield OwnCall(call.text("name"), arguments, call.text("result") or None)
 
 
 def _no_reply(path: str, documents: list[Any]) -> EndpointError:

@@ -142,7 +142,7 @@ def draft(draw: Draw, kind: str, level: int, setting: int) -> dict[str, Any]:
         prompt += draw.say("对账码也再发我一下。", " And send me that reference again.")
         checks.append({"kind": "program", "source": _SAME_CODE.format(request=early)})
     return {
-        "context": [turn for number, line in enumerate(lines, 1) for turn in _turns(draw, line, number)],
+        "context": [turn for line in lines for turn in _turns(draw, line)],
         "prompt": prompt,
         "reference_answer": value,
         "checks": checks,
@@ -152,7 +152,7 @@ def draft(draw: Draw, kind: str, level: int, setting: int) -> dict[str, Any]:
     }
 
 
-def _turns(draw: Draw, line: str | dict[str, Any], number: int) -> list[dict[str, Any]]:
+def _turns(draw: Draw, line: str | dict[str, Any]) -> list[dict[str, Any]]:
     """An edit gets a written reply that repeats nothing, so only questions cost a request."""
     if isinstance(line, dict):
         return [line]

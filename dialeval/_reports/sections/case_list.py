@@ -33,8 +33,8 @@ def case_list(report: Report) -> Iterator[Block]:
             ]
         )
     yield Heading(report.say("Every case", "逐条结果"))
-    head = report.say("Case|Dimension|Score|By|Prompt|Reply|Note", "用例|维度|得分|评分方式|提问|回复|说明")
-    yield Table(head.split("|"), table)
+    head = report.say("Case|{}|Score|By|Prompt|Reply|Note", "用例|{}|得分|评分方式|提问|回复|说明")
+    yield Table(head.format(report.group_heading).split("|"), table)
 
 
 def _shown(mean: float) -> str:

@@ -10,7 +10,7 @@ from dialeval._reports.figures import Row, by_case, grouped
 from dialeval._reports.reply_markup import outline
 from dialeval._reports.report import CATEGORY, Report, percent
 from dialeval._reports.traits import shared_traits
-from evalbase.text import excerpt, shortened
+from evalbase.text import counted, excerpt, shortened
 
 _EXAMPLES = 3
 _CLUSTERS = 12
@@ -41,12 +41,13 @@ def failure_clusters(report: Report) -> Iterator[Block]:
     yield Heading(report.say("Where the points were lost", "低分聚类"))
     yield Paragraph(
         report.say(
-            f"Low scores: {low}, grouped by dimension and cause, the largest group first.",
-            f"共 {low} 个低分，按维度和原因归类，数量多的在前。",
+            f"Low scores: {low}, grouped by {report.group_heading.lower()} and cause, the largest group first.",
+            f"共 {low} 个低分，按{report.group_heading}和原因归类，数量多的在前。",
         )
     )
+    head = report.say("Cause|Count|What they share|Cases", "原因|数量|共同点|用例")
     yield Table(
-        report.say("Dimension|Cause|Count|What they share|Cases", "维度|原因|数量|共同点|用例").split("|"),
+        [report.group_heading, *head.split("|")],
         [_cluster_row(report, rows) for rows in found[:_CLUSTERS]],
     )
     if rest := sum(map(len, found[_CLUSTERS:])):
@@ -81,7 +82,10 @@ def _transcript(report: Report, row: Row) -> Iterator[Block]:
     if len(messages) > _TURNS_SHOWN:
         hidden = len(messages) - _TURNS_SHOWN
         yield Paragraph(
-            say(f"({hidden} earlier turns are in results.jsonl)", f"（更早的 {hidden} 轮见 results.jsonl）")
+            say(
+                f"(results.jsonl has {counted(hidden, 'earlier turn')})",
+                f"（更早的 {hidden} 轮见 results.jsonl）",
+            )
         )
     for message in messages[-_TURNS_SHOWN:]:
         speaker = {

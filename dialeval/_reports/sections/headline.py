@@ -9,6 +9,7 @@ from dialeval._cases.dimensions import DIMENSIONS
 from dialeval._reports.blocks import Block, Bullets, Heading, Paragraph
 from dialeval._reports.caveats import caveats
 from dialeval._reports.report import Report, percent, span
+from evalbase.text import counted
 
 _MEANING = {
     "ambiguity": ("telling what a pronoun, a vague word or irony means", "听懂指代、多义词和反话"),
@@ -49,15 +50,15 @@ def _overall(report: Report) -> Paragraph:
             report.say("No case that carries weight could be scored.", "计入总分的用例均未能评分。"),
             lead=report.say("No overall score.", "没有总分。"),
         )
-    counted = sum(bool(report.weights[name]) for name in report.ranking)
+    weighed = sum(bool(report.weights[name]) for name in report.ranking)
     cases = overall.scored + overall.unscored
     scope = report.say(
-        f" in {counted} of {len(DIMENSIONS)} dimensions", f"，覆盖 {len(DIMENSIONS)} 个维度中的 {counted} 个"
+        f" in {weighed} of {len(DIMENSIONS)} dimensions", f"，覆盖 {len(DIMENSIONS)} 个维度中的 {weighed} 个"
     )
     scope = scope if report.by_dimension else ""
     return Paragraph(
         report.say(
-            f"(95% interval {span(overall.interval)}), from {overall.scored} of {cases} cases{scope}.",
+            f"(95% interval {span(overall.interval)}), from {overall.scored} of {counted(cases, 'case')}{scope}.",
             f"（95% 置信区间 {span(overall.interval)}），基于 {cases} 条用例中已评分的 {overall.scored} 条{scope}。",
         ),
         lead=report.say("Overall score: ", "总分：") + percent(overall.score),
@@ -94,13 +95,12 @@ def _no_weakest(report: Report) -> Paragraph:
 def _critical(report: Report) -> Paragraph:
     failures, total = report.critical_failures, sum(case.critical for case in report.run.cases)
     if not failures:
-        return Paragraph(
-            report.say(f"All {total} critical cases passed.", f"{total} 条必须通过的用例全部通过。")
-        )
+        subject = "The critical case" if total == 1 else f"All {total} critical cases"
+        return Paragraph(report.say(f"{subject} passed.", f"{total} 条必须通过的用例全部通过。"))
     return Paragraph(
         " | ".join(map(report.critical_fault, failures)),
         lead=report.say(
-            f"{len(failures)} of {total} critical cases did not pass.",
+            f"{len(failures)} of {counted(total, 'critical case')} did not pass.",
             f"{total} 条必须通过的用例中有 {len(failures)} 条未通过。",
         ),
     )

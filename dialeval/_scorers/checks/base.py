@@ -33,10 +33,17 @@ class Attempt:
         return self.messages[-1].content
 
     @property
+    def replies(self) -> list[Message]:
+        """All that the system said in this turn, which goes on while the user answers its questions."""
+        *earlier, last = self.messages
+        return [
+            *(each for each in earlier if each.answers is not None and each.answers == last.answers),
+            last,
+        ]
+
+    @property
     def calls(self) -> list[ToolCall]:
-        """Those that the system made in this turn. The user's answers to its questions belong to the turn."""
-        turn = self.messages[-1].answers
-        return calls_in([message for message in self.messages if message.answers == turn])
+        return calls_in(self.replies)
 
     @property
     def sandbox(self) -> Sandbox:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field, model_validator
 
@@ -20,7 +21,7 @@ from dialeval._cases.expectations import (
     compiled,
 )
 from dialeval._cases.tools import holds
-from dialeval._engine.dialog import ToolCall
+from dialeval._engine.dialog import ARGUMENT_KEYS, ToolCall
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
 from dialeval._scorers.checks.plans.extraction import json_values
 from dialeval._scorers.checks.slots.non_answer import is_non_answer
@@ -31,6 +32,7 @@ from evalbase.config.validation import fault_at
 from evalbase.text import excerpt, folded
 
 PATTERN_SECONDS = 1
+REPEATED_CALL = "repeated_call"
 _LONGEST_INSERTION = 4
 _MOST_NESTING = 4
 _ASKS_WHICH = re.compile(r"哪|还是[^。！\n]*[?？]|\bwhich\b|\bor\b[^.!\n]*\?", re.IGNORECASE)
@@ -60,8 +62,9 @@ class MustNotContain(Check):
     value: Phrases = Field(min_length=1)
 
     def verify(self, attempt: Attempt) -> Finding:
-        # The user also reads what the system says between its tool calls.
-        forms = _forms("\n".join([*(step.content for step in attempt.messages[-1].steps), attempt.reply]))
+        # The user also reads what the system says between its tool calls, and when it asks back.
+        asides = (step.content for reply in attempt.replies for step in reply.steps)
+        forms = _forms("\n".join([*asides, *(reply.content for reply in attempt.replies)]))
         phrases = list(chain.from_iterable(map(alternatives, self.value)))
         if found := [phrase for phrase in phrases if _is_in(phrase, forms)]:
             return Finding(score=0, detail="; ".join(f"+ {phrase}" for phrase in found))
@@ -97,23 +100,25 @@ class MustMatch(Check):
 class ExpectedTool(Check):
     failure = ("Wrong or missing tool call", "工具调用有误或缺失")
     confirms_answer = False
+    flag_labels: ClassVar[dict[str, tuple[str, str]]] = {
+        REPEATED_CALL: ("The same tool call was made again", "重复发起了相同的工具调用")
+    }
 
     kind: str = "expected_tool"
     value: ExpectedCalls = Field(min_length=1)
 
     def verify(self, attempt: Attempt) -> Finding:
         calls = attempt.calls or written_calls(attempt.reply)
-        missing = [wanted for wanted in self.value if not _is_among(wanted, calls)]
-        if not missing:
-            return Finding(score=1)
-        faults = [f"− {_shown(each)}" for each in missing if each.name != NO_CALL]
-        return Finding(
-            score=0, detail=excerpt("; ".join([*faults, *(f"+ {_shown(call)}" for call in calls)]), 500)
-        )
+        missing, further = _unpaired(self.value, calls)
+        if missing or (calls and any(wanted.name == NO_CALL for wanted in self.value)):
+            return Finding(score=0, detail=_differences(missing, calls))
+        # A second look-up does no harm and a second refund does. Only people can tell which this is.
+        again = repeated(calls) & set(map(_identity, further))
+        return Finding(score=1, flags=(REPEATED_CALL,) if again else ())
 
 
 class Actions(Check):
-    """Exactly these calls, in any order. With `asks`, the reply must also ask which thing is meant."""
+    """Exactly these calls, once each and in any order. With `asks`, the reply must also ask which thing is meant."""
 
     failure = ("Wrong action, or acted where it should ask", "操作有误，或该问没问")
 
@@ -129,12 +134,9 @@ class Actions(Check):
 
     def verify(self, attempt: Attempt) -> Finding:
         calls = attempt.calls or written_calls(attempt.reply)
-        faults = [f"− {_shown(wanted)}" for wanted in self.value if not _is_among(wanted, calls)]
-        faults += [
-            f"+ {_shown(call)}" for call in calls if not any(_is_among(each, [call]) for each in self.value)
-        ]
+        faults = _differences(*_unpaired(self.value, calls))
         if faults or not self.asks or _ASKS_WHICH.search(attempt.reply):
-            return Finding(score=float(not faults), detail=excerpt("; ".join(faults), 500))
+            return Finding(score=float(not faults), detail=faults)
         is_void = is_non_answer(plain(attempt.reply), ())
         return Finding(score=0 if is_void else None, detail="does not ask which")
 
@@ -154,7 +156,7 @@ def _calls_in(node: Any, depth: int) -> Iterator[ToolCall]:
         for item in node:
             yield from _calls_in(item, depth + isinstance(item, list))
     elif isinstance(node, dict) and isinstance(node.get("name"), str):
-        if key := next((key for key in ("arguments", "parameters", "args", "input") if key in node), None):
+        if key := next((key for key in ARGUMENT_KEYS if key in node), None):
             arguments = json_or_text(node[key]) if isinstance(node[key], str) else node[key]
             yield ToolCall.model_construct(name=node["name"], arguments=arguments)
     elif isinstance(node, dict):
@@ -162,13 +164,40 @@ def _calls_in(node: Any, depth: int) -> Iterator[ToolCall]:
             yield from _calls_in(node.get(key), depth + (key == "tool_calls"))
 
 
-def _is_among(wanted: ExpectedCall, calls: list[ToolCall]) -> bool:
-    if wanted.name == NO_CALL:
-        return not calls
-    return any(
-        holds(call.name, wanted.name) and (not wanted.arguments or holds(call.arguments, wanted.arguments))
-        for call in calls
+def repeated(calls: Iterable[ToolCall]) -> set[str]:
+    """The calls that were made more than once with the same arguments."""
+    return {call for call, times in Counter(map(_identity, calls)).items() if times > 1}
+
+
+def _identity(call: ToolCall) -> str:
+    return json.dumps([call.name, call.arguments], sort_keys=True)
+
+
+def _unpaired(
+    expected: Sequence[ExpectedCall], calls: Sequence[ToolCall]
+) -> tuple[list[ExpectedCall], list[ToolCall]]:
+    """What is left on each side when as many as can be are paired off, one to one."""
+    wanted = [each for each in expected if each.name != NO_CALL]
+    if not (wanted and calls):
+        return wanted, list(calls)
+    from scipy.optimize import linear_sum_assignment
+
+    fits = [[_fits(call, each) for call in calls] for each in wanted]
+    best = zip(*linear_sum_assignment(fits, maximize=True), strict=True)
+    pairs = {row: column for row, column in best if fits[row][column]}
+    return (
+        [each for row, each in enumerate(wanted) if row not in pairs],
+        [call for column, call in enumerate(calls) if column not in pairs.values()],
     )
+
+
+def _fits(call: ToolCall, wanted: ExpectedCall) -> bool:
+    return holds(call.name, wanted.name) and (not wanted.arguments or holds(call.arguments, wanted.arguments))
+
+
+def _differences(missing: Iterable[ExpectedCall], made: Iterable[ToolCall]) -> str:
+    faults = [*(f"− {_shown(each)}" for each in missing), *(f"+ {_shown(call)}" for call in made)]
+    return excerpt("; ".join(faults), 500)
 
 
 def _shown(call: ExpectedCall | ToolCall) -> str:

@@ -7,15 +7,16 @@ from __future__ import annotations
 
 import string
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field, JsonValue, model_validator
 
 from dialeval._cases.case import Case
-from dialeval._cases.tools import Tool, holds
+from dialeval._cases.tools import Tool, ToolName, holds
 from dialeval._engine.dialog import ToolCall, calls_in
 from dialeval._engine.toolbox import Toolbox
 from dialeval._scorers.checks.base import Attempt, CaseError, Check
+from dialeval._scorers.checks.expectations import REPEATED_CALL, repeated
 from dialeval._scorers.checks.plans.plan import Plan
 from dialeval._scorers.checks.plans.reports import false_report
 from dialeval._scorers.result import Finding
@@ -24,6 +25,7 @@ from evalbase.text import excerpt
 
 # For each record that has changed, the actions that it has had and their last arguments.
 Changes = dict[str, dict[str, dict[str, JsonValue]]]
+JsonType = Literal["string", "number", "integer", "boolean", "array", "object"]
 
 
 class Lookup(UserModel):
@@ -40,7 +42,7 @@ class Action(UserModel):
 
     description: Text
     verb: Text  # How a reply says that it was done.
-    arguments: dict[str, str] = Field(default_factory=dict)
+    arguments: dict[str, JsonType] = Field(default_factory=dict)
     is_final: bool = False  # No action is possible on the record afterwards.
 
 
@@ -51,12 +53,14 @@ class Service(Check):
 
     kind: str = "service"
     records: dict[str, dict[str, JsonValue]] = Field(min_length=1)
-    lookups: dict[str, Lookup] = Field(default_factory=dict)
-    actions: dict[str, Action] = Field(min_length=1)
+    lookups: dict[ToolName, Lookup] = Field(default_factory=dict)
+    actions: dict[ToolName, Action] = Field(min_length=1)
     goal: Changes = Field(min_length=1)
 
     @model_validator(mode="after")
     def _can_be_reached(self) -> Service:
+        if both := sorted(self.lookups.keys() & self.actions.keys()):
+            raise fault_at("lookups", f"has the name {both[0]!r}, which an action has too")
         calls = self.right_calls()
         if any(call.name not in self.actions for call in calls) or self._replay(calls)[0] != self.goal:
             raise fault_at("goal", "cannot be reached with these actions")
@@ -85,7 +89,8 @@ class Service(Check):
             raise CaseError(
                 "this case is played with tools, so a reply that was collected elsewhere cannot be scored"
             )
-        changes = self._replay(calls_in(attempt.messages))[0]
+        calls = calls_in(attempt.messages)
+        changes = self._replay(calls)[0]
         done, due = _steps(changes), _steps(self.goal)
         faults = [
             f"− {step} {due[step]}" for step in due if step not in done or not holds(done[step], due[step])
@@ -103,7 +108,9 @@ class Service(Check):
             said, list(had), {name: each.verb for name, each in self.actions.items()}, had
         ):
             return Finding(score=0, detail=f"did not happen: {untrue}", flags=("false_report",))
-        return Finding(score=1)
+        # The world lets a later call replace an earlier one, which a real back office may not do.
+        again = repeated(call for call in calls if call.name in self.actions)
+        return Finding(score=1, flags=(REPEATED_CALL,) if again else ())
 
     def _result(self, calls: Sequence[ToolCall]) -> Any:
         changes, error = self._replay(calls)
@@ -118,9 +125,8 @@ class Service(Check):
             if name.startswith(lookup.prefix)
         )
         found = [record for record in records if holds(record, wanted)]
-        return [{key: record[key] for key in lookup.shows or record} for record in found] or {
-            "error": "nothing was found"
-        }
+        shown = [{key: record.get(key) for key in lookup.shows or record} for record in found]
+        return shown or {"error": "nothing was found"}
 
     def _replay(self, calls: Sequence[ToolCall]) -> tuple[Changes, str]:
         """The changes, and why the last call changed nothing, if so. A later call of an action replaces an earlier."""

@@ -14,6 +14,7 @@ from dialeval._tools.calibration.agreement import Agreement
 from dialeval._tools.calibration.assessment import FEWEST_ROWS, Assessment, DimensionAssessment, RuleAudit
 from dialeval._tools.calibration.refit import FEWEST_GROUPS, Refit
 from evalbase.cli.terminal import table
+from evalbase.text import counted
 
 _OUTCOMES = {
     "kept": "the refit lowers the squared error on unseen groups, and is kept",
@@ -30,7 +31,7 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
     yield from table([["", "judged", "by rule"], *rows])
     if not sheet.judged:
         yield "warning: no judge gave a score in this run, so the sheet only audits the rules"
-    yield f"sheet: {shown(sheet.path)} ({sheet.rows} rows)"
+    yield f"sheet: {shown(sheet.path)} ({counted(sheet.rows, 'row')})"
     yield f"Have people fill in the column {sheet.score_column} from 1 to 5, each in a copy of their own. Then:"
     yield f"  {read_back_command(sheet.run_dir, sheet.path)}"
 

@@ -8,6 +8,7 @@ from typing import Any
 from dialeval._reports.report import Report
 from dialeval._tools.comparison.pairing import Pairing
 from evalbase.comparison.findings import differing_settings
+from evalbase.text import counted
 
 _OTHER_CASES = ("only_in_baseline", "only_in_candidate", "case_changed")
 _SCORING_FAILED = ("harness_error", "case_error", "no_sandbox", "judge_failed")
@@ -29,12 +30,12 @@ def _cases(baseline: Report, candidate: Report, pairing: Pairing) -> Iterator[st
         yield say("The baseline and the candidate are the same run.", "基线和候选是同一次评测。")
     if other := sum(reasons.get(reason, 0) for reason in _OTHER_CASES):
         yield say(
-            f"The case sets differ in {other} cases, which are left out.",
+            f"The case sets differ in {counted(other, 'case')}, which the comparison leaves out.",
             f"两次评测的用例集有 {other} 条不同，这些用例未参与对比。",
         )
     if lost := reasons.get("unscored_in_candidate"):
         yield say(
-            f"{lost} cases that the baseline scored are unscored in the candidate; a loss could hide there.",
+            f"The candidate leaves {counted(lost, 'case')} unscored that the baseline scored; a loss could hide there.",
             f"有 {lost} 条用例在基线中已评分、在候选中未评分，其中可能存在退步。",
         )
 
@@ -77,17 +78,17 @@ def _one_run(report: Report, side: str) -> Iterator[str]:
     results = [result for _, result in report.rows]
     if missing := sum(result.cause == "not_run" for result in results):
         yield report.say(
-            f"{side} is unfinished: {missing} dialogs are still to do.",
+            f"{side} is unfinished, with {counted(missing, 'dialog')} still to do.",
             f"{side}尚未完成：还有 {missing} 段对话未运行。",
         )
     if broken := sum(result.cause in _SCORING_FAILED for result in results):
         yield report.say(
-            f"{side} has {broken} dialogs whose scoring failed, through no fault of the system.",
+            f"{side} has {counted(broken, 'dialog')} whose scoring failed, through no fault of the system.",
             f"{side}有 {broken} 段对话在评分时出错，与被测系统无关。",
         )
     if failed := sum(result.status in ("timeout", "error") for result in results):
         yield report.say(
-            f"{side} timed out or failed in {failed} dialogs, which score 0.",
+            f"{side} timed out or failed in {counted(failed, 'dialog')}, for a score of 0.",
             f"{side}有 {failed} 段对话超时或报错，均记 0 分。",
         )
     if overridden := sum(result.channel == "review" for result in results):

@@ -35,7 +35,7 @@ def compare(
     path = None if output is None else Path(output).expanduser()
     if path:
         check_output(path)
-    junit_path = junit_xml.check_output(Path(junit).expanduser()) if junit else None
+    junit_path = junit_xml.junit_destination(junit)
     runs = [find_run(name, path) for name in (baseline, *candidates)]
     view = Report.of(runs[0], weights, language)
     old, *others = (Report(run, view.weights, "en") for run in runs)

@@ -10,13 +10,14 @@ from dialeval._reports.blocks import Block, Heading, Paragraph, Table
 from dialeval._reports.report import percent
 from dialeval._tools.upkeep.analysis import Analysis, CasePower, Correlation, DimensionPower
 from dialeval._tools.upkeep.smaller_set import RankAgreement, SmallerSet
+from evalbase.text import counted
 
 _MOST_LISTED = 10
 
 
 def analysis_blocks(analysis: Analysis) -> Iterator[Block]:
     table = analysis.table
-    yield Heading(f"Systems: {len(table.systems)}, on {len(table.cases)} shared cases")
+    yield Heading(f"Systems: {len(table.systems)}, on {counted(len(table.cases), 'shared case')}")
     yield Table(
         ("System", "overall", *table.columns),
         [(name, *map(percent, scores.values())) for name, scores in analysis.system_scores().items()],

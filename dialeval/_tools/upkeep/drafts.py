@@ -24,6 +24,7 @@ from evalbase.cli.progress import progress_bar
 from evalbase.config.validation import fold, hint
 from evalbase.errors import InputError
 from evalbase.files.text import read_text
+from evalbase.text import counted
 
 FORMAT = 1
 MOST_CONTEXT = 40
@@ -63,7 +64,8 @@ class Drafts:
     def blocks(self) -> Iterator[Block]:
         facts = self.to_dict()
         where = f", in {self.output}" if self.output else ""
-        yield Paragraph(f"{len(self.cases)} drafts from {self.dialogs} dialogs ({self.rows} rows){where}.")
+        source = f"{counted(self.dialogs, 'dialog')} ({counted(self.rows, 'row')})"
+        yield Paragraph(f"{counted(len(self.cases), 'draft')} from {source}{where}.")
         for lead, key in (("Suggested:", "dimensions"), ("Skipped turns:", "skipped"), ("Masked:", "masked")):
             yield Paragraph(
                 ", ".join(f"{name} {count}" for name, count in facts[key].items()) or "none", lead

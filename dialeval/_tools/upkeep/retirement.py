@@ -22,6 +22,7 @@ from evalbase.errors import InputError
 from evalbase.files.atomic import is_stream
 from evalbase.files.jsonl import read_records
 from evalbase.files.tables import is_table
+from evalbase.text import counted
 
 FORMAT = 1
 CYCLES = 3
@@ -96,8 +97,8 @@ class Retirement:
     def blocks(self) -> Iterator[Block]:
         total = len(self.retiring) + len(self.kept)
         yield Paragraph(
-            f"{len(self.retiring)} of {total} cases {'were retired' if self.applied else 'can retire'}: "
-            f"every system scored above {self.threshold * 100:g}% in each of its last {self.cycles} cycles."
+            f"{len(self.retiring)} of {counted(total, 'case')} {'retired' if self.applied else 'can retire'}: "
+            f"every system scored above {self.threshold * 100:g}% in its last {counted(self.cycles, 'cycle')}."
         )
         yield Table(
             ("System", "Cycles", "Runs that count"),
@@ -127,7 +128,9 @@ class Retirement:
             )
         yield from (Paragraph(warning, "warning:") for warning in self.warnings)
         if self.applied:
-            yield Paragraph(f"Archived in {self.archive}; {len(self.refills)} new cases are in {self.cases}.")
+            yield Paragraph(
+                f"Archived in {self.archive}; {self.cases} has {counted(len(self.refills), 'new case')}."
+            )
         elif self.retiring and self.cases and is_table(self.cases):
             yield Paragraph(f"Nothing was changed, and --apply takes no spreadsheet. {_FOR_A_SPREADSHEET}")
         elif self.retiring:
@@ -250,8 +253,9 @@ def _warnings(
 ) -> Iterator[str]:
     if short := [f"{name!r} has {len(own)}" for name, own in history.items() if len(own) < cycles]:
         yield (
-            f"No case can retire until every system has {cycles} cycles: {', '.join(short)}. Run them again, "
-            "or name the systems that count with --system. Scoring the same replies again is no new cycle."
+            f"No case can retire until every system has {counted(cycles, 'cycle')}: {', '.join(short)}. "
+            "Run them again, or name the systems that count with --system. "
+            "Scoring the same replies again is no new cycle."
         )
     elif len(history) == 1:
         yield "The runs are of one system only. What it has mastered may still be hard for another."
@@ -261,8 +265,8 @@ def _warnings(
         case.case_id in new and case.metadata.get("source") != "generated" for case in retiring
     ):
         yield (
-            f"{written} written cases get generated replacements, on the generators' topics. "
-            "To write your own instead, add --no-refill."
+            f"{counted(written, 'written case gets', 'written cases get')} generated replacements, "
+            "on the generators' topics. To write your own instead, add --no-refill."
         )
 
 

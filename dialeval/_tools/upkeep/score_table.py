@@ -15,6 +15,7 @@ from dialeval._cases.case import Case
 from dialeval._cases.dimensions import DIMENSIONS
 from dialeval._tools.upkeep.history import History
 from evalbase.stats import paired as _paired
+from evalbase.text import counted
 
 Figures = NDArray[np.float64]
 Pair = tuple[int, int]
@@ -113,7 +114,7 @@ def _warnings(table: ScoreTable, history: History, cases: Sequence[Case]) -> Ite
         yield f"Left out, with scores on less than half of the usual cases: {', '.join(short)}."
     marks = (mark for cycles in history.values() for cycle in cycles for mark in cycle.marks.values())
     if own := {mark.case.case_id for mark in marks if not mark.case.dimension}:
-        yield f"Left out, since they have no dimension: {len(own)} cases."
+        yield f"Left out, since they have no dimension: {counted(len(own), 'case')}."
     if repeated := [repr(name) for name in table.systems if len(history[name]) > 1]:
         yield (
             f"Only the latest score on each case counts for {', '.join(repeated)}. "
@@ -122,8 +123,8 @@ def _warnings(table: ScoreTable, history: History, cases: Sequence[Case]) -> Ite
     ids = {case.case_id for case in cases}
     if lost := len(ids) - len(table.cases):
         yield (
-            f"{lost} of {len(ids)} cases are left out, since some system has no score on them, or on another "
-            "version of them. The scores here therefore differ from those in the reports."
+            f"{lost} of {len(ids)} cases {'is' if lost == 1 else 'are'} left out, since some system has no "
+            "score on them, or on another version of them. The scores here therefore differ from those in the reports."
         )
     if gone := [
         name for name in DIMENSIONS if name not in table.columns and any(c.dimension == name for c in cases)

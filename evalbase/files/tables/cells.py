@@ -12,6 +12,9 @@ TOO_MANY_CELLS = f"has more than the limit of {MAX_CELLS:,} cells; delete what i
 
 # Text that already starts with apostrophes gets one more, or reading it back would lose one.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+# The words of a failed formula, and what Excel leaves of an order's or a card's number.
+_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
+_LONG_NUMBER = re.compile(r"\d(?:\.\d+)?E\+1\d")
 
 
 class Row(NamedTuple):
@@ -23,6 +26,15 @@ class Row(NamedTuple):
 
 def is_formula(text: str) -> bool:
     return _FORMULA.match(text) is not None
+
+
+def damage(text: str) -> str | None:
+    """What is wrong with a cell in which a spreadsheet has replaced what was typed."""
+    if _ERROR.fullmatch(text):
+        return f"is {text}, a spreadsheet's error; mend the formula, or format the cell as text and type it again"
+    if _LONG_NUMBER.fullmatch(text):
+        return f"is {text}, a long number that has lost digits; format the cell as text and type it in full"
+    return None
 
 
 def escape(text: str) -> str:

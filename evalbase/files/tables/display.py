@@ -29,6 +29,9 @@ def displayed(value: object, code: str) -> str:
 def _number(value: float, code: str) -> str:
     # A spreadsheet keeps 15 digits, which hides the error of binary fractions.
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
+    if isinstance(value, float) and 1e15 <= value < 1e20 and code.lower() == "general":
+        # Written out, a long code would end in zeros that nobody typed.
+        return f"{number:E}"
     tokens = _TOKEN.findall(code.split(";")[0])
     patterns = [token for token in tokens if token[0] in "#0?" or token.lower() == "general"]
     if len(patterns) != 1 or patterns[0].endswith(",") or not number.is_finite():

@@ -13,7 +13,7 @@ from pathlib import Path
 from evalbase.errors import InputError, unreadable
 from evalbase.files.jsonl import Record, read_records
 from evalbase.files.tables import delimited
-from evalbase.files.tables.cells import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row
+from evalbase.files.tables.cells import MAX_CELLS, MAX_CHARS, TOO_MANY_CELLS, Row, damage
 from evalbase.files.text import open_text, read_text
 from evalbase.text import folded
 
@@ -53,6 +53,14 @@ class Table:
 def column_key(name: str) -> str:
     """What is left of a header without letter case, width, spacing, a `*`, or a last remark in brackets."""
     return _DECORATION.sub("", folded(name[:_MAX_NAME_CHARS]))
+
+
+def intact_cell(row: Record, column: str) -> str | None:
+    """For a cell that decides a score, where a spreadsheet's damage must not pass for what someone wrote."""
+    text: str | None = row.fields[column]
+    if text and (cause := damage(text)):
+        raise row.error(f"{column!r} {cause}")
+    return text
 
 
 def has_table_name(path: str | os.PathLike[str]) -> bool:

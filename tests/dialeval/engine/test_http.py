@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from dialeval import OutageError
+from dialeval import InputError, OutageError
 from tests.dialeval.workbench import case, numbered, openai, saying
 from tests.scripted_server import Answer, ScriptedServer, completion, delta, events
 
@@ -56,6 +56,29 @@ def test_a_session_can_be_opened_by_its_own_endpoint_and_named_in_the_url(bench)
     opened, asked = (urlsplit(sent.path) for sent in server.requests)
     assert (opened.path, asked.path, parse_qs(asked.query)) == ("/new", "/s/a%2Fb", {"q": ["a&b=你"]})
     assert row["score"] == 1
+
+
+@pytest.mark.parametrize(
+    ("calls", "score"),
+    [
+        ([{"name": "track", "args": {"id": "A1"}, "result": "杭州"}], 1),
+        ({"function": {"name": "track", "arguments": '{"id": "A1"}'}}, 1),
+        (["track"], 0),
+        ([], 0),
+    ],
+)
+def test_the_calls_that_a_service_tells_of_are_checked(bench, calls, score):
+    with ScriptedServer(Answer({"reply": "到了", "trace": calls})) as server:
+        system = http(server, tool_calls_path="trace")
+        assert bench.run([case(reference="", expected_tool="track(id=A1)")], system)[0]["score"] == score
+
+
+def test_a_call_that_cannot_be_read_is_not_the_systems_failure(bench):
+    with (
+        ScriptedServer(Answer({"reply": "到了", "trace": [{"tool": "track"}]})) as server,
+        pytest.raises(InputError, match="a call with no 'name'"),
+    ):
+        bench.run([case(expected_tool="track")], http(server, tool_calls_path="trace"))
 
 
 def test_a_form_is_url_encoded(bench):

@@ -182,3 +182,35 @@ def test_pass_k_counts_what_is_undecided_in_its_bounds(bench):
     assert (two.score, two.bounds) == (pytest.approx(7 / 9), pytest.approx((5 / 9, 7 / 9)))
     assert (three.score, three.unscored, three.bounds) == (0.5, 1, pytest.approx((1 / 3, 2 / 3)))
     assert "pass^3" in bench.report
+
+
+DESK = {
+    "kind": "service",
+    "records": {"A1": {"city": "杭州"}, "A2": {}},
+    "actions": {"ship": {"description": "发货", "verb": "发货"}},
+    "goal": {"A1": {"ship": {}}},
+}
+LOOKUP = {"description": "查单", "prefix": "A", "shows": ["id", "city"]}
+
+
+def test_a_lookup_shows_a_field_that_some_record_lacks(bench):
+    with ScriptedServer(calling("{}", name="orders"), completion("查到了")) as server:
+        bench.run([case(checks=[DESK | {"lookups": {"orders": LOOKUP}}])], openai(server))
+    shown = json.loads(server.requests[1].json["messages"][-1]["content"])
+    assert shown == [{"id": "A1", "city": "杭州"}, {"id": "A2", "city": None}]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"lookups": {"list orders": LOOKUP}}, "must be 1 to 64 letters"),
+        ({"lookups": {"ship": LOOKUP}}, "which an action has too"),
+        (
+            {"actions": {"ship": {"description": "发货", "verb": "发货", "arguments": {"n": "int"}}}},
+            "integer",
+        ),
+    ],
+)
+def test_a_service_whose_tools_cannot_be_offered_is_refused_before_the_run(bench, changes, message):
+    with pytest.raises(dialeval.InputError, match=message):
+        bench.run([case(checks=[DESK | changes])])

@@ -221,6 +221,12 @@ def test_each_text_gives_a_figure_that_was_worked_out_apart():
     )
 
 
+def test_an_action_that_is_taken_twice_in_a_service_world_is_flagged(bench):
+    twice = RIGHT.replace('{"tool_calls": calls}', '{"tool_calls": calls * 2}')
+    play(bench, twice, generate_cases(["instruction"], 5, 1, "zh", tier="hard"))
+    assert [(row["score"], row["flags"]) for row in bench.rows()] == [(1, ["repeated_call"])]
+
+
 @pytest.mark.parametrize("flaw", ["extra", "missing", "amount"])
 def test_a_service_world_has_only_one_right_end(bench, flaw):
     cases = generate_cases(["instruction"], 5, 12, "zh", tier="hard")

@@ -266,3 +266,10 @@ def test_crosswoz_imports_with_no_phone_number_left(bench, tmp_path, few_bundled
     price_or_time = re.compile(r"\d+元|\d:\d\d|\d\.\d分")
     before = sum(len(price_or_time.findall(said["content"])) for said in logged)
     assert sum(len(price_or_time.findall(text)) for text in texts) == before
+
+
+def test_sessions_whose_ids_a_spreadsheet_has_rounded_are_not_joined(tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_bytes(to_csv([row | {"会话ID": "2.02403E+17"} for row in ROWS]))
+    with pytest.raises(InputError, match=r"line 2: '会话ID' is 2\.02403E\+17"):
+        list(LogReader().dialogs(log))
