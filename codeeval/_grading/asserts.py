@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import functools
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,14 +11,13 @@ from codeeval._grading.budget import Budget
 from codeeval._grading.code import PreparedCode
 from codeeval._grading.loop_detection import run_with_loop_detection
 from codeeval._grading.prepared import Run
-from codeeval._grading.syntax import tree_of
+from codeeval._grading.syntax import lines_of, tree_of
 from problems.problem import Problem
 from sandbox.job import Tests, imports_only_preloaded
 from sandbox.sandbox import Sandbox
 
 # As the tests report them. Results can cross from an unsealed run only as lists of texts.
 _BEGUN, _HELD, _FAILED = ["begun"], ["held"], ["failed"]
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Asserts(NamedTuple):
@@ -36,7 +34,7 @@ def split_asserts(source: str) -> Asserts | None:
     starts = [node.lineno - 1 for node in body[first:] if node.col_offset == 0]
     if len(starts) < 2 or body[first].col_offset:
         return None
-    lines = _LINE_END.split(source)
+    lines = lines_of(source)
     each = ["\n".join(lines[start:stop]) for start, stop in zip(starts, [*starts[1:], None], strict=True)]
     return Asserts("\n".join(lines[: starts[0]]), each)
 

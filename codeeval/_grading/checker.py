@@ -31,14 +31,14 @@ class Checker:
             for given, outputs in zip(tests.inputs, tests.outputs, strict=True)
         ]
         right = sandbox.run_calls(source, "check", calls, limits=_FOR_ALL_EXPECTED_OUTPUTS)
-        if not (right.passed and all(right.results)):
+        if not (right.passed and all(filter(_is_verdict, right.results))):
             raise _failure("does not accept the expected outputs", right)
         self._limits = Limits(cpu_seconds=_LEAST_SECONDS + _FACTOR * right.cpu_seconds)
         given, expected, _ = calls[0]
         other = self._run(given, expected, f"{expected.rstrip()}1\n")
         if other.status in _DEFECTS:
             raise _failure("gave no verdict", other)
-        if any(isinstance(result, _NOT_VERDICTS) for result in (*right.results, *other.results)):
+        if any(not _is_verdict(result) for result in (*right.results, *other.results)):
             raise _failure("must return True or False", right)
 
     def objection(self, given: str, expected: str, printed: str) -> str | None:
@@ -52,12 +52,17 @@ class Checker:
                 if outcome.status in _REJECTIONS
                 else f"the checker ended as {outcome.status} on this output"
             )
-        return None if outcome.results[0] and not isinstance(outcome.results[0], _NOT_VERDICTS) else ""
+        return None if _is_verdict(outcome.results[0]) and outcome.results[0] else ""
 
     def _run(self, given: str, expected: str, printed: str) -> Outcome:
         return self._sandbox.run_calls(
             self._source, "check", [(given, expected, printed)], limits=self._limits
         )
+
+
+def _is_verdict(result: object) -> bool:
+    """An array of several comparisons is neither true nor false."""
+    return not isinstance(result, _NOT_VERDICTS) and getattr(result, "size", 1) == 1
 
 
 def _failure(complaint: str, outcome: Outcome) -> ProblemError:

@@ -6,9 +6,8 @@ import ast
 import re
 from collections.abc import Collection, Iterable
 
-from codeeval._grading.syntax import Function, calls_in, has_asserts, name_of, names_in, tree_of
+from codeeval._grading.syntax import Function, calls_in, has_asserts, lines_of, name_of, names_in, tree_of
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _RUNNER_CALL = re.compile(r"\b(unittest|pytest)\.main\(")
 
 
@@ -37,7 +36,7 @@ def for_runner(tests: str) -> str:
 
 
 def _with_main_block_on(tests: str, called_anyway: Collection[str]) -> str:
-    tree, lines = tree_of(tests), _LINE_END.split(tests)
+    tree, lines = tree_of(tests), lines_of(tests)
     functions = {node.name for node in tree.body if isinstance(node, Function)}.difference(called_anyway)
     for node in tree.body:
         is_main = isinstance(node, ast.If) and "__name__" in names_in(node.test)
@@ -60,7 +59,7 @@ def _without_last_exit(tests: str) -> str:
 
 
 def _replaced(tests: str, changes: Iterable[tuple[ast.stmt, str]]) -> str:
-    lines = _LINE_END.split(tests)
+    lines = lines_of(tests)
     for node, text in changes:
         first, last = node.lineno - 1, node.end_lineno or node.lineno
         before = lines[first].encode()[: node.col_offset].decode()

@@ -16,12 +16,18 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _FILE_NAME = "<problem>"
 _LONG_NUMBER = re.compile(r"\d{600,}")
+_LINE_END = re.compile(r"\r\n?|\n")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 # Python 3.11 can corrupt a syntax tree that is built while another thread builds one.
 _parsing = ForkSafeLock()
 
 warnings.filterwarnings("ignore", module=_FILE_NAME)
+
+
+def lines_of(source: str) -> list[str]:
+    """As Python numbers them. `splitlines` also breaks at a form feed, and at other signs that a string may hold."""
+    return _LINE_END.split(source)
 
 
 @functools.lru_cache(maxsize=8)

@@ -3,6 +3,7 @@
 import base64
 import json
 import pickle
+import random
 import zlib
 
 import pytest
@@ -158,6 +159,17 @@ def test_whole_numbers_are_exact_under_every_rule(rule, digits):
     assert not any(outputs_match(f"{number[1:]}8{end}", number, rules) for end in ("", ".0"))
 
 
+def test_no_jumble_of_a_numbers_signs_is_taken_for_the_answer():
+    rng = random.Random(3)
+    signs = [*"0159.eE-+_ \n\0٣", "nan", "inf", "e9999", "e-9999", "9" * 400]
+    for _ in range(5000):
+        rules = StdioExamples(
+            inputs=[], outputs=[], layout=rng.choice(["words", "lines"]), tolerance=1e-6, margin=1e-5
+        )
+        printed = "".join(rng.choices(signs, k=rng.randrange(6)))
+        assert not outputs_match(printed, rng.choice(["73", "73.25", "7e300", "7.5e999"]), rules), printed
+
+
 def test_a_checker_allows_several_right_answers(evaluator):
     checker = (
         "def check(given, expected, actual):\n    return int(actual) > 1 and int(given) % int(actual) == 0"
@@ -175,6 +187,7 @@ def test_a_checker_allows_several_right_answers(evaluator):
         "import absent_module",
         "def check(_, expected, actual): return 'AC' if actual == expected else 'WA'",
         "def check(_, expected, actual): return actual == expected, 'a reason'",
+        "import numpy\ndef check(_, expected, actual): return numpy.array([actual == expected] * 2)",
         "def check(_, expected, actual): return actual == expected or __import__('absent_module')",
         "def check(_, expected, actual): return actual == expected or __import__('os').abort()",
     ],
@@ -190,6 +203,7 @@ def test_a_broken_checker_is_not_the_samples_failure(evaluator, checker):
         ("__import__('os').abort()", "the checker ended as crashed"),
         ("__import__(actual.strip())", "the checker ended as missing_module"),
         ("'WA'", "expected '2'"),
+        ("__import__('numpy').array([True, True])", "expected '2'"),
     ],
 )
 def test_an_answer_that_upsets_a_working_checker_is_wrong(evaluator, ending, said):

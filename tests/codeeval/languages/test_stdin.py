@@ -1,11 +1,13 @@
 """Problems that read standard input, answered in other languages: in `evaluate`, the rewards and `generate`."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from codeeval import Evaluator, InputError, Sandbox, SettingError, report
+from codeeval import Evaluator, InputError, Limits, Sandbox, SettingError, report
 from codeeval._generation.prompts import make_prompts
+from codeeval._grading.runners import Runner
 from codeeval._languages import all_languages, find_language
 from codeeval._languages.choice import answered_in
 from codeeval.rewards import CodeReward, compute_score
@@ -80,6 +82,15 @@ def test_a_precompiled_header_is_not_used_where_it_would_change_the_program(chec
     assert check("cpp", f"#define NDEBUG\n#include <bits/stdc++.h>\n{reading}").passed
     assert check("cpp", f"#include <bits/stdc++.h>\n{reading}").failing_test == "test 2"
     assert check("cpp", reading).exception == "BuildError"
+
+
+def test_a_build_with_further_files_stays_away_from_the_builders_cache(sandbox):
+    bash = find_language("bash")
+    with installed():
+        runner = Runner(
+            sandbox, bash, replace(bash.script, build=[["bash", "-c", '[ "$CACHE" != "$HOME" ]']])
+        )
+    assert [runner.build("", Limits(), given).passed for given in (None, {"plugin": b""})] == [True, False]
 
 
 def test_a_warm_compiler_keeps_nothing_of_an_earlier_sample(sandbox, problems):
