@@ -11,7 +11,7 @@ from codeeval._audit.row import Row
 from codeeval._grading.verdict import Verdict, cause_of
 from codeeval._rewards.faults import Fault, Kind
 from codeeval._rewards.options import Options
-from codeeval._rewards.rows import fields_of, has_tests, is_labelled_code, member, plain
+from codeeval._rewards.rows import by_name, fields_of, has_tests, is_labelled_code, member, plain
 from codeeval._rewards.solutions import solutions_in
 from codeeval._rewards.task import Task, task_of
 from evalbase.errors import InputError
@@ -42,12 +42,12 @@ def finding_for(row: Row, sandbox: Sandbox, options: Options) -> Finding:
     """A failure of the host raises, and so is never held against a row."""
     name = None
     try:
-        columns = row.columns()
+        columns = by_name(row.columns())
         name = _id_of(columns)
         fields = plain(fields_of(columns))
     except InputError as error:
         return Finding("unreadable", error.cause[:_MAX_CAUSE_CHARS], name)
-    if not has_tests(fields) and columns.get("answer") is not None and not is_labelled_code(fields):
+    if not has_tests(fields) and "answer" in columns and not is_labelled_code(fields):
         return Finding("not_code", None, name)
     task = task_of(fields, sandbox, options)
     fault, is_solved = (task, False) if isinstance(task, Fault) else _examined(task, columns)

@@ -39,9 +39,9 @@ class JsonRows:
             if self._spans_lines:
                 yield from _Document(stream, self._path).rows(self._is_array)
             else:
-                yield from (
-                    Row(text.rstrip("\n"), line) for line, text in enumerate(stream, 1) if text.strip()
-                )
+                # Files that were joined each bring their BOM.
+                texts = (text.removeprefix("\ufeff").rstrip("\n") for text in stream)
+                yield from (Row(text, line) for line, text in enumerate(texts, 1) if text.strip())
 
     def copy(self, kept: Sequence[bool], target: BinaryIO, name: str) -> None:
         """An array stays one, unless `name` asks for JSON Lines."""

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress
 from pathlib import Path
 from typing import BinaryIO
 
 from codeeval._audit.row import Row
+from evalbase.errors import InputError
 from evalbase.files.columnar import batches_of, parquet_file
 from sandbox.errors import missing_extra
 
@@ -28,7 +29,11 @@ class ParquetRows:
 
     def rows(self) -> Iterator[Row]:
         for batch in batches_of(self._path, is_parquet=True):
-            yield from map(Row, batch.to_pylist())
+            try:
+                rows = batch.to_pylist()
+            except (OverflowError, ValueError) as error:  # such as a date out of range, or text not in UTF-8
+                raise InputError(f"holds a value that cannot be read: {error}", self._path) from None
+            yield from map(Row, rows)
 
     def copy(self, kept: Sequence[bool], target: BinaryIO, name: str) -> None:
         with parquet_file(self._path) as file:
@@ -36,8 +41,10 @@ class ParquetRows:
         with self._arrow.parquet.ParquetWriter(target, schema) as writer:
             group, size = [], 0
             for batch in batches_of(self._path, is_parquet=True):
-                group.append(batch.filter(list(islice(marks, batch.num_rows))))
-                if (size := size + group[-1].nbytes) >= _ROW_GROUP_BYTES:
+                # Slices, since pyarrow cannot filter columns of every type.
+                places = list(compress(range(batch.num_rows), marks))
+                group += [batch] if len(places) == batch.num_rows else [batch.slice(at, 1) for at in places]
+                if (size := size + batch.get_total_buffer_size()) >= _ROW_GROUP_BYTES:
                     writer.write_table(self._arrow.Table.from_batches(group, schema))
                     group, size = [], 0
             writer.write_table(self._arrow.Table.from_batches(group, schema))

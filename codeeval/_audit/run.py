@@ -20,6 +20,7 @@ from codeeval._rewards.options import Options
 from evalbase.cli.progress import progress_bar
 from evalbase.errors import InputError, unreadable
 from evalbase.files.atomic import is_stream, replacing
+from evalbase.files.columnar import is_columnar
 from evalbase.version import __version__
 from sandbox import environment
 from sandbox.sandbox import Sandbox
@@ -103,6 +104,8 @@ def _opened(path: Path) -> JsonRows | ParquetRows:
             is_parquet = stream.read(len(_PARQUET_MAGIC)) == _PARQUET_MAGIC
     except OSError as error:
         raise unreadable(path, error) from None
+    if is_columnar(path) and not is_parquet:
+        raise InputError("is neither Parquet nor JSON; export the set as one of those", path)
     return ParquetRows(path) if is_parquet else JsonRows(path)
 
 

@@ -13,6 +13,7 @@ from codeeval._cli import options
 from codeeval._cli.sandbox_flags import SandboxFlags, with_sandbox_flags
 from evalbase.cli.exits import Exit, reporting_errors
 from evalbase.cli.terminal import printable, table
+from evalbase.text import counted
 from sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:
@@ -98,6 +99,6 @@ def _lines(summary: dict[str, Any]) -> list[str]:
         lines.append(f"Clean, but with no solution to show that they can be passed: {unsolved:,}")
     return [
         *lines,
-        f"Kept {summary['kept']:,} of {summary['rows']:,} rows: {summary['clean_file']}",
+        f"Kept {summary['kept']:,} of {counted(summary['rows'], 'row')}: {summary['clean_file']}",
         f"Report: {summary['report_file']}",
     ]

@@ -15,7 +15,7 @@ from codeeval._rewards import leetcode
 from codeeval._rewards.rows import TASK_ID, Found
 from evalbase.files.jsonl import Record
 from problems.formats import humaneval, kodcode, mbpp
-from problems.formats.format import texts
+from problems.formats.format import listed_tests
 from problems.formats.own_tests import DEFINES_CHECK
 from problems.problem import CodeTests, Problem
 
@@ -37,7 +37,7 @@ def problem_of_code(record: Record, source: str) -> Found:
     function = entry_point and entry_point.rpartition(".")[2]
     if needs_call and entry_point is None:
         raise record.error("its tests define check(), so it needs an 'entry_point' to call that with")
-    imports = texts(record, "'test_imports'", record.get("test_imports") or [])
+    imports = listed_tests(record, "test_imports")
     source = "\n".join([*imports, record.optional_text("test_setup_code") or "", source])
     prompt = record.optional_text("prompt") or ""
     prefix = _stub(prompt, function) if function else ""

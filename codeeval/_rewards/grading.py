@@ -12,8 +12,10 @@ from codeeval._grading.scheduler import Scheduler
 from codeeval._rewards.cache import task_in_row, task_in_set
 from codeeval._rewards.faults import Fault
 from codeeval._rewards.options import Options
+from codeeval._rewards.rows import fields_of
 from codeeval._rewards.skipping import count_skipped
 from codeeval._rewards.task import Task
+from evalbase.errors import InputError
 from problems.samples import MAX_SAMPLE_CHARS
 from sandbox.sandbox import Sandbox
 
@@ -28,6 +30,13 @@ class Answer:
     row: Mapping[str, Any] | Fault
     """Holds the tests, or only a `task_id` if there is a `problem_set`."""
     problem_set: str | None = None
+
+
+def row_or_fault(columns: Mapping[str, Any]) -> Mapping[str, Any] | Fault:
+    try:
+        return fields_of(columns)
+    except InputError as error:
+        return Fault("unreadable", error.cause)
 
 
 def rewards_for(answers: Sequence[Answer], options: Options) -> list[float]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from codeeval._grading.syntax import globals_of, literal_of
+from codeeval._grading.syntax import globals_of
 from codeeval._languages import language_called
 from codeeval._rewards.cases import TRAINERS_PREAMBLE, problem_of_cases, problem_of_columns
 from codeeval._rewards.code_tests import problem_of_code
@@ -20,13 +20,14 @@ from codeeval._rewards.rows import (
     TEST_COLUMNS,
     Found,
     NotCode,
+    by_name,
     is_labelled_code,
-    plain,
+    stored_in,
 )
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from problems.formats import codecontests, evalplus, livecodebench
-from problems.formats.format import texts
+from problems.formats.format import is_blank, texts
 from problems.formats.own_tests import DEFINES_CHECK
 from problems.problem import StdioExamples
 
@@ -37,6 +38,8 @@ _PUBLISHED = {
 }
 _MAX_UNPACKED_BYTES = 2**30
 _STORED_START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*["'{\]])""")
+# As `json.dumps` leaves a column that was JSON already.
+_ENCODED_TWICE = re.compile(r'\s*"[\[{]+\\"')
 _JUDGES = re.compile(r"assert|raise|check|\bdef +test")
 _STARTS_AS_CODE = re.compile(r"^[ \t]*(?:assert\b|def +\w+\()", re.MULTILINE)
 
@@ -56,12 +59,12 @@ def problem_in(fields: Mapping[str, Any]) -> Found:
 
 
 def _found(fields: Mapping[str, Any], is_nemo_gym: bool = False) -> Found:
-    given = {name: value for name, value in fields.items() if value is not None}
+    given = {name: value for name, value in fields.items() if not is_blank(value)}
     if "fn_name" not in given and "func_name" in given:
         given["fn_name"] = given["func_name"]
     record = Record(TASK_ID, 1, {**given, **dict.fromkeys(("question_id", "name"), TASK_ID)})
     record.fields.setdefault("task_id", TASK_ID)
-    found = _in_layout(record, given, is_nemo_gym)
+    found = _in_layout(record, fields, is_nemo_gym)
     named = given.get("language")
     if named and isinstance(found.problem.tests, StdioExamples):
         return replace(found, problem=replace(found.problem, labels={"language": named}))
@@ -70,42 +73,41 @@ def _found(fields: Mapping[str, Any], is_nemo_gym: bool = False) -> Found:
     return found
 
 
-def _in_layout(record: Record, given: dict[str, Any], is_nemo_gym: bool) -> Found:
+def _in_layout(record: Record, fields: Mapping[str, Any], is_nemo_gym: bool) -> Found:
+    """`fields` still has the blank columns, which the record has lost."""
+    given = record.fields
     for mark, layout in _PUBLISHED.items():
-        if mark in given:
-            return Found(layout.parse(record), layout)
+        # In open-r1/codeforces, `generated_tests` is only a count.
+        is_filled = any(isinstance(given.get(name), (str, list, dict)) for name in layout.test_fields)
+        if mark in given or (is_filled and fields.get(mark) is not None):
+            return Found(layout.parse(replace(record, fields={mark: fields[mark], **given})), layout)
     if is_nemo_gym and "packed" in given:
-        record.fields.update(_unpacked(record))
-    if {"inputs", "outputs"} <= record.fields.keys() and not _any_of(given.get("assert_case")):
+        given.update(_unpacked(record))
+    name = next((name for name in HOLDERS if name in given), None)
+    sides = ("inputs", "outputs")
+    has_sides = all(side in given or fields.get(side) is not None for side in sides)
+    is_filler = name is not None and given.keys().isdisjoint(sides)
+    if has_sides and not is_filler and not _any_of(given.get("assert_case")):
+        given.update({side: record.embedded(side) if side in given else [] for side in sides})
         return problem_of_columns(record, is_livecodebench=is_nemo_gym)
     if "entry_point" in given and isinstance(code := given.get("test"), str) and DEFINES_CHECK.search(code):
         # LeetCodeDataset also has `input_output`, which is no more than a record of the calls.
         return problem_of_code(record, code)
-    name = next((name for name in HOLDERS if given.get(name) not in (None, "", [])), None)
     if name is None:
         raise record.error(f"has no tests; they go in one of: {', '.join(TEST_COLUMNS)}")
-    value = _decoded(record, name)
+    value = _decoded(name, given[name])
     if isinstance(value, dict):
-        beside = {key: item for key, item in given.items() if key not in TEST_COLUMNS}
-        inside = {key: item for key, item in value.items() if item is not None}
-        return _found({**beside, **inside}, is_nemo_gym or name == "verifier_metadata")
+        beside = {key: item for key, item in fields.items() if key not in TEST_COLUMNS}
+        return _found({**beside, **by_name(value)}, is_nemo_gym or name == "verifier_metadata")
     if isinstance(value, list) and value and all(isinstance(case, dict) for case in value):
         return problem_of_cases(record, name, value)
     return problem_of_code(record, _source(record, name, value))
 
 
-def _decoded(record: Record, name: str) -> Any:
-    """Tests may be stored as JSON, or as Python prints them, which is how PrimeIntellect has them."""
-    value = record.fields[name]
-    if not (isinstance(value, str) and _STORED_START.match(value)):
-        return value
-    try:
-        return record.embedded(name)
-    except InputError as not_json:
-        try:
-            return plain(literal_of(value))
-        except ValueError:
-            raise not_json from None
+def _decoded(name: str, value: Any) -> Any:
+    if isinstance(value, str) and _ENCODED_TWICE.match(value):
+        value = stored_in(value, repr(name))
+    return stored_in(value, repr(name)) if isinstance(value, str) and _STORED_START.match(value) else value
 
 
 def _unpacked(record: Record) -> dict[str, Any]:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
+from codeeval._grading.syntax import literal_of
 from evalbase.errors import InputError
-from evalbase.files.json_values import MAX_NESTING, loads
-from problems.formats.format import Format
+from evalbase.files.json_values import MAX_NESTING
+from evalbase.files.jsonl import Record
+from problems.formats.format import Format, is_blank
 from problems.problem import Problem
 
 TASK_ID = "row"
@@ -45,27 +47,56 @@ class Found:
     """Whose limits it gets."""
 
 
+def by_name(columns: Mapping[Any, Any]) -> dict[str, Any]:
+    """Those that have a value, named in lower case. A table that joins several sets fills the others with nulls."""
+    filled = {str(name): value for name, value in columns.items() if not is_null(value)}
+    folded = {name.strip().casefold(): value for name, value in filled.items()}
+    return {name: filled.get(name, value) for name, value in folded.items()}
+
+
+def is_null(value: object) -> bool:
+    """pandas writes a null as NaN, or as its own NA."""
+    return value is None or (isinstance(value, Real) and value != value) or type(value).__name__ == "NAType"
+
+
 def fields_of(columns: Mapping[str, Any]) -> dict[str, Any]:
-    """What of a row can decide a reward. A table that joins several sets fills the others' columns with nulls."""
-    fields = {name: value for name, value in columns.items() if name in COLUMNS and value is not None}
+    """What of a row can decide a reward."""
+    fields = {name: value for name, value in by_name(columns).items() if name in COLUMNS}
     if "prompt" in fields:
         fields["prompt"] = text_of(fields["prompt"], "user")
     # These two may hold anything besides.
     if function := member(fields.pop("metadata", None), "func_name"):
         fields["metadata"] = {"func_name": function}
     extra = fields.pop("extra_info", None)
-    for name in ("entry_point", "language"):
-        if value := member(extra, name):
-            fields.setdefault(name, value)
+    for name in ("entry_point", "language", "fn_name", "func_name"):
+        if is_blank(plain(fields.get(name))) and (value := plain(member(extra, name))):
+            fields[name] = value
+    if function := member(member(extra, "metadata"), "func_name"):
+        fields.setdefault("metadata", {"func_name": function})
     return fields
 
 
-def member(holder: object, name: str) -> Any:
-    """Of a mapping, or of one that is stored as JSON."""
-    if isinstance(holder, str) and name in holder:
-        with suppress(ValueError):
-            holder = loads(holder)
-    return holder.get(name) if isinstance(holder, Mapping) else None
+def member(holder: Any, name: str) -> Any:
+    """Of a mapping, also one that is stored as text or, as Parquet's maps are, as pairs."""
+    if isinstance(holder, str):
+        is_stored = holder.lstrip().startswith("{") and (f'"{name}"' in holder or f"'{name}'" in holder)
+        holder = stored_in(holder, f"the text that holds {name!r}") if is_stored else None
+    try:
+        value = dict(holder).get(name)
+    except (TypeError, ValueError):
+        return None
+    return None if is_null(value) else value
+
+
+def stored_in(text: str, what: str) -> Any:
+    """A value may be stored as JSON, or as Python prints it, which is how PrimeIntellect has its tests."""
+    try:
+        return Record(TASK_ID, 1, {}).parse(text, what)
+    except InputError as not_json:
+        try:
+            return plain(literal_of(text))
+        except ValueError:
+            raise not_json from None
 
 
 def has_tests(fields: Mapping[str, Any]) -> bool:
@@ -74,7 +105,7 @@ def has_tests(fields: Mapping[str, Any]) -> bool:
 
 def is_labelled_code(fields: Mapping[str, Any]) -> bool | None:
     """By verl's `ability` or PrimeIntellect's `task_type`. None if the row has neither."""
-    label = fields.get("ability") or fields.get("task_type")
+    label = next((fields[name] for name in ("ability", "task_type") if not is_blank(fields.get(name))), None)
     return bool(_CODE_LABEL.search(label)) if isinstance(label, str) else None
 
 
@@ -98,9 +129,7 @@ def text_of(given: Any, role: str) -> str:
     """Of messages, the last words of that role. A tool's output is never taken for an answer."""
     if isinstance(given, str):
         return given
-    messages = (
-        [given] if isinstance(given, Mapping) else given.tolist() if hasattr(given, "tolist") else given
-    )
+    messages = [given] if isinstance(given, Mapping) else _unboxed(given)
     if not isinstance(messages, (list, tuple)) or not all(isinstance(item, Mapping) for item in messages):
         raise InputError(f"a prompt or a completion must be text or a list of messages, not {given!r:.100}")
     said = (_content(item.get("content")) for item in reversed(messages) if item.get("role", role) == role)
@@ -108,6 +137,10 @@ def text_of(given: Any, role: str) -> str:
 
 
 def _content(content: Any) -> str:
-    if isinstance(content, (list, tuple)):
-        return "".join(part.get("text") or "" for part in content if isinstance(part, Mapping))
-    return content or ""
+    if isinstance(parts := _unboxed(content), (list, tuple)):
+        return "".join(part.get("text") or "" for part in parts if isinstance(part, Mapping))
+    return "" if is_null(content) else content or ""
+
+
+def _unboxed(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value

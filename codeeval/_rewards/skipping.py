@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from codeeval._rewards.faults import Fault
+from evalbase.text import counted
 from sandbox.locks import ForkSafeLock
 
 # By process, since a fork starts its own count.
@@ -22,7 +23,7 @@ def count_skipped(skipped: Sequence[tuple[str, Fault]], answers: int) -> None:
     with _counting:
         _skipped[process] += len(skipped)
         _answers[process] += answers
-        count = f"{_skipped[process]:,} of {_answers[process]:,} answers in this process"
+        count = f"{_skipped[process]:,} of {counted(_answers[process], 'answer')} in this process"
     # The answers to one row share its fault, and under TRL differ in their labels.
     rows: dict[int, tuple[str, Fault]] = {}
     for label, fault in skipped:

@@ -8,8 +8,8 @@ from typing import Any
 
 from codeeval._extraction.markup import read_blocks
 from codeeval._grading.syntax import globals_of
-from codeeval._rewards.rows import member
-from evalbase.files.json_values import loads
+from codeeval._rewards.rows import member, stored_in
+from evalbase.errors import InputError
 
 _SINGLE = ("gold_standard_solution", "completion", "canonical_solution", "solution")
 _PYTHON_3 = (3, "PYTHON3")
@@ -25,18 +25,19 @@ def solutions_in(columns: Mapping[str, Any]) -> Iterator[str]:
 
 def _candidates(columns: Mapping[str, Any]) -> Iterator[object]:
     listed = columns.get("solutions")
-    if isinstance(listed, str) and listed.lstrip().startswith("["):
-        with suppress(ValueError):
-            listed = loads(listed)
+    if isinstance(listed, str) and listed.lstrip().startswith(("[", "{")):
+        with suppress(InputError):
+            listed = stored_in(listed, "'solutions'")
     if isinstance(listed, dict):  # CodeContests has them in several languages
         written = zip(_as_list(listed.get("language")), _as_list(listed.get("solution")), strict=False)
         listed = [code for language, code in written if language in _PYTHON_3]
     yield from _as_list(listed)
     yield from map(columns.get, _SINGLE)
-    yield member(columns.get("extra_info"), "reference")
-    for inference in _as_list(columns.get("inferences")):  # AceCode's answers by models, each with its score
-        if member(inference, "pass_rate") == 1:
-            yield member(inference, "completion")
+    with suppress(InputError):  # a row can give rewards without them
+        yield member(columns.get("extra_info"), "reference")
+        for inference in _as_list(columns.get("inferences")):  # AceCode's answers by models, with scores
+            if member(inference, "pass_rate") == 1:
+                yield member(inference, "completion")
 
 
 def _as_list(value: object) -> list[Any]:

@@ -9,10 +9,11 @@ from typing import Any
 from codeeval._extraction import Mode
 from codeeval._rewards.cache import problem_set
 from codeeval._rewards.faults import Fault
-from codeeval._rewards.grading import Answer, outcomes_for
+from codeeval._rewards.grading import Answer, outcomes_for, row_or_fault
 from codeeval._rewards.options import Options
-from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, fields_of, has_tests, text_of
+from codeeval._rewards.rows import COLUMNS, TEST_COLUMNS, by_name, has_tests, text_of
 from evalbase.errors import InputError
+from evalbase.text import counted
 
 
 class CodeReward:
@@ -70,17 +71,17 @@ class CodeReward:
         if completions is None:
             raise TypeError("pass the answers by keyword: reward(completions=[...], task_id=[...])")
         name = self._options.problems
-        given = {**columns, "prompt": columns.get("prompt") if prompts is None else prompts}
+        given = by_name(columns if prompts is None else {**columns, "prompt": prompts})
         wanted = COLUMNS if name is None else {"task_id"}
-        table = {key: values for key, values in given.items() if key in wanted and values is not None}
+        table = {key: values for key, values in given.items() if key in wanted}
         _check_columns(table, len(completions), name)
         answers = {}
-        for index, completion in enumerate(completions):
-            row = fields_of({key: values[index] for key, values in table.items()})
-            if has_tests(row) if name is None else "task_id" in row:
-                label = (
-                    f"row {index} of the batch" if row.get("task_id") is None else f"task {row['task_id']}"
-                )
+        # Not by index, which in a column of pandas is a label.
+        for index, (completion, *values) in enumerate(zip(completions, *table.values(), strict=True)):
+            cells = by_name(dict(zip(table, values, strict=True)))
+            if has_tests(cells) if name is None else cells:
+                label = f"task {cells['task_id']}" if "task_id" in cells else f"row {index} of the batch"
+                row = row_or_fault(cells)
                 answers[index] = Answer(text_of(completion, "assistant"), label, row, name)
         outcomes = outcomes_for(list(answers.values()), self._options, is_mixed=True)
         if (
@@ -107,5 +108,5 @@ def _check_columns(table: dict[str, Any], count: int, name: str | None) -> None:
     for key, values in table.items():
         if isinstance(values, (str, dict)) or not hasattr(values, "__len__") or len(values) != count:
             raise InputError(
-                f"the column {key!r} must be a list with one value for each of the {count} completions"
+                f"the column {key!r} must be a list of {counted(count, 'value')}, one for each completion"
             )

@@ -6,15 +6,15 @@ import numbers
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
 from codeeval._rewards.cache import problem_set
 from codeeval._rewards.faults import Fault
-from codeeval._rewards.grading import Answer, rewards_for
+from codeeval._rewards.grading import Answer, rewards_for, row_or_fault
 from codeeval._rewards.options import Options
-from codeeval._rewards.rows import text_of
+from codeeval._rewards.rows import is_null, member, text_of
 from evalbase.errors import InputError, suggestion
 from problems.named_sets import canonical_name
 from sandbox.sandbox import Sandbox
@@ -73,15 +73,17 @@ def _options(given: dict[str, Any]) -> Options:
 
 
 def _answer(options: Options, source: Any, solution: Any, truth: Any, extra_info: Any) -> Answer:
-    extra = extra_info if isinstance(extra_info, Mapping) else {}
-    text, task_id = text_of(solution, "assistant"), extra.get("task_id")
-    number = extra.get("index") if task_id is None else task_id
+    text = text_of(solution, "assistant")
+    try:
+        task_id = member(extra_info, "task_id")
+        number = member(extra_info, "index") if task_id is None else task_id
+    except InputError as error:
+        return Answer(text, f"a row of {source}", Fault("unreadable", error.cause))
     label = f"a row of {source}" if number is None else f"row {number} of {source}"
     is_id = isinstance(truth, numbers.Integral) or (isinstance(truth, str) and _TASK_ID.fullmatch(truth))
-    is_blank = truth is None or (isinstance(truth, str) and not truth)
+    is_blank = is_null(truth) or (isinstance(truth, str) and not truth)
     if options.problems is None and not (is_id or is_blank):
-        beside = {name: extra.get(name) for name in ("entry_point", "language")}
-        return Answer(text, label, {"ground_truth": truth, **beside})
+        return Answer(text, label, row_or_fault({"ground_truth": truth, "extra_info": extra_info}))
     name = options.problems or canonical_name(str(source))
     if name is None:
         cause = (

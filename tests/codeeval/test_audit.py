@@ -95,7 +95,7 @@ def test_unsealed_rows_can_be_allowed(audit, tmp_path):
 def test_a_damaged_line_costs_only_itself_and_clean_lines_keep_their_bytes(audit, tmp_path):
     good = '{ "z": 1.50,"tests":%s, "a": "\\u597d好" }' % json.dumps(STDIO)  # noqa: UP031
     path = tmp_path / "set.jsonl"
-    path.write_text(f'\ufeff{{"tests": [\r\n\r\n{good}\r\n7\r\n{good}', encoding="utf-8", newline="")
+    path.write_text(f'\ufeff{{"tests": [\r\n\r\n{good}\r\n7\r\n\ufeff{good}', encoding="utf-8", newline="")
     done = audit(path)
     assert [(entry.line, entry.finding.status) for entry in done.entries] == [
         (1, "unreadable"), (3, "clean"), (4, "unreadable"), (5, "clean"),
@@ -160,6 +160,30 @@ def test_parquet_keeps_its_schema(audit, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(SettingError, match=r"codeeval\[parquet\]"):
         audit(path)
+
+
+def test_parquet_with_unusual_types(audit, tmp_path):
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        unavailable("needs pyarrow")
+    text, path = pyarrow.string(), tmp_path / "set.parquet"
+    columns = {
+        "Tests": pyarrow.array([json.dumps(STDIO), "[]"], pyarrow.string_view()),
+        "metadata": pyarrow.array([[("func_name", "inc")]] * 2, pyarrow.map_(text, text)),
+        "solutions": [repr([RIGHT])] * 2,
+        "tolerance": [float("nan")] * 2,
+    }
+    pyarrow.parquet.write_table(pyarrow.table(columns), path)
+    done = audit(path)
+    assert statuses(done) == ["clean", "unreadable"]
+    assert pyarrow.parquet.read_table(done.clean_file)["Tests"].to_pylist() == [json.dumps(STDIO)]
+    pyarrow.parquet.write_table(pyarrow.table({"at": pyarrow.array([2**60], pyarrow.timestamp("us"))}), path)
+    with pytest.raises(InputError, match="holds a value that cannot be read"):
+        audit(path)
+    (tmp_path / "set.arrow").write_bytes(b"ARROW1")
+    with pytest.raises(InputError, match="neither Parquet nor JSON"):
+        audit(tmp_path / "set.arrow")
 
 
 @pytest.mark.parametrize(

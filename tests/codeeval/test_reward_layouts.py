@@ -6,11 +6,12 @@ import random
 import zlib
 from contextlib import suppress
 
+import numpy
 import pytest
 
 from codeeval import HarnessError, InputError
 from codeeval._rewards.layouts import problem_in
-from codeeval._rewards.rows import COLUMNS, fields_of
+from codeeval._rewards.rows import COLUMNS, NotCode, fields_of
 from codeeval._rewards.solutions import solutions_in
 from codeeval.rewards import CodeReward
 from evalbase.files.jsonl import read_records
@@ -73,6 +74,62 @@ def test_only_the_right_program_is_rewarded(right, row):
     of_the_other_kind = RIGHT if right == SCRIPT else SCRIPT
     wrong = right.replace("+ 1", "+ 2").replace(", 9)", ", 0)")
     assert trl(CodeReward(), [right, wrong, of_the_other_kind], **row) == [1, 0, 0]
+
+
+class NAType:
+    """As pandas has it."""
+
+
+@pytest.mark.parametrize("filler", [float("nan"), numpy.float32("nan"), NAType(), "", "null", []], ids=repr)
+def test_what_fills_the_columns_of_other_sets_changes_nothing(filler):
+    filled = dict.fromkeys(COLUMNS - {"prompt", "outputs", "inputs"}, filler)
+    for _, row in LAYOUTS.values():
+        joined = {**filled, "inputs": filler, "outputs": filler, **row}
+        assert problem_in(fields_of(joined)) == problem_in(fields_of(row))
+    with pytest.raises(InputError, match="not valid JSON") as raised:
+        problem_in(fields_of({**filled, "tests": '{"inputs": ['}))
+    assert not isinstance(raised.value, NotCode)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"tests": CASES, "metadata": repr({"func_name": "inc"})},
+        {"tests": CASES, "metadata": [("func_name", "inc")]},
+        {"tests": CASES, "Fn_Name": "inc"},
+        {"tests": {**STDIO, "Fn_Name": "inc"}},
+        {"tests": CASES, "fn_name": float("nan"), "extra_info": {"fn_name": "inc"}},
+        {"inputs": "[[1], [5]]", "outputs": "[2, 6]", "fn_name": "inc"},
+        {"tests": json.dumps(json.dumps(CALLED))},
+        {"test_list": ["assert inc(floor(1.5)) == 2"], "test_imports": '["from math import floor"]'},
+    ],
+)
+def test_a_call_is_not_taken_for_a_script_however_its_row_was_stored(row):
+    assert trl(CodeReward(), [RIGHT, SCRIPT], **row) == [1, 0]
+
+
+@pytest.mark.parametrize("stored", [dict, json.dumps, repr])
+@pytest.mark.parametrize("extra", [{"fn_name": "inc"}, {"metadata": {"func_name": "inc"}}])
+def test_verls_extra_info_may_name_the_function(extra, stored):
+    assert [verl(answer, CASES, extra=stored(extra)) for answer in (RIGHT, SCRIPT)] == [1, 0]
+
+
+def test_a_function_name_that_cannot_be_read_is_a_bad_row():
+    damaged = '{"func_name": "inc", '
+    with pytest.raises(InputError, match="holds 'func_name' is not valid JSON"):
+        verl(RIGHT, CASES, extra=damaged)
+    with pytest.warns(UserWarning, match="skipped row 0"):
+        assert trl(CodeReward(skip_broken=True), [RIGHT], tests=CASES, metadata=damaged) == [None]
+
+
+def test_columns_as_pandas_hands_them_over():
+    class Shuffled(list):
+        def __getitem__(self, label):
+            return super().__getitem__(-1 - label)
+
+    parts = numpy.array([{"type": "text", "text": text} for text in ("", SCRIPT)])
+    answers = [numpy.array([{"role": "assistant", "content": parts}]), SCRIPT]
+    assert CodeReward()(completions=answers, tests=Shuffled([STDIO, float("nan")])) == [1, None]
 
 
 @pytest.mark.parametrize(
