@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from codeeval._service.replies import Refusal
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
+from evalbase.text import counted
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -34,7 +35,7 @@ class Admission:
     @contextmanager
     def admit(self) -> Iterator[RequestQuota]:
         if self.requests >= self._max_requests:
-            raise _overloaded(f"{self.requests} requests are under way (--max-requests)")
+            raise _overloaded(f"it has {counted(self.requests, 'request')} under way (--max-requests)")
         quota = RequestQuota(self)
         self.requests += 1
         try:
@@ -90,15 +91,23 @@ def _overloaded(cause: str) -> Refusal:
     return Refusal(504, f"the service is full: {cause}", {"retry-after": "1"})
 
 
+def record_in(data: bytes | bytearray, what: str, place: str = "request", line: int = 1) -> Record:
+    """The JSON object that a client sent. Its errors call it `what`."""
+    record = Record(place, line, {})
+    try:
+        fields = record.parse(data.decode("utf-8-sig"), what)
+    except UnicodeDecodeError:
+        raise record.error(f"{what} must be UTF-8") from None
+    if not isinstance(fields, dict):
+        raise record.error(f"{what} must be a JSON object")
+    return Record(place, line, fields)
+
+
 def _decoded(body: bytearray) -> dict[str, Any]:
     try:
-        value = Record("request", 1, {}).parse(body.decode("utf-8-sig"), "the body")
-    except UnicodeDecodeError:
-        raise Refusal(422, "the body must be UTF-8") from None
+        value = record_in(body, "the body").fields
     except InputError as error:
         raise Refusal(422, error.cause) from None
-    if not isinstance(value, dict):
-        raise Refusal(422, "the body must be a JSON object")
     # Validation makes an error of each wrong item, at a hundred times its size.
     if any(isinstance(part, (dict, list)) and len(part) > _MAX_ITEMS for part in (value, *value.values())):
         raise Refusal(422, f"the body and each of its fields may have {_MAX_ITEMS:,} items")

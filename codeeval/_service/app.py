@@ -24,8 +24,9 @@ from evalbase.version import __version__
 from sandbox.sandbox import Sandbox
 
 
-def make_app(sandbox: Sandbox, graders: Mapping[str, Grader], settings: Settings) -> ASGIApp:
-    dispatcher = Dispatcher(sandbox.workers)
+def make_app(
+    sandbox: Sandbox, dispatcher: Dispatcher, graders: Mapping[str, Grader], settings: Settings
+) -> ASGIApp:
     admission = Admission(settings.max_requests, settings.max_body_bytes)
     health = Health(sandbox, dispatcher, settings.script_limits)
     app = FastAPI(openapi_url=None)

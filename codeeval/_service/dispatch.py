@@ -21,6 +21,8 @@ class Dispatcher(Scheduler):
         super().__init__(workers)
         self.fault: str | None = None
         """Why the last piece of work failed, if it did."""
+        self.is_stopping = False
+        """Once it is, work fails because the sandbox was closed under it."""
         self._deadlines: dict[int, float] = {}
 
     @property
@@ -56,6 +58,8 @@ class Dispatcher(Scheduler):
         return await asyncio.wrap_future(self.submit(work, watched))
 
     def _note(self, error: Exception) -> str:
+        if self.is_stopping:
+            return "the service was stopped"
         fault = str(error)
         if not isinstance(error, (HarnessError, InputError, OSError, SettingError)):
             _log.exception("this is a bug in codeeval")

@@ -6,6 +6,7 @@ import asyncio
 from typing import Any
 
 from codeeval._service.dispatch import Dispatcher
+from evalbase.text import counted
 from sandbox.errors import HarnessError
 from sandbox.limits import Limits
 from sandbox.sandbox import Sandbox
@@ -41,7 +42,9 @@ class Health:
         """A free worker is tried. If all are busy, the last job tells, since a full service is still healthy."""
         dispatcher = self._dispatcher
         if overdue := dispatcher.overdue:
-            return f"{overdue} of {dispatcher.workers} workers are far past their time limits"
+            return (
+                f"a script is far past its time limit on {overdue} of {counted(dispatcher.workers, 'worker')}"
+            )
         if self._probing is None or self._probing.done():
             if dispatcher.busy + dispatcher.waiting >= dispatcher.workers:
                 return dispatcher.fault

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 from starlette.responses import JSONResponse
@@ -30,6 +30,28 @@ class Refusal(Exception):
         return JSONResponse({"detail": detail}, self.status, self.headers)
 
 
+async def unless_gone(
+    work: Coroutine[Any, Any, dict[str, Any]],
+    receive: Receive,
+    beat: Callable[[], Awaitable[None]] | None = None,
+) -> dict[str, Any] | None:
+    """The result, or None if the client leaves first, which cancels the work. `beat` is called meanwhile."""
+    # Once the request has been read, the only message left to receive is that the client has gone.
+    result, gone = asyncio.ensure_future(work), asyncio.ensure_future(receive())
+    try:
+        while True:
+            await asyncio.wait([result, gone], timeout=HEARTBEAT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+            if gone.done():
+                return None
+            if result.done():
+                return result.result()
+            if beat:
+                await beat()
+    finally:
+        result.cancel()
+        gone.cancel()
+
+
 class HeartbeatReply:
     """A 200 whose JSON may take long.
 
@@ -44,21 +66,8 @@ class HeartbeatReply:
 
     async def wait_for(self, work: Coroutine[Any, Any, dict[str, Any]]) -> bytes | None:
         """The body to finish with. If the client leaves first, the work is cancelled and there is none."""
-        # Once the request has been read, the only message left to receive is that the client has gone.
-        result, gone = asyncio.ensure_future(work), asyncio.ensure_future(self._receive())
-        try:
-            while True:
-                await asyncio.wait(
-                    [result, gone], timeout=HEARTBEAT_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                )
-                if gone.done():
-                    return None
-                if result.done():
-                    return to_line(result.result())
-                await self._write(b" ", length=None)
-        finally:
-            result.cancel()
-            gone.cancel()
+        result = await unless_gone(work, self._receive, lambda: self._write(b" ", length=None))
+        return None if result is None else to_line(result)
 
     async def finish(self, body: bytes) -> None:
         """In pieces, so that a client that reads slowly holds its place in the limits until it has it all."""

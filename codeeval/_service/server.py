@@ -14,8 +14,8 @@ from types import FrameType
 import uvicorn
 
 from codeeval._grading.grader import Grader
-from codeeval._grading.scheduler import Scheduler
 from codeeval._service.app import make_app
+from codeeval._service.dispatch import Dispatcher
 from codeeval._service.health import probe
 from codeeval._service.settings import MAKE_A_TOKEN, TOKEN_VARIABLE, Settings, is_loopback
 from evalbase.errors import InputError
@@ -75,9 +75,10 @@ def run(
     for grader in graders.values():
         grader.check_limits()
     probes = ((None, worker) for worker in range(sandbox.workers))
-    Scheduler(sandbox.workers).run(probes, lambda *_: probe(sandbox, settings.script_limits))
+    dispatcher = Dispatcher(sandbox.workers)
+    dispatcher.run(probes, lambda *_: probe(sandbox, settings.script_limits))
     config = uvicorn.Config(
-        make_app(sandbox, graders, settings),
+        make_app(sandbox, dispatcher, graders, settings),
         interface="asgi3",
         lifespan="off",
         ws="none",
@@ -90,7 +91,7 @@ def run(
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_CANCEL_SECONDS,
     )
-    server = _Server(config, sandbox)
+    server = _Server(config, sandbox, dispatcher)
     for number in _SIGNALS:
         signal.signal(number, server.handle_exit)
     on_ready()
@@ -98,9 +99,10 @@ def run(
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, sandbox: Sandbox) -> None:
+    def __init__(self, config: uvicorn.Config, sandbox: Sandbox, dispatcher: Dispatcher) -> None:
         super().__init__(config)
         self._sandbox = sandbox
+        self._dispatcher = dispatcher
         self._is_hurried = False
 
     @contextmanager
@@ -118,6 +120,7 @@ class _Server(uvicorn.Server):
         deadline = loop.time() + GRACE_SECONDS
         while not (draining.done() or self._is_hurried) and loop.time() < deadline:
             await asyncio.wait([draining], timeout=0.05)
+        self._dispatcher.is_stopping = True
         await asyncio.to_thread(self._sandbox.close)
         await asyncio.wait([draining], timeout=_LAST_REPLIES_SECONDS)
         # These clients are stuck in mid-body or in mid-reply. Their requests end as if they had left.

@@ -17,14 +17,14 @@ from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from codeeval._grading.grader import Grader
-from codeeval._service.admission import Admission
+from codeeval._service.admission import Admission, record_in
 from codeeval._service.dispatch import Dispatcher
-from codeeval._service.replies import Refusal
+from codeeval._service.replies import Refusal, unless_gone
 from codeeval._service.scoring import ScoreRequest, Scoring
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
-from problems.catalog import problems_from
-from problems.formats import ds1000, humaneval_x
+from problems.catalog import problems_in
+from problems.formats import ds1000, humaneval_x, multipl_e
 from sandbox.errors import HarnessError, SettingError
 from sandbox.sandbox import Sandbox
 
@@ -53,9 +53,10 @@ class UploadRoute:
             with self._admission.admit() as quota:
                 request = Request(scope, receive)
                 body = await quota.read_bytes(request)
-                response = JSONResponse(
-                    json.dumps(await self._figures(request.headers["content-type"], bytes(body)))
-                )
+                work = self._figures(request.headers["content-type"], bytes(body))
+                if (figures := await unless_gone(work, receive)) is None:
+                    return
+                response = JSONResponse(json.dumps(figures))
         except Refusal as refusal:
             response = refusal.response()
         except (InputError, HarnessError, SettingError) as error:
@@ -65,34 +66,30 @@ class UploadRoute:
     async def _figures(self, content_type: str, body: bytes) -> dict[str, float]:
         grader, scoring = await asyncio.to_thread(self._plan, content_type, body)
         score = await scoring.answer(self._dispatcher)
-        if score["withheld"]:
+        if "pass@1" not in score:
             raise HarnessError(" ".join(["There is no score.", *score["warnings"]]))
         if grader.problems.format_name == ds1000.FORMAT.name:
             return {"accuracy": round(100 * score["pass@1"], 2)}
         return {name: 100 * value for name, value in score.items() if name.startswith("pass@")}
 
     def _plan(self, content_type: str, body: bytes) -> tuple[Grader, Scoring]:
-        head = f"content-type: {content_type}\r\n\r\n".encode("latin-1")
-        form = email.parser.BytesParser(policy=email.policy.HTTP).parsebytes(head + body)
-        parts: dict[Any, Any] = {
-            part.get_param("name", header="content-disposition"): part.get_payload(decode=True)
-            for part in form.walk()
-        }
+        parts = _form(content_type, body)
         if not isinstance(file := parts.get("file"), bytes):
             raise InputError("needs a form with the samples in its part 'file'", _UPLOAD)
         kind = (parts.get("dataset") or b"ds1000").decode(errors="replace").partition("/")[0]
         if kind == "multipl-e":
             tasks = list(_zipped(file, self._admission.max_body_bytes))
-            grader = Grader(problems_from(_UPLOAD, tasks), self._sandbox, None, None)
+            grader = Grader(problems_in(multipl_e.FORMAT, _UPLOAD, tasks), self._sandbox, None, None)
             rows = [
                 {"name": task.get("name"), "completion": text} for task in tasks for text in _listed(task)
             ]
         elif kind == "humanevalx":
-            rows = [_parsed(line).fields for line in file.splitlines() if line.strip()]
+            lines = enumerate(file.splitlines(), 1)
+            rows = [record_in(line, "it", _UPLOAD, number).fields for number, line in lines if line.strip()]
             grader = self._served(humaneval_x.FORMAT.name, rows[0].get("task_id") if rows else None)
         elif kind == "ds1000":
             grader = self._served(ds1000.FORMAT.name, None)
-            rows = [_ds1000_row(grader, entry) for entry in _parsed(file).fields.values()]
+            rows = [_ds1000_row(grader, entry) for entry in record_in(file, "it", _UPLOAD).fields.values()]
         else:
             raise InputError("'dataset' must be humanevalx/LANGUAGE or multipl-e/LANGUAGE", _UPLOAD)
         if not rows:
@@ -108,11 +105,16 @@ class UploadRoute:
         raise InputError(f"is for a set of {format_name} that is not served; add it with --problems", _UPLOAD)
 
 
-def _parsed(data: bytes) -> Record:
-    fields = Record(_UPLOAD, 1, {}).parse(data.decode("utf-8-sig", errors="replace"), "it")
-    if not isinstance(fields, dict):
-        raise InputError("must hold JSON objects", _UPLOAD)
-    return Record(_UPLOAD, 1, fields)
+def _form(content_type: str, body: bytes) -> dict[Any, Any]:
+    head = f"content-type: {content_type}\r\n\r\n".encode("latin-1")
+    try:
+        form = email.parser.BytesParser(policy=email.policy.HTTP).parsebytes(head + body)
+        return {
+            part.get_param("name", header="content-disposition"): part.get_payload(decode=True)
+            for part in form.walk()
+        }
+    except RecursionError:
+        raise InputError("has forms within forms, too deep to be read", _UPLOAD) from None
 
 
 def _zipped(data: bytes, most_bytes: int) -> Iterator[Record]:
@@ -126,14 +128,14 @@ def _zipped(data: bytes, most_bytes: int) -> Iterator[Record]:
                     )
                 if (most_bytes := most_bytes - len(text)) < 0:
                     raise InputError("unpacks to more than --max-body", _UPLOAD)
-                yield _parsed(text)
+                yield record_in(text, "it", entry.filename)
     except (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError) as error:
         raise InputError(f"is not a zip of gzipped tasks: {error}", _UPLOAD) from None
 
 
 def _listed(task: Record) -> list[Any]:
-    if not isinstance(completions := task.get("completions"), list):
-        raise task.error("'completions' must be a list")
+    if not isinstance(completions := task.get("completions"), list) or not completions:
+        raise task.error("'completions' must be a list of one or more")
     return completions
 
 

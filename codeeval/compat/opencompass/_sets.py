@@ -11,6 +11,7 @@ from codeeval.compat.evalplus._releases import load_release, release_file
 from evalbase.errors import InputError
 from evalbase.files.jsonl import Record
 from evalbase.opencompass import Rows
+from evalbase.text import counted
 from problems.catalog import problems_in
 from problems.formats.format import Format
 from problems.problem import Problem, ProblemSet
@@ -30,7 +31,7 @@ def plus_problems(dataset: str, version: str) -> ProblemSet:
 def rows_of(test_set: Rows, count: int) -> list[Mapping[str, Any]]:
     rows = list(test_set)
     if len(rows) != count:
-        raise InputError(f"test_set has {len(rows)} rows for {count} references")
+        raise InputError(f"test_set has {counted(len(rows), 'row')} for {counted(count, 'reference')}")
     return rows
 
 

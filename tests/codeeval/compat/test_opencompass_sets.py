@@ -5,13 +5,15 @@ import io
 import json
 import zipfile
 
+import httpx
 import pytest
 
 from codeeval.compat import opencompass as ours
 from evalbase.files.jsonl import read_records
+from tests.codeeval.conftest import INC
 from tests.codeeval.service.conftest import serving
 from tests.outside import data_file
-from tests.running import write_rows
+from tests.running import eventually, write_rows
 from tests.toolchains import require
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*samples? (shared a process|that do(es)? not compile)")
@@ -179,4 +181,26 @@ def test_the_upload_route(tmp_path, ds1000):
             upload("[]"),
         ]
         assert [reply.status_code for reply in refused] == [400] * 4
+        chinese = '\n{"task_id": "Python/23", "generation": "    return len(string) * len(\'好\')"}'
+        nested = "".join(
+            f"--b{n}\r\nContent-Type: multipart/mixed; boundary=b{n + 1}\r\n\r\n" for n in range(1000)
+        )
+        causes = {
+            "line 3: it must be UTF-8": upload((lines + chinese).encode("gb18030"), "humanevalx/python"),
+            "strlen.json.gz, line 1: 'completions'": upload(
+                zipped({**task, "completions": []}), "multipl-e/py"
+            ),
+            # Another format could ask more of the sandbox than the operator chose to give.
+            "'tests'": upload(zipped({**INC, "name": INC["task_id"], "completions": bodies}), "multipl-e/py"),
+            "too deep": service.http.post(
+                "/evaluate", content=nested, headers={"content-type": "multipart/form-data; boundary=b0"}
+            ),
+        }
+        assert {cause: reply.text for cause, reply in causes.items() if cause not in reply.text} == {}
         assert upload(lines, "humanevalx/python", origin="http://page.test").status_code == 403
+
+        slow = [f"    import time; time.sleep(1.{number})" for number in range(500)]
+        files, form = {"file": zipped({**task, "completions": slow})}, {"dataset": "multipl-e/py"}
+        with pytest.raises(httpx.ReadTimeout):
+            service.http.post("/evaluate", files=files, data=form, timeout=httpx.Timeout(60, read=0.5))
+        eventually(lambda: not (health := service.health())["requests"] and not health["waiting"])

@@ -97,10 +97,11 @@ def test_stop_answers_every_request_and_leaves_nothing(tmp_path, number):
             eventually(lambda: not is_listening())
             service.process.send_signal(number)  # the second cuts the grace short
         assert [reply.result()["status"] for reply in replies] == ["SandboxError"] * 2
+        assert {reply.result()["message"] for reply in replies} == {"the service was stopped"}
         assert service.process.wait(60) == 0
     assert not any(map(is_alive, family))
     assert list((tmp_path / "tmp").iterdir()) == []
-    assert "Traceback" not in service.log.read_text()
+    assert service.log.read_text() == ""
 
 
 def test_stop_does_not_wait_for_clients_that_are_stuck(tmp_path):
