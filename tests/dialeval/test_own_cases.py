@@ -191,6 +191,12 @@ def test_a_cell_that_a_spreadsheet_has_damaged_is_not_scored(bench, column, cell
         dialeval.score(sheet, cases=sheet)
 
 
+def test_a_quantity_in_scientific_notation_is_no_damage(bench):
+    sheet = bench.folder / "mine.csv"
+    sheet.write_text("问题,参考答案,回复\n地球离太阳多少米？,1.5E+11,150000000000\n", encoding="utf-8")
+    assert dialeval.score(sheet, cases=sheet).overall.score == 1
+
+
 def test_replies_beside_the_cases_of_several_numbered_sheets(bench):
     book = openpyxl.Workbook()
     for sheet, row in [

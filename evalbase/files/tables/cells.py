@@ -13,8 +13,9 @@ TOO_MANY_CELLS = f"has more than the limit of {MAX_CELLS:,} cells; delete what i
 # Text that already starts with apostrophes gets one more, or reading it back would lose one.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 # The words of a failed formula, and what Excel leaves of an order's or a card's number.
+# A quantity that somebody typed, such as 1.5E+11, has fewer digits.
 _ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
-_LONG_NUMBER = re.compile(r"\d(?:\.\d+)?E\+1\d")
+_LONG_NUMBER = re.compile(r"\d\.\d{4,}E\+1[1-9]")
 
 
 class Row(NamedTuple):
