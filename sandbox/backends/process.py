@@ -40,7 +40,8 @@ class LocalWorker:
         self, interpreter: Interpreter, isolation: Isolation, *, as_grandchild: bool = False
     ) -> None:
         """A grandchild can still clean up after a caller that kills its children as it goes."""
-        self._root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"codeeval-{uuid.uuid4().hex}")
+        # Letters and digits alone, since some tests split their own folder's path at other signs.
+        self._root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"codeeval{uuid.uuid4().hex}")
         is_wrapped = isolation is Isolation.BUBBLEWRAP
         config = interpreter.worker_config(isolation, self._root, is_enclosed=is_wrapped)
         config["as_grandchild"] = as_grandchild

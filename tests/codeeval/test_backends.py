@@ -40,7 +40,7 @@ def test_both_nodes_of_a_cluster_get_work(request, ray_cluster):
         assert sandbox.workers == 2
         script = "import os, time\ntime.sleep(0.5)\nprint(os.getcwd())"
         folders = {outcome.stdout for outcome in threads.map(sandbox.run_script, [script] * 2)}
-    assert len({folder.partition(b"/codeeval-")[0] for folder in folders}) == 2
+    assert len({folder.rpartition(b"/codeeval")[0] for folder in folders}) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """On every backend, whatever breaks: no verdict is lost, doubled or wrong, and nothing is left behind."""
 
 import os
+import re
 import signal
 import subprocess
 from contextlib import suppress
@@ -75,7 +76,8 @@ class Run:
             self.folders.add(os.path.dirname(program.cwd()))
         for process in self.processes:
             with suppress(psutil.Error):
-                if "codeeval-" in (home := process.environ().get("HOME", "")) and not self.is_docker:
+                home = process.environ().get("HOME", "")
+                if re.search(r"/codeeval[0-9a-f]{32}", home) and not self.is_docker:
                     self.folders.add(home)
         return program
 

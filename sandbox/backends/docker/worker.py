@@ -15,7 +15,7 @@ from sandbox.guest.grants import HOST_NAME, SHARED_MEMORY
 from sandbox.interpreter import Interpreter
 from sandbox.pool import WorkerLost, WorkerNotStarted
 
-_ROOT = "/codeeval-sandbox"
+_ROOT = "/codeevalsandbox"
 _HIDDEN = "ro,size=4k,mode=0555"
 # The image's own variables may hold secrets, and Docker has no way to leave them out.
 _LAUNCHER = f"""
