@@ -19,6 +19,7 @@ from evalbase.cli.progress import progress_bar
 from evalbase.cli.terminal import printable
 from evalbase.concurrency import gather_or_cancel
 from evalbase.errors import InputError, Message, Setting
+from evalbase.text import counted
 from sandbox.errors import HarnessError
 
 FAILURES_IN_A_ROW = 10
@@ -60,7 +61,8 @@ class Generated:
 
     def summary(self) -> str:
         counts = (
-            f"{self.samples} samples ({self.new} new) for {self.problems} problems, {self.cut_off} cut off"
+            f"{counted(self.samples, 'sample')} ({self.new:,} new) for {counted(self.problems, 'problem')}, "
+            f"{self.cut_off:,} cut off"
         )
         return "\n".join(map(printable, [f"{self.path}: {counts}", *(f"Note: {it}" for it in self.warnings)]))
 
@@ -128,7 +130,7 @@ class _Run:
             printable(f"{count:8}  {cause[:500]} (first on {self._first_task[cause]})")
             for cause, count in self._causes.most_common(_CAUSES_SHOWN)
         ]
-        heading = f"{missing} of {total} samples are missing.{stopped} Failed requests:"
+        heading = f"Samples are missing: {missing:,} of {total:,}.{stopped} Failed requests:"
         return "\n".join([heading, *causes, RESUME_ADVICE])
 
     async def _worker(self) -> None:
@@ -153,12 +155,15 @@ class _Run:
 
 def _warnings(order: Order, store: SampleStore) -> Iterator[str]:
     if store.cut_off:
-        cause = f"{store.cut_off} samples reached the token cap and are scored as they are; see "
+        cause = (
+            f"{counted(store.cut_off, 'sample')} reached the token cap and will be scored unfinished; see "
+        )
         yield Message(cause, Setting("max-tokens"), ".")
     if store.empty:
-        yield f"{store.empty} samples are empty: the model ended, or was stopped, before any answer."
+        empty = counted(store.empty, "sample is", "samples are")
+        yield f"{empty} empty: the model ended, or was stopped, before any answer."
     for adjustment, count in store.adjustments.items():
-        yield f"the server needed a change for {count} samples: {adjustment}."
+        yield f"the server needed a change for {counted(count, 'sample')}: {adjustment}."
     if len(store.addresses) > 1:
         yield f"the file was made with {len(store.addresses)} addresses; they should serve the same model."
     if order.n > 1 and order.recipe.temperature == 0:

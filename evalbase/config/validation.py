@@ -164,7 +164,8 @@ def _cause(fault: ErrorDetails) -> str:
         return "must be a mapping of keys to values"
     if fault["type"] == "bool_parsing":
         return "must be true or false"
-    message = re.sub(", unable to parse.*", "", fault["msg"])
+    message = re.sub(", unable to parse.*| after validation", "", fault["msg"])
+    message = re.sub(r"^\w+ should (?=have)", "must ", message)
     message = message.removeprefix("Value error, ").replace("a valid tuple", "a list")
     return message.replace("Input should", "must").replace("a valid string", "text")
 

@@ -137,7 +137,7 @@ def test_a_server_that_is_down_costs_only_its_own_model(tmp_path):
     )
     run = codeeval("run", suite, "--json")
     assert (run.returncode, values(run)) == (3, {("made", "inc"): 1})
-    assert "down on inc: 1 of 1 samples are missing" in run.stderr
+    assert "down on inc: Samples are missing: 1 of 1" in run.stderr
 
 
 @pytest.mark.parametrize(

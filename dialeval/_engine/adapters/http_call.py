@@ -14,7 +14,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 from dialeval._engine.adapters.base import MAX_REPLY_BYTES, preparing
 from dialeval._engine.adapters.templates import (
     PLACEHOLDERS,
-    Body,
     fill,
     fill_text,
     only_placeholders,
@@ -23,7 +22,7 @@ from dialeval._engine.adapters.templates import (
 )
 from dialeval._engine.secrets import VARIABLE
 from evalbase.chat import Connection, Response
-from evalbase.config.validation import Text, UserModel
+from evalbase.config.validation import Body, Text, UserModel
 from evalbase.errors import InputError
 
 T = TypeVar("T")

@@ -23,7 +23,6 @@ from dialeval._engine.adapters.http_call import (
     session_headers,
 )
 from dialeval._engine.adapters.templates import (
-    Body,
     fill,
     fill_text,
     only_placeholders,
@@ -31,7 +30,7 @@ from dialeval._engine.adapters.templates import (
     require_variables,
 )
 from evalbase.chat import ChatClient, Endpoint, Options, RetryPolicy
-from evalbase.config.validation import Text
+from evalbase.config.validation import Body, Text
 
 JUDGE_MAX_TOKENS = 2048
 

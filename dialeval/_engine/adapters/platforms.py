@@ -17,7 +17,6 @@ from dialeval._engine.adapters.base import MAX_REPLY_BYTES, Adapter, Answer, Ask
 from dialeval._engine.adapters.http_call import KeyVariable, absolute_url, bearer, fixed_headers
 from dialeval._engine.adapters.platform_replies import Event, Heard, events_of
 from dialeval._engine.adapters.templates import (
-    Body,
     as_text,
     fill,
     fill_text,
@@ -25,7 +24,7 @@ from dialeval._engine.adapters.templates import (
     require_variables,
 )
 from evalbase.chat import Connection, EndpointError, ErrorKind, Response, public_url
-from evalbase.config.validation import Text
+from evalbase.config.validation import Body, Text
 from evalbase.text import encodable
 
 

@@ -6,36 +6,18 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator, BeforeValidator, JsonValue
+from pydantic import AfterValidator
 
 from dialeval._engine.secrets import VARIABLE
-from evalbase.config.validation import fault_at, hint
-from evalbase.config.yaml_parser import Unquoted
+from evalbase.config.validation import hint
 from evalbase.errors import InputError
 
 PLACEHOLDERS = ("message", "messages", "history", "session_id", "metadata")
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(metadata\.[^{}]*[^{}\s]|\w+)\s*\}\}")
-_JSON_FRACTION = re.compile(r"-?(?:(?:0|[1-9][0-9]*)?\.[0-9]+(?:[eE][-+]?[0-9]{1,2})?|[0-9][eE]-[0-9]{1,2})")
 _EITHER = re.compile(f"{_PLACEHOLDER.pattern}|{VARIABLE.pattern}")
-
-
-def _as_json_value(typed: Any, key: str = "") -> Any:
-    """No field here says what type is meant, so unquoted text is read as JSON would read it."""
-    if isinstance(typed, dict):
-        return {name: _as_json_value(item, f"{key}.{name}".lstrip(".")) for name, item in typed.items()}
-    if isinstance(typed, list):
-        return [_as_json_value(item, key) for item in typed]
-    if not isinstance(typed, Unquoted):
-        return typed
-    if typed.lower() in ("yes", "no", "on", "off"):
-        raise fault_at(key, f'is {typed}, which may be text or not; write true, false or "{typed}"')
-    return float(typed) if _JSON_FRACTION.fullmatch(typed) else str(typed)
-
-
-Body = Annotated[dict[str, JsonValue], BeforeValidator(_as_json_value)]
 
 
 def placeholders(template: Any) -> set[str]:

@@ -94,7 +94,7 @@ def test_a_failed_request_is_no_sample_and_nothing_is_scored(generate, samples, 
     with ScriptedServer(GOOD, fault, GOOD) as server:
         done = generate(server, "--concurrency", 1, "--evaluate", "--json")
         assert (done.exit_code, done.stdout) == (3, "")
-        assert "1 of 3 samples are missing" in done.stderr
+        assert "Samples are missing: 1 of 3" in done.stderr
         assert [row["task_id"] for row in read_rows(samples)] == ["a", "c"]
         assert generate(server, "--resume").exit_code == 0
     assert [row["task_id"] for row in read_rows(samples)] == ["a", "c", "b"]
