@@ -15,7 +15,7 @@ from dialeval._cases.dimensions import parse_dimension
 from dialeval._cases.transcript import is_transcript
 from evalbase.config.validation import fold
 from evalbase.files.jsonl import Record
-from evalbase.files.tables import Table, column_key, intact_cell, read_tables
+from evalbase.files.tables import Table, column_key, read_tables, scored_cell
 
 # For each field: the headers that mean it, and those that mean it only where no column has one of the first.
 _HEADERS = {
@@ -101,7 +101,7 @@ class CaseSheet:
     def fields(self, record: Record) -> dict[str, Any]:
         """A row as a line of JSON Lines would state it."""
         fields: dict[str, Any] = {
-            field: intact_cell(record, column) if field in _DECIDING else record.fields[column]
+            field: scored_cell(record, column) if field in _DECIDING else record.fields[column]
             for field, column in self.columns.items()
         }
         if "dimension" not in fields and _is_dimension(self.table.sheet):

@@ -14,7 +14,7 @@ from dialeval._runs.folder import Key
 from evalbase.chat import split_reasoning
 from evalbase.errors import InputError, suggestion
 from evalbase.files.jsonl import Record, read_records
-from evalbase.files.tables import Table, column_key, intact_cell, is_table, read_tables
+from evalbase.files.tables import Table, column_key, is_table, read_tables, scored_cell
 from evalbase.text import counted, encodable
 
 _REPLY_KEYS = ("reply", "response", "output", "prediction", "completion", "回复")
@@ -99,7 +99,7 @@ def _sheet_records(path: str | os.PathLike[str], cases: Sequence[Case]) -> Itera
         if case_id and question and numbers_rows(case_id):
             case_id = case_id if any(row.fields[case_id] in ids for row in table.records) else None
         for row in table.records:
-            if (text := intact_cell(row, reply)) is not None:
+            if (text := scored_cell(row, reply)) is not None:
                 fields = {"case_id": _case_id(row, case_id, question, askers), "reply": text}
                 yield Record(row.path, row.line, fields)
 

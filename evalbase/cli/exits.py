@@ -7,6 +7,7 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -33,6 +34,8 @@ def reporting_errors(when_interrupted: str = "") -> Iterator[None]:
             stream.reconfigure(errors="backslashreplace")
     # A scheduler's SIGTERM deserves the same clean stop as Ctrl-C.
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    plain = warnings.formatwarning
+    warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
     try:
         yield
     except (InputError, SettingError) as error:
@@ -53,6 +56,7 @@ def reporting_errors(when_interrupted: str = "") -> Iterator[None]:
         _stop("error: this is a bug in codeeval, not a result", Exit.HARNESS_FAILED)
     finally:
         signal.signal(signal.SIGTERM, handler)
+        warnings.formatwarning = plain
 
 
 def _stop(message: str, code: Exit) -> NoReturn:

@@ -1,6 +1,8 @@
 """A team's own sheet: its checks, its categories, the cases that must pass, and what CI gets."""
 
 import json
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import openpyxl
@@ -182,15 +184,25 @@ def test_a_forbidden_phrase_counts_in_a_reply_that_asks_back(bench):
 
 @pytest.mark.parametrize("cell", ["#N/A", "#NAME?", "2.02403E+17", 2.02403051234567e17])
 @pytest.mark.parametrize("column", ["不能包含", "回复"])
-def test_a_cell_that_a_spreadsheet_has_damaged_is_not_scored(bench, column, cell):
+def test_a_cell_that_a_spreadsheet_has_damaged_is_told_of(bench, column, cell):
     sheet = bench.folder / "mine.xlsx"
     sheet.write_bytes(
         to_xlsx([{"问题": "单号？", "不能包含": "甲", "回复": "乙", "备注": "#REF!", column: cell}])
     )
-    with pytest.raises(dialeval.InputError, match=f" 2: '{column}' is .* as text"):
+    with pytest.warns(UserWarning, match=f" 2: '{column}' is .* as text"):
         dialeval.score(sheet, cases=sheet)
 
 
+def test_a_case_may_be_about_a_spreadsheets_error(bench):
+    sheet = bench.folder / "mine.csv"
+    sheet.write_text("问题,必须包含,回复\n查不到时显示什么？,#N/A,显示 #N/A\n", encoding="utf-8")
+    command = [sys.executable, "-m", "dialeval", "score", sheet, "--cases", sheet, "--json"]
+    done = subprocess.run(command, cwd=bench.folder, capture_output=True, text=True)
+    assert done.stderr.startswith(f"warning: {sheet}, line 2: '必须包含' is #N/A")
+    assert json.loads(done.stdout)["overall"] == 1
+
+
+@pytest.mark.filterwarnings("error")
 def test_a_quantity_in_scientific_notation_is_no_damage(bench):
     sheet = bench.folder / "mine.csv"
     sheet.write_text("问题,参考答案,回复\n地球离太阳多少米？,1.5E+11,150000000000\n", encoding="utf-8")

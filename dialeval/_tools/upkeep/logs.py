@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from dialeval._cases.transcript import SPEAKER_NAMES
 from dialeval._tools.upkeep.masking.details import Kind
 from evalbase.files.jsonl import Record, read_records
-from evalbase.files.tables import column_key, intact_cell, is_table, read_tables
+from evalbase.files.tables import column_key, damage_in, is_table, read_tables
 from evalbase.text import encodable
 
 Role = Literal["user", "assistant", "system", "other"]
@@ -220,10 +220,9 @@ def _records(path: Path) -> Iterator[Record]:
             columns = {column_key(name): name for name in table.columns}
             session = _value(columns, _SESSION)
             for row in table.records:
-                if session:
-                    intact_cell(
-                        row, session
-                    )  # Ids that have lost digits would join different people's dialogs.
+                # Ids that have lost digits would join different people's dialogs.
+                if session and (fault := damage_in(row, session)):
+                    raise fault
                 yield row
         return
     for record in read_records(path, lists_as="messages"):

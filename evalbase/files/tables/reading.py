@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -55,11 +56,16 @@ def column_key(name: str) -> str:
     return _DECORATION.sub("", folded(name[:_MAX_NAME_CHARS]))
 
 
-def intact_cell(row: Record, column: str) -> str | None:
-    """For a cell that decides a score, where a spreadsheet's damage must not pass for what someone wrote."""
+def damage_in(row: Record, column: str) -> InputError | None:
+    cause = damage(row.fields[column] or "")
+    return row.error(f"{column!r} {cause}") if cause else None
+
+
+def scored_cell(row: Record, column: str) -> str | None:
+    """What looks like a spreadsheet's damage is only warned of, since a case may be about `#N/A`."""
+    if fault := damage_in(row, column):
+        warnings.warn(f"{fault}. It is scored as it stands.", stacklevel=2)
     text: str | None = row.fields[column]
-    if text and (cause := damage(text)):
-        raise row.error(f"{column!r} {cause}")
     return text
 
 
