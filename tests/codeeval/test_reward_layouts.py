@@ -79,6 +79,9 @@ def test_only_the_right_program_is_rewarded(right, row):
 class NAType:
     """As pandas has it."""
 
+    def __repr__(self):
+        return "<NA>"
+
 
 @pytest.mark.parametrize("filler", [float("nan"), numpy.float32("nan"), NAType(), "", "null", []], ids=repr)
 def test_what_fills_the_columns_of_other_sets_changes_nothing(filler):
