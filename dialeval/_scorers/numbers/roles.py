@@ -81,6 +81,7 @@ _BEFORE = {
         r"(?:(?<!是)不是|并非|而非|不等于|不为|不(?:可能|应该?|会)[是为]|不用付?|≠|!=|\bnot(?: be)?"
         r"|(?:[误错][算写说记看报当]|[算写说记看]错)[成为作]了?|误以为是?"
         r"|\b(?:mistakenly|wrongly|incorrectly) (?:said|wrote|got|gave)|\bmiscalculated (?:it|that) as"
+        r"|\b(?:apolog[a-z]+|sorry) for (?:saying|telling you|answering)|不应?该[说算写答][成是]?"
         r"|n't(?: be| think it(?:'s| is))?"
         r"|\brather than|\binstead of)(?:您?你?说的)? ?\Z"
     ),

@@ -75,11 +75,12 @@ _LITTLE = (
 )
 
 _NEGATED = _cue(
-    "(?:(?<!是)不是|并非|而非|不再|不在|不去|不要|不用|不选|不按|不算|不能|不会|不应该?"
+    "(?:(?<!是)不是|并非|而非|不再|不在|不去|不要|不用|不选|不按|不算|不能|不会|不应该?|不该"
     "|不可能|不指|没有?|别|无需|排除|不含|不包括|(?<![除是])非|(?<![要对])不)"
     "(?:[是在去要用选按指说到寄送订定买的了您你那个再给为填写成下这本]|改[成为到]|换[成到]|原来|原先|之前|最初|原定){0,6}",
     "not|[a-z]{2,6}n't|never|no longer|neither|no|(?:rather than|instead of"
     "|as opposed to|in place of)(?: the (?:original|earlier))?"
+    "|(?:apolog[a-z]+|sorry) for (?:saying|telling you|answering)"
     "|(?:not|[a-z]{2,6}n't) (?:change|switch|move|refer|mean)[a-z]{0,4}",
     _LITTLE,
 )

@@ -57,6 +57,24 @@ def test_a_corrected_number_does_not_count(story):
     assert correct(232, 132) is True
 
 
+@pytest.mark.parametrize(
+    "story",
+    [
+        "You're right, and I apologise for saying {} earlier. We still owe you {} mugs.",
+        "Sorry for telling you {} mugs. It is {} mugs.",
+        "抱歉，刚才不该说{}个，还欠您{}个。",
+    ],
+)
+def test_an_answer_that_is_apologised_for_does_not_count(story):
+    def verdicts(*numbers):
+        reply = story.format(*numbers)
+        number = check_number(reply, parse_reference("21"), question="It should be 22 mugs.")
+        return number.correct, Slot(value="21", rivals=["22"]).read(reply).score
+
+    assert verdicts(21, 22) == (False, 0)
+    assert verdicts(22, 21) == (True, 1)
+
+
 @pytest.mark.parametrize("story", ["Still {}. Clothes go to {}.", "还是{}。衣服才寄{}。"])
 def test_a_bare_opening_answer_outweighs_its_explanation(story):
     slot = Slot(value="Leeds", rivals=["York"])
