@@ -27,6 +27,8 @@ from tests.running import (
 
 BEFORE, AFTER = range(-3, 4), range(4, 9)
 VERDICTS = [*(n == 2 for n in BEFORE), True, *(n == 2 for n in AFTER)]
+# A signal, and the number of shards of the run that gets it.
+STOPS = [(signal.SIGINT, 0), (signal.SIGKILL, 1), (signal.SIGINT, 1), (signal.SIGKILL, 0)]
 
 
 class Run:
@@ -105,6 +107,11 @@ def shards(request):
     return request.param
 
 
+def exhaustive(*values):
+    """A slow backend meets each fault in every run, but with both kinds of run only under `-m exhaustive`."""
+    return pytest.param(*values, marks=pytest.mark.exhaustive)
+
+
 @pytest.fixture
 def run_on(request, tmp_path, problem_file, shards):
     runs = []
@@ -173,6 +180,7 @@ def test_a_killed_actor(run_on):
     run.finish(run.program(but=program))
 
 
+@pytest.mark.parametrize("shards", [exhaustive(0), 1])
 def test_a_killed_ray_node(run_on, ray_cluster):
     run = run_on("ray")
     with ray_cluster.head_taken():
@@ -185,6 +193,7 @@ def test_a_killed_ray_node(run_on, ray_cluster):
     ray_cluster.add_node()
 
 
+@pytest.mark.parametrize("shards", [0, exhaustive(1)])
 def test_the_loss_of_the_whole_cluster_is_the_harnesss_failure(run_on):
     run = run_on("local ray")
     ancestor(run.start(), "raylet").kill()
@@ -197,8 +206,14 @@ def test_the_loss_of_the_whole_cluster_is_the_harnesss_failure(run_on):
     run.assert_nothing_is_left()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-@pytest.mark.parametrize("backend", ["process", "docker", "ray", "local ray"])
+@pytest.mark.parametrize(
+    ("backend", "number", "shards"),
+    [
+        (backend, *stop) if backend == "process" or stop in STOPS[:2] else exhaustive(backend, *stop)
+        for backend in ("process", "docker", "ray", "local ray")
+        for stop in STOPS
+    ],
+)
 def test_a_stopped_command_resumes(run_on, backend, number, shards):
     run = run_on(backend)
     run.results.write_text("earlier results")

@@ -22,9 +22,9 @@ def smoke_row(name):
     raise LookupError(name)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def sandbox():
-    """Each toolchain has workers of its own, so they go with the file that started them."""
+    """A toolchain's first build costs seconds, so all of these files share its builders."""
     with Sandbox(workers=2) as sandbox:
         yield sandbox
 
