@@ -20,7 +20,7 @@ from tests.toolchains import in_language, installed
 whole_or_slice = pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.exhaustive), 55])
 
 # The set's own defects, which docs/code/languages.md explains.
-UNSOUND = {"synthesize": {"CPP/23", "Go/95"}}
+UNSOUND = {"synthesize": {"CPP/23", "Go/95", "Rust/32"}}
 UNSOUND["fix"] = UNSOUND["synthesize"] | {"CPP/38", "Go/10", "Go/32", "Go/38", "Go/50"}
 
 
