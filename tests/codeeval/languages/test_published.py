@@ -22,6 +22,8 @@ whole_or_slice = pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.m
 # The set's own defects, which docs/code/languages.md explains.
 UNSOUND = {"synthesize": {"CPP/23", "Go/95", "Rust/32"}}
 UNSOUND["fix"] = UNSOUND["synthesize"] | {"CPP/38", "Go/10", "Go/32", "Go/38", "Go/50"}
+# GPT-4's answer depends on the order of a HashMap, so two runs of it need not agree.
+BY_CHANCE = {"multiple-mbpp-rs": {"mbpp_130_max_occurrences"}}
 
 
 def rows_of(name):
@@ -57,7 +59,7 @@ def assert_agreement(name, samples, recorded, sandbox, folder, whole_programs=No
             unavailable("needs bubblewrap")
         language = problems.problems[rows[0]["task_id"]].language
         _, theirs = run_commands(language, [programs[place] for place in disputed], folder)
-        assert differing([rows[place] for place in disputed], theirs) == set()
+        assert differing([rows[place] for place in disputed], theirs) <= BY_CHANCE.get(name, set())
 
 
 @whole_or_slice
